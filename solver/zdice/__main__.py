@@ -1,0 +1,3 @@
+from zdice.cli import main
+
+main()

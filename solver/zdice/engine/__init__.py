@@ -1,0 +1,1 @@
+"""Algorithms on a process given as arrays. Nothing here knows about zombies."""

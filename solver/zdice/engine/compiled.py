@@ -1,0 +1,34 @@
+"""Compiling the few hot loops."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar, cast
+
+from numba import njit
+from numba.core.caching import FunctionCache
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """Numba's own cache lets a full disk or a damaged file end the program."""
+
+    def load_overload(self, *args: object) -> object:
+        try:
+            return super().load_overload(*args)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *args: object) -> None:
+        with suppress(OSError):
+            super().save_overload(*args)
+
+
+def compiled(function: F) -> F:
+    """Machine code that releases the interpreter's lock, kept on disk where that is possible."""
+    kernel = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # no folder can be written
+        kernel._cache = _OptionalCache(function)
+    return cast(F, kernel)

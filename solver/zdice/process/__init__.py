@@ -1,0 +1,1 @@
+"""A turn as a Markov decision process: numbering its positions, and building its arrays."""

@@ -1,0 +1,26 @@
+"""Long jobs report how far they are; whoever runs them decides whether that is shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+Advance = Callable[[float], None]
+Display = Callable[[str, float], AbstractContextManager[Advance]]
+
+_display: ContextVar[Display | None] = ContextVar("display", default=None)
+
+
+def task(label: str, total: float) -> AbstractContextManager[Advance]:
+    """A job of `total` units. Call what it yields with each amount done."""
+    display = _display.get()
+    return display(label, total) if display else nullcontext(lambda done: None)
+
+
+@contextmanager
+def shown_by(display: Display | None) -> Iterator[None]:
+    """Send the tasks begun inside this block to `display`, or with None, nowhere."""
+    token = _display.set(display)
+    try:
+        yield
+    finally:
+        _display.reset(token)

@@ -1,0 +1,94 @@
+"""Where every die is, part-way through a turn."""
+
+from collections import Counter
+from enum import StrEnum
+from typing import NamedTuple
+
+from zdice.rules.dice import Face
+from zdice.rules.ruleset import RuleSet
+
+
+class Action(StrEnum):
+    """In the order preferred when they are worth the same."""
+
+    STOP = "stop"
+    ROLL = "roll"
+    BUS = "bus"
+
+
+class Bus(StrEnum):
+    AVAILABLE = "available"
+    RIDING = "riding"
+    GONE = "gone"
+
+
+class Lot(NamedTuple):
+    """Where the dice of one kind are."""
+
+    cup: int = 0
+    feet: int = 0  # once the draw is made, all the dice in hand
+    singles: int = 0  # in the brain pile, worth one
+    doubles: int = 0  # in the brain pile, worth two
+    discarded: int = 0
+    aside: int = 0  # shotguns and items, out for the turn
+
+    @property
+    def brains(self) -> int:
+        return self.singles + 2 * self.doubles
+
+    @property
+    def spent(self) -> int:
+        """The dice that a refill would put back."""
+        return self.singles + self.doubles + self.discarded
+
+
+class Position(NamedTuple):
+    """The table as a player sees it. Build one with `zdice.position`."""
+
+    rules: RuleSet
+    lots: tuple[Lot, ...]
+    brain_tokens: int = 0
+    shotguns: int = 0  # from dice and tokens alike
+    item: Face | None = None
+    bus: Bus | None = None  # None in a set without the bus
+
+    @property
+    def brains(self) -> int:
+        """What stopping would score."""
+        return self.brain_tokens + sum([lot.singles + 2 * lot.doubles for lot in self.lots])
+
+    @property
+    def lives(self) -> int:
+        """How many more shotguns would end the turn."""
+        return self.rules.deadly(self.item) - self.shotguns
+
+    @property
+    def feet(self) -> Counter[str]:
+        """The feet, by the die's name."""
+        return Counter({die.name: lot.feet for die, lot in zip(self.rules.dice, self.lots, strict=True) if lot.feet})
+
+    @property
+    def cup(self) -> Counter[str]:
+        """The dice in the cup, by name."""
+        return Counter({die.name: lot.cup for die, lot in zip(self.rules.dice, self.lots, strict=True) if lot.cup})
+
+    @property
+    def feet_count(self) -> int:
+        return sum([lot.feet for lot in self.lots])
+
+    @property
+    def cup_count(self) -> int:
+        return sum([lot.cup for lot in self.lots])
+
+    @property
+    def is_start(self) -> bool:
+        """True before the first roll, which is compulsory."""
+        return self == start(self.rules)
+
+    def with_lot(self, kind: int, lot: Lot) -> "Position":
+        return self._replace(lots=(*self.lots[:kind], lot, *self.lots[kind + 1 :]))
+
+
+def start(rules: RuleSet) -> Position:
+    """A full cup and an empty table."""
+    return Position(rules, tuple([Lot(die.number) for die in rules.dice]), bus=Bus.AVAILABLE if rules.bus else None)

@@ -1,0 +1,120 @@
+"""Reading and writing text files as people really have them."""
+
+import codecs
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from zdice.errors import InputError
+
+LONGEST_LINE = 10_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("zdice-1252", _as_windows_1252)
+
+
+def _encoding(head: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    if head[1::2].count(0) > len(head) // 4:
+        return "utf-16-le"
+    return "utf-16-be" if head[::2].count(0) > len(head) // 4 else "utf-8"
+
+
+def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
+    """The lines of a file (`-` is standard input) in any usual encoding, gzipped or not, without their endings."""
+    try:
+        with ExitStack() as stack:
+            raw: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+            if not hasattr(raw, "peek"):
+                raw = io.BufferedReader(raw)
+            if raw.peek(2)[:2] == b"\x1f\x8b":
+                raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
+            head = raw.peek(64)[:64]
+            if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+                raise InputError(f"{path} is a workbook or an archive; save it as CSV")
+            stream = io.TextIOWrapper(raw, _encoding(head), "zdice-1252")
+            stack.callback(stream.detach)
+            for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE + 2), ""), 1):
+                text = line.rstrip("\n\x1a")
+                if len(text) > LONGEST_LINE:
+                    raise InputError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")
+                if "\0" in text:
+                    raise InputError(f"{path}, line {number}: this is not a text file")
+                yield text.lstrip("\ufeff")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"{path}: the gzip data is damaged or cut off") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """A binary file that takes the place of `path` only once it is whole."""
+    target = Path(os.path.realpath(path))
+    if Path(path).exists() and not target.is_file():  # a pipe or a device must be written, not replaced
+        with open(path, "wb") as file:
+            yield file
+        return
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        with open(draft, "wb") as file:
+            yield file
+        os.replace(draft, target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def writing_bytes(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """`replacing`, for a file that the user named: a failure is theirs to hear about."""
+    try:
+        with replacing(path) as file:
+            yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
+    """A UTF-8 text file, gzipped if its name ends in .gz; `-` is standard output."""
+    if path == "-":
+        yield sys.stdout
+        return
+    with writing_bytes(path) as file:
+        raw: Any = gzip.GzipFile("", "wb", 3, file, mtime=0) if str(path).endswith(".gz") else file
+        with io.TextIOWrapper(raw, "utf-8", newline="") as stream:
+            yield stream
+
+
+def cell(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """`1 brain`, `2 brains`."""
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
