@@ -19,7 +19,7 @@ from zdice.engine.threads import in_parallel
 from zdice.errors import InputError
 from zdice.progress import task
 
-SETTLED = 1e-15  # a sweep that moves nothing further than this is the last
+SETTLED = 4e-15  # a sweep that moves nothing further than this is the last
 CLEARLY = 1e-6  # a premium this far below zero is no rounding error
 MOST_SWEEPS = 20_000
 MOST_VALUES = 500_000_000
@@ -90,9 +90,11 @@ def iterate(
 def maximise_score(graph: Graph) -> Premiums:
     """The premiums when the payoff is the score, in every lane."""
     risky, safe = graph.is_option & (graph.risk > 0), graph.risk == 0
-    widths = np.zeros(len(safe), np.int64)
+    widths = np.zeros(len(safe), np.int32)
     # Where one more throw breaks even, with an allowance for the play that it may lead to.
-    widths[risky] = np.maximum((graph.gain[risky] + 0.3) / graph.risk[risky] - graph.steps.floor[risky], 0) + 2
+    risk = graph.risk[risky]
+    allowance = np.where(risk < 1 / 800, 0.1, np.where(risk < 1 / 10, 1.0, 0.4))
+    widths[risky] = np.maximum((graph.gain[risky] + allowance) / risk - graph.steps.floor[risky], 0) + 2
     while True:
         widths[safe & graph.is_option] = widths[~safe].max(initial=0) + 1
         values = Premiums.blank(spread_to_throws(graph, widths))

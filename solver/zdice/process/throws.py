@@ -56,9 +56,9 @@ class Throws:
         ways: Counter[turn.Outcome] = Counter()
         banking: dict[tuple[int, bool], turn.Outcome] = {}
         for outcome, count in thrown.items():
-            if outcome.shotguns < lives + (outcome.item is Face.HELMET):
+            if outcome.lives_left(lives) > 0:
                 if outcome.sign is Sign.STOP:  # only the brains are left to matter
-                    outcome = banking.setdefault((_brains(outcome), outcome.rescue), outcome)
+                    outcome = banking.setdefault((outcome.brains, outcome.rescue), outcome)
                 ways[outcome] += count
         changes = [(tuple([lot.aside for lot in o.landed]), o.shotguns, o.item) for o in ways]
         distinct = list(dict.fromkeys(changes))
@@ -67,7 +67,7 @@ class Throws:
             outcomes=list(ways),
             weight=np.array(list(ways.values()), np.uint16),
             total=total,
-            gain=sum(_brains(outcome) * count for outcome, count in ways.items()) / total,
+            gain=sum(outcome.brains * count for outcome, count in ways.items()) / total,
             changes=distinct,
             change=np.array([distinct.index(change) for change in changes], int),
             block=np.array([self.catalogue.block_of_feet[tuple([lot.feet for lot in o.landed])] for o in ways], int),
@@ -114,7 +114,3 @@ class Throws:
         for part in reversed(rest):
             inner = (part[:, None] + inner).reshape(-1, len(fan.outcomes))
         np.add(first[:, None], inner, out=links.reshape(len(first), *inner.shape))
-
-
-def _brains(outcome: turn.Outcome) -> int:
-    return outcome.brain_tokens + sum([lot.brains for lot in outcome.landed])

@@ -85,5 +85,5 @@ def _bust_chance(rules: RuleSet, cup: Counts, feet: Counts, with_bus: bool, live
 @lru_cache(maxsize=1 << 12)
 def _fatal_throws(rules: RuleSet, hand: Counts, with_bus: bool, lives: int) -> tuple[int, int]:
     thrown = throws(rules, hand, with_bus, False)
-    fatal = sum(ways for outcome, ways in thrown.items() if outcome.shotguns >= lives + (outcome.item is Face.HELMET))
+    fatal = sum(ways for outcome, ways in thrown.items() if outcome.lives_left(lives) <= 0)
     return fatal, sum(thrown.values())

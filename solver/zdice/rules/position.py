@@ -2,6 +2,7 @@
 
 from collections import Counter
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from zdice.rules.dice import Face
@@ -83,12 +84,13 @@ class Position(NamedTuple):
     @property
     def is_start(self) -> bool:
         """True before the first roll, which is compulsory."""
-        return self == start(self.rules)
+        return not self.shotguns and self == start(self.rules)
 
     def with_lot(self, kind: int, lot: Lot) -> "Position":
         return self._replace(lots=(*self.lots[:kind], lot, *self.lots[kind + 1 :]))
 
 
+@lru_cache(maxsize=16)
 def start(rules: RuleSet) -> Position:
     """A full cup and an empty table."""
     return Position(rules, tuple([Lot(die.number) for die in rules.dice]), bus=Bus.AVAILABLE if rules.bus else None)

@@ -97,6 +97,14 @@ class Outcome(NamedTuple):
     item: Face | None
     sign: Sign | None  # only Stop and Run Over are left to take effect
 
+    @property
+    def brains(self) -> int:
+        """Brains taken in this roll, before any are lost from the brain pile."""
+        return self.brain_tokens + sum([lot.brains for lot in self.landed])
+
+    def lives_left(self, lives: int) -> int:
+        return lives + (self.item is Face.HELMET) - self.shotguns
+
 
 def resolve(rules: RuleSet, throw: Throw, bus_face: BusFace | None, drink: bool) -> Outcome:
     """Items first, then the rescue, then the bus die."""

@@ -1,0 +1,141 @@
+"""Following a policy forward: where the probability goes, in floating point."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from zdice.engine.compiled import compiled
+from zdice.engine.graph import RISE, SHIFT, Array, Decisions, Graph, Steps
+from zdice.engine.iterate import HEADROOM, MOST_SWEEPS, MOST_VALUES
+from zdice.engine.policy import STOP, Policy, starts
+from zdice.errors import InputError
+
+NEGLIGIBLE = 1e-24  # probability this small at one step is followed no further
+DRAINED = 1e-17  # nor is this much in a whole stage
+
+u = np.uint64
+
+
+class Flow(NamedTuple):
+    scores: Array  # the chance to stop with each score
+    bust: float
+    visits: Array  # if asked for, the mean number of visits to each lane of the policy
+
+
+def follow(graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy] = (), visits: bool = False) -> Flow:
+    """Play `policy`, whose decisions have lanes only for scores `below` a limit.
+
+    The `opening` policies, if any, are played first, for one throw each.
+    """
+    widths = np.zeros(len(graph.order), np.int64)
+    if opening:
+        widths = np.maximum(below - graph.steps.floor.astype(np.int64), 0)
+    else:
+        widths[graph.start] = 1
+        _widen(graph.order, graph.steps, graph.decisions, policy.start, widths)
+    start = starts(widths)
+    if start[-1] > MOST_VALUES:
+        raise InputError(f"following this strategy needs {start[-1]:,} values, and the limit is {MOST_VALUES:,}")
+    mass, waiting = np.zeros(start[-1]), np.zeros(len(widths), bool)
+    mass[start[graph.start]], waiting[graph.start] = 1.0, True
+    scores, seen = np.zeros(below + HEADROOM), np.zeros(policy.start[-1] if visits else 0, np.float32)
+    given = (graph.order, graph.steps, graph.decisions, start)
+    bust = 0.0
+    for first in opening:
+        later, later_waiting = np.zeros_like(mass), np.zeros_like(waiting)
+        bust += _push(0, len(widths), *given, first, mass, waiting, later, later_waiting, scores, seen[:0])[0]
+        mass, waiting = later, later_waiting
+        if mass.sum() < DRAINED:
+            break
+    for span in reversed(graph.spans):
+        for _ in range(MOST_SWEEPS):
+            lost, moved = _push(*span, *given, policy, mass, waiting, mass, waiting, scores, seen)
+            bust += lost
+            if moved < DRAINED:
+                break
+        else:
+            raise InputError(f"turns last too long to follow in {MOST_SWEEPS:,} sweeps; these dice are too safe")
+    return Flow(scores, bust, seen)
+
+
+@compiled
+def _widen(order: Array, steps: Steps, decisions: Decisions, rows: Array, widths: Array) -> None:
+    for decision in range(len(rows) - 1):
+        if width := rows[decision + 1] - rows[decision]:
+            for option in range(decisions.first[decision], decisions.first[decision + 1]):
+                link = decisions.link[option]
+                widths[link >> SHIFT] = max(widths[link >> SHIFT], width + (link & RISE))
+    for step in order[::-1]:
+        if widths[step] and not steps.throws[step]:
+            for edge in range(steps.first[step], steps.first[step + 1]):
+                widths[steps.link[edge] >> SHIFT] = max(widths[steps.link[edge] >> SHIFT], widths[step])
+
+
+@compiled
+def _push(
+    low: int,
+    high: int,
+    order: Array,
+    steps: Steps,
+    decisions: Decisions,
+    start: Array,
+    policy: Policy,
+    mass: Array,
+    waiting: Array,
+    later: Array,
+    later_waiting: Array,
+    scores: Array,
+    visits: Array,
+) -> tuple[float, float]:
+    """Move on the `mass` at each step. What passes a decision goes to `later`, which may be `mass` itself.
+
+    Return how much went bust, and how much moved.
+    """
+    first, link, weight, total, throws, _ = steps
+    option_first, option_link, floor = decisions
+    rows, choice, chance = policy
+    here, stopped = np.empty(len(scores)), np.zeros(len(scores))
+    bust = moved = 0.0
+    for place in range(high - 1, low - 1, -1):
+        step = u(order[place])
+        if not waiting[step]:
+            continue
+        waiting[step] = False
+        own, least, most, held = u(start[step]), u(len(here)), u(0), 0.0
+        for k in range(u(start[step + u(1)]) - own):
+            here[k], mass[own + k] = mass[own + k] / total[step], 0.0
+            if here[k] > NEGLIGIBLE:
+                least, most, held = min(least, k), k + u(1), held + here[k]
+        if most == 0:
+            continue
+        moved += held * total[step]
+        busts = float(total[step])
+        for edge in range(u(first[step]), u(first[step + u(1)])):
+            target, rise, ways = u(link[edge] >> SHIFT), u(link[edge] & RISE), float(weight[edge])
+            busts -= ways
+            if not throws[step]:
+                waiting[target], row = True, u(start[target])
+                for k in range(least, most):
+                    mass[row + k] += ways * here[k]
+                continue
+            row, end, score = u(rows[target]) + rise, u(rows[target + u(1)]), u(floor[target]) + rise
+            listed = max(min(max(end, row) - row, most), least)
+            for k in range(listed, most):
+                stopped[score + k] += ways * here[k]
+            if len(visits):
+                for k in range(least, listed):
+                    visits[row + k] += ways * here[k]
+            for coins in range(len(chance) if listed > least else 0):
+                share = ways * chance[coins]
+                for k in range(least, listed):
+                    if (picked := choice[coins, row + k]) == STOP:
+                        stopped[score + k] += share * here[k]
+                    else:
+                        onward = option_link[u(option_first[target]) + u(picked)]
+                        later[u(start[u(onward >> SHIFT)]) + u(onward & RISE) + rise + k] += share * here[k]
+                        later_waiting[u(onward >> SHIFT)] = True
+        bust += busts * held
+    for k in range(u(len(scores))):
+        scores[k] += stopped[k]
+    return bust, moved

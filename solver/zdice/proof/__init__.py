@@ -1,0 +1,1 @@
+"""Proved bounds, exact fractions, and exports with which others can check them."""

@@ -1,0 +1,1 @@
+"""Solved turns: computing them, keeping them, and reading values from them."""

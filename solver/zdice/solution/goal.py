@@ -1,0 +1,98 @@
+"""A turn solved for a payoff that levels off, such as the chance to reach a score or to win the game."""
+
+from functools import lru_cache
+from math import inf
+
+import numpy as np
+
+from zdice.engine.flow import follow
+from zdice.engine.graph import Array
+from zdice.engine.iterate import HEADROOM, Premiums, iterate, spread_to_throws
+from zdice.engine.policy import Policy, greedy
+from zdice.errors import InputError
+from zdice.process.build import process_of
+from zdice.rules.ruleset import RuleSet
+from zdice.solution.valuation import Valuation
+
+MOST_NEEDED = 200
+
+_GRADES = 0.5 ** (np.arange(1, 61) / 4)  # risks are rounded down to one of these, or to 0
+
+
+class Goal(Valuation):
+    """`payoff[b]` is what b brains are worth; the last entry holds for any more, and reaching it ends the turn.
+
+    A bust is worth `payoff[0]`. That entry alone may be changed afterwards, with `revise`.
+    """
+
+    def __init__(self, rules: RuleSet, objective: str, payoff: Array, *, threads: bool = True) -> None:
+        self.rules, self.objective = rules, objective
+        process = process_of(rules)
+        self._graph, self._layout = process.graph, process.layout
+        self._below, self._threads = len(payoff) - 1, threads and process.layout.count > 30_000
+        self._payoffs = np.concatenate([payoff, np.full(HEADROOM, payoff[-1])])
+        self._covered, self._widest = -inf, len(payoff)
+        self.revise(payoff[0])
+
+    def revise(self, bust: float) -> None:
+        """Solve again with another worth for scoring nothing, starting from the last solution."""
+        self._bust = self._payoffs[0] = bust
+        if bust > self._covered:
+            self._covered = bust + 0.05 * (self._payoffs.max() - bust)
+            self._values = Premiums.blank(self._widths(self._covered))
+        never = np.zeros(self._layout.count, bool)
+        iterate(self._graph, self._values, self._payoffs, bust, never, settled=1e-14, threads=self._threads)
+
+    def _widths(self, bust: float) -> Array:
+        """A roll with a risk r is worth at most r * bust + (1 - r) * the best payoff: no use if stopping gives that."""
+        payoff, best = self._payoffs[: self._below], self._payoffs.max()
+        ceiling = best - np.append(_GRADES, 0.0) * max(best - bust, 0.0)
+        useful = np.where(payoff < ceiling[:, None], np.arange(1, self._below + 1), 1).max(axis=1, initial=1)
+        grades = _grades(self.rules)
+        return np.maximum(np.append(0, useful).astype(np.int16).take(grades) - self._graph.steps.floor, 0)
+
+    @property
+    def value(self) -> float:
+        """What the whole turn is worth."""
+        return float(self._bust + self._values.row(self._graph.start)[0])
+
+    def scores(self) -> Array:
+        """The chance of each score with best play, a bust counting as 0; the last entry is that score or more."""
+        flow = follow(self._graph, self._policy(self._below), self._below)
+        scores = flow.scores[: self._below + 1].copy()
+        scores[-1] += flow.scores[self._below + 1 :].sum()
+        scores[0] += flow.bust
+        return scores
+
+    def _payoff(self, brains: int) -> float:
+        return float(self._payoffs[min(brains, self._below)])
+
+    def _horizon(self, lives: int) -> float:
+        return self._below
+
+    def _stored(self, step: int, lane: int) -> float:
+        row = self._values.row(step)
+        return float(row[lane]) if lane < len(row) else -inf
+
+    def _stored_many(self, steps: Array, lanes: Array) -> Array:
+        at = self._values.start[steps] + lanes.astype(np.int64)
+        return np.where(at < self._values.start[steps + 1], self._values.premium.take(at, mode="clip"), -inf)
+
+    def _policy(self, below: int, at_least: int = 0) -> Policy:
+        return greedy(self._graph, self._values.start, self._values.premium, False, below, at_least)
+
+
+@lru_cache(maxsize=1)
+def _grades(rules: RuleSet) -> Array:
+    """For each step, 1 + the grade of the least risk among the options that need it; 0 if none does."""
+    graph = process_of(rules).graph
+    grades = (1 + np.searchsorted(-_GRADES, -graph.risk * (1 - 1e-9))) * graph.is_option
+    return spread_to_throws(graph, grades.astype(np.uint8))
+
+
+@lru_cache(maxsize=4)
+def solve_for_need(rules: RuleSet, need: int) -> Goal:
+    """The turn solved for the best chance of banking at least `need` brains."""
+    if not 1 <= need <= MOST_NEEDED:
+        raise InputError(f"the brains needed must be from 1 to {MOST_NEEDED}")
+    return Goal(rules, "need", np.append(np.zeros(need), 1.0))
