@@ -66,7 +66,6 @@ def iterate(
     endless: Array,
     *,
     settled: float = SETTLED,
-    threads: bool = False,
     advance: Callable[[float], None] | None = None,
 ) -> None:
     """Bring `values` to the fixed point. `payoff` must reach HEADROOM past the widest row."""
@@ -82,7 +81,7 @@ def iterate(
         raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
 
     for generation in graph.generations:
-        for low, high in in_parallel(settle, generation, threads):
+        for low, high in in_parallel(settle, generation, worthwhile=len(endless) > 30_000):
             if advance:
                 advance(int(values.start[high] - values.start[low]))
 
@@ -100,7 +99,7 @@ def maximise_score(graph: Graph) -> Premiums:
         values = Premiums.blank(spread_to_throws(graph, widths))
         with task("Solving", len(values.premium)) as advance:
             payoff = np.arange(widths.max() + HEADROOM, dtype=float)
-            iterate(graph, values, payoff, 0.0, safe, threads=len(safe) > 30_000, advance=advance)
+            iterate(graph, values, payoff, 0.0, safe, advance=advance)
         last = values.premium.take(values.start[1:] - 1, mode="clip")
         short = risky & (last > -CLEARLY)
         if not short.any():

@@ -25,11 +25,11 @@ class Goal(Valuation):
     A bust is worth `payoff[0]`. That entry alone may be changed afterwards, with `revise`.
     """
 
-    def __init__(self, rules: RuleSet, objective: str, payoff: Array, *, threads: bool = True) -> None:
+    def __init__(self, rules: RuleSet, objective: str, payoff: Array, *, settled: float = 1e-14) -> None:
         self.rules, self.objective = rules, objective
         process = process_of(rules)
         self._graph, self._layout = process.graph, process.layout
-        self._below, self._threads = len(payoff) - 1, threads and process.layout.count > 30_000
+        self._below, self._settled = len(payoff) - 1, settled
         self._payoffs = np.concatenate([payoff, np.full(HEADROOM, payoff[-1])])
         self._covered, self._widest = -inf, len(payoff)
         self.revise(payoff[0])
@@ -41,7 +41,7 @@ class Goal(Valuation):
             self._covered = bust + 0.05 * (self._payoffs.max() - bust)
             self._values = Premiums.blank(self._widths(self._covered))
         never = np.zeros(self._layout.count, bool)
-        iterate(self._graph, self._values, self._payoffs, bust, never, settled=1e-14, threads=self._threads)
+        iterate(self._graph, self._values, self._payoffs, bust, never, settled=self._settled)
 
     def _widths(self, bust: float) -> Array:
         """A roll with a risk r is worth at most r * bust + (1 - r) * the best payoff: no use if stopping gives that."""
@@ -55,6 +55,13 @@ class Goal(Valuation):
     def value(self) -> float:
         """What the whole turn is worth."""
         return float(self._bust + self._values.row(self._graph.start)[0])
+
+    def values_with_head_start(self) -> Array:
+        """What the turn would be worth if it began with 0, 1, 2... brains in hand, up to the last payoff."""
+        values = self._payoffs[: self._below + 1].copy()
+        row = self._values.row(self._graph.start)
+        values[: len(row)] += row
+        return values
 
     def scores(self) -> Array:
         """The chance of each score with best play, a bust counting as 0; the last entry is that score or more."""
@@ -96,3 +103,12 @@ def solve_for_need(rules: RuleSet, need: int) -> Goal:
     if not 1 <= need <= MOST_NEEDED:
         raise InputError(f"the brains needed must be from 1 to {MOST_NEEDED}")
     return Goal(rules, "need", np.append(np.zeros(need), 1.0))
+
+
+def out_of_reach(rules: RuleSet, chance: float) -> int:
+    """The least number of brains that no play can bank in one turn with more than this chance."""
+    for need in (80, MOST_NEEDED):
+        chances = Goal(rules, "need", np.append(np.zeros(need), 1.0), settled=chance / 100).values_with_head_start()
+        if chances[0] <= chance:
+            return need + 1 - int(np.argmax(chances > chance))
+    raise InputError(f"a turn of {rules.name} can too easily score {MOST_NEEDED} brains for its games to be solved")

@@ -1,0 +1,1 @@
+"""Whole games: chances to win with best play, and between given strategies."""
