@@ -1,1 +1,79 @@
+"""Best play for Zombie Dice and both its expansions.
+
+>>> import zdice
+>>> here = zdice.position("base", brains="GGY", shotguns="R", feet="GY")
+>>> print(zdice.advise(here).best)
+roll
+
+The names in `__all__`, and `zdice.bot`, are the public interface. Each is imported when first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from zdice.advice.advise import Advice, advise
+    from zdice.advice.match import match
+    from zdice.advice.odds import odds
+    from zdice.advice.survey import survey
+    from zdice.errors import InputError
+    from zdice.proof.exact import exact_value
+    from zdice.proof.prove import prove
+    from zdice.rules.describe import position
+    from zdice.rules.files import load_rules
+    from zdice.rules.position import Action, Position
+    from zdice.rules.ruleset import RuleSet
+    from zdice.simulator.turns import simulate
+    from zdice.solution.brains import solve
+    from zdice.validation.validate import assert_consistent, validate
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Action",
+    "Advice",
+    "InputError",
+    "Position",
+    "RuleSet",
+    "advise",
+    "assert_consistent",
+    "exact_value",
+    "load_rules",
+    "match",
+    "odds",
+    "position",
+    "prove",
+    "simulate",
+    "solve",
+    "survey",
+    "validate",
+]
+
+_HOMES = {
+    "advice.advise": ("Advice", "advise"),
+    "advice.match": ("match",),
+    "advice.odds": ("odds",),
+    "advice.survey": ("survey",),
+    "errors": ("InputError",),
+    "proof.exact": ("exact_value",),
+    "proof.prove": ("prove",),
+    "rules.describe": ("position",),
+    "rules.files": ("load_rules",),
+    "rules.position": ("Action", "Position"),
+    "rules.ruleset": ("RuleSet",),
+    "simulator.turns": ("simulate",),
+    "solution.brains": ("solve",),
+    "validation.validate": ("assert_consistent", "validate"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"zdice.{home}"), name))
+        raise AttributeError(f"module 'zdice' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -5,13 +5,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
 Advance = Callable[[float], None]
-Display = Callable[[str, float], AbstractContextManager[Advance]]
+Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
-def task(label: str, total: float) -> AbstractContextManager[Advance]:
-    """A job of `total` units. Call what it yields with each amount done."""
+def task(label: str, total: float | None) -> AbstractContextManager[Advance]:
+    """A job of `total` units, if that is known. Call what it yields with each amount done."""
     display = _display.get()
     return display(label, total) if display else nullcontext(lambda done: None)
 

@@ -11,8 +11,8 @@ from zdice.engine.iterate import HEADROOM, MOST_SWEEPS, MOST_VALUES
 from zdice.engine.policy import STOP, Policy, starts
 from zdice.errors import InputError
 
-NEGLIGIBLE = 1e-24  # probability this small at one step is followed no further
-DRAINED = 1e-17  # nor is this much in a whole stage
+NEGLIGIBLE = 1e-19  # probability this small at one step is taken to stop there
+DRAINED = 1e-15  # a sweep of a stage that moves no more than this is the last
 
 u = np.uint64
 
@@ -23,7 +23,7 @@ class Flow(NamedTuple):
     visits: Array  # if asked for, the mean number of visits to each lane of the policy
 
 
-def follow(graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy] = (), visits: bool = False) -> Flow:
+def follow(graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy] | None = None, visits: bool = False) -> Flow:
     """Play `policy`, whose decisions have lanes only for scores `below` a limit.
 
     The `opening` policies, if any, are played first, for one throw each.
@@ -42,15 +42,15 @@ def follow(graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy
     scores, seen = np.zeros(below + HEADROOM), np.zeros(policy.start[-1] if visits else 0, np.float32)
     given = (graph.order, graph.steps, graph.decisions, start)
     bust = 0.0
-    for first in opening:
+    for first in opening or ():
         later, later_waiting = np.zeros_like(mass), np.zeros_like(waiting)
-        bust += _push(0, len(widths), *given, first, mass, waiting, later, later_waiting, scores, seen[:0])[0]
+        bust += _push(0, len(widths), *given, first, mass, waiting, later, later_waiting, False, scores, seen[:0])[0]
         mass, waiting = later, later_waiting
         if mass.sum() < DRAINED:
             break
     for span in reversed(graph.spans):
         for _ in range(MOST_SWEEPS):
-            lost, moved = _push(*span, *given, policy, mass, waiting, mass, waiting, scores, seen)
+            lost, moved = _push(*span, *given, policy, mass, waiting, mass, waiting, True, scores, seen)
             bust += lost
             if moved < DRAINED:
                 break
@@ -62,7 +62,8 @@ def follow(graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy
 @compiled
 def _widen(order: Array, steps: Steps, decisions: Decisions, rows: Array, widths: Array) -> None:
     for decision in range(len(rows) - 1):
-        if width := rows[decision + 1] - rows[decision]:
+        width = rows[decision + 1] - rows[decision]
+        if width:
             for option in range(decisions.first[decision], decisions.first[decision + 1]):
                 link = decisions.link[option]
                 widths[link >> SHIFT] = max(widths[link >> SHIFT], width + (link & RISE))
@@ -85,14 +86,15 @@ def _push(
     waiting: Array,
     later: Array,
     later_waiting: Array,
+    lasting: bool,
     scores: Array,
     visits: Array,
 ) -> tuple[float, float]:
-    """Move on the `mass` at each step. What passes a decision goes to `later`, which may be `mass` itself.
+    """Move on the `mass` at each step. What passes a decision goes to `later`, which is `mass` itself if `lasting`.
 
     Return how much went bust, and how much moved.
     """
-    first, link, weight, total, throws, _ = steps
+    first, link, weight, total, throws, step_floor = steps
     option_first, option_link, floor = decisions
     rows, choice, chance = policy
     here, stopped = np.empty(len(scores)), np.zeros(len(scores))
@@ -102,13 +104,28 @@ def _push(
         if not waiting[step]:
             continue
         waiting[step] = False
-        own, least, most, held = u(start[step]), u(len(here)), u(0), 0.0
+        own, least, most, held, part = u(start[step]), u(len(here)), u(0), 0.0, 1 / total[step]
         for k in range(u(start[step + u(1)]) - own):
-            here[k], mass[own + k] = mass[own + k] / total[step], 0.0
-            if here[k] > NEGLIGIBLE:
+            here[k] = mass[own + k] * part
+            if mass[own + k] > NEGLIGIBLE:
                 least, most, held = min(least, k), k + u(1), held + here[k]
+            else:
+                stopped[u(step_floor[step]) + k] += mass[own + k]
+                here[k] = 0.0
+            mass[own + k] = 0.0
         if most == 0:
             continue
+        loop = u(len(link))
+        for edge in range(u(first[step]), u(first[step + u(1)]) if lasting and throws[step] else u(0)):
+            only = option_first[step]
+            if link[edge] == step << SHIFT and option_first[step + u(1)] == only + 1 and option_link[only] == link[edge]:
+                loop, held = edge, 0.0  # it can come straight back: count all its returns now
+                for k in range(least, most):
+                    back = 0.0
+                    for coins in range(len(chance) if u(rows[step]) + k < u(rows[step + u(1)]) else 0):
+                        back += chance[coins] * (choice[coins, u(rows[step]) + k] != STOP)
+                    here[k] /= 1 - back * weight[edge] / total[step]
+                    held += here[k]
         moved += held * total[step]
         busts = float(total[step])
         for edge in range(u(first[step]), u(first[step + u(1)])):
@@ -127,14 +144,20 @@ def _push(
                 for k in range(least, listed):
                     visits[row + k] += ways * here[k]
             for coins in range(len(chance) if listed > least else 0):
-                share = ways * chance[coins]
-                for k in range(least, listed):
-                    if (picked := choice[coins, row + k]) == STOP:
-                        stopped[score + k] += share * here[k]
-                    else:
+                share, begin = ways * chance[coins], least
+                while begin < listed:  # a run of lanes with one choice at a time
+                    picked, end = choice[coins, row + begin], begin + u(1)
+                    while end < listed and choice[coins, row + end] == picked:
+                        end += u(1)
+                    if picked == STOP:
+                        for k in range(begin, end):
+                            stopped[score + k] += share * here[k]
+                    elif edge != loop:
                         onward = option_link[u(option_first[target]) + u(picked)]
-                        later[u(start[u(onward >> SHIFT)]) + u(onward & RISE) + rise + k] += share * here[k]
-                        later_waiting[u(onward >> SHIFT)] = True
+                        later_waiting[u(onward >> SHIFT)], at = True, u(start[u(onward >> SHIFT)]) + u(onward & RISE) + rise
+                        for k in range(begin, end):
+                            later[at + k] += share * here[k]
+                    begin = end
         bust += busts * held
     for k in range(u(len(scores))):
         scores[k] += stopped[k]

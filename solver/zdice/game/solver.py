@@ -6,7 +6,8 @@ are small fixed points.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import product
 
@@ -61,7 +62,7 @@ class Game:
         if standing.winners:
             chances[list(standing.winners)] = 1 / len(standing.winners)
         elif standing.closing:
-            seats, reduced = self._reduced(standing)
+            seats, reduced = self.reduced(standing)
             chances[seats] = self._closing(reduced)
         else:
             if standing not in self._known:
@@ -73,7 +74,7 @@ class Game:
         """Every seat's chance (columns) once the player on turn banks each of `brains` (rows)."""
         return np.array([self.chances(after_turn(self.rules, standing, banked)) for banked in brains])
 
-    def _reduced(self, standing: Standing) -> tuple[list[int], Standing]:
+    def reduced(self, standing: Standing) -> tuple[list[int], Standing]:
         """A closing round with only the seats that can still win, and scores counted from the lead."""
         scores, _, closing, tiebreak, _ = standing
         top = max(scores)
@@ -156,18 +157,25 @@ class Game:
         """Solve every standing before the final round, saving as it goes so that an interrupted solve resumes."""
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))
         again = 0.0
-        try:
-            with task(f"Solving {self.rules.name} for {self.players} players", len(rounds)) as advance:
-                for scores in rounds:
-                    if Standing(scores) not in self._known:
-                        again = self._solve_round(scores, again)
-                    if time.monotonic() > self._saved + SAVE_EVERY:
-                        self.save()
-                    advance(1)
-        finally:
-            self.save()
+        with self.saving(), task(f"Solving {self.rules.name} for {self.players} players", len(rounds)) as advance:
+            for scores in rounds:
+                if Standing(scores) not in self._known:
+                    again = self._solve_round(scores, again)
+                if time.monotonic() > self._saved + SAVE_EVERY:
+                    self._save()
+                advance(1)
 
-    def save(self) -> None:
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Keep whatever is solved inside this block, even if it is interrupted."""
+        before = len(self._known)
+        try:
+            yield
+        finally:
+            if len(self._known) != before:
+                self._save()
+
+    def _save(self) -> None:
         tables.keep(self.table, self.rules, self.players)
         self._saved = time.monotonic()
 

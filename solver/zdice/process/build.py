@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -22,7 +22,7 @@ from zdice.process.throws import Throws
 from zdice.progress import task
 from zdice.rules import turn
 from zdice.rules.dice import Sign
-from zdice.rules.position import Action, Bus, start
+from zdice.rules.position import Action, Bus, Position, start
 from zdice.rules.ruleset import RuleSet
 
 ROLL, BUS = 0, 1  # an option's label at a table; at Run Over it is the loss's place in `turn.all_losses`
@@ -33,6 +33,7 @@ class Process(NamedTuple):
     catalogue: Catalogue
     label: Array  # for each option
     run_over_shift: dict[Stage, int]  # from a table on the bus to its Run Over decision
+    memo: dict[Stage, Any]  # for those who derive things from a stage, so that they go when it goes
 
     @property
     def layout(self) -> Layout:
@@ -41,6 +42,14 @@ class Process(NamedTuple):
     @property
     def rules(self) -> RuleSet:
         return self.catalogue.layout.rules
+
+    def position(self, decision: int, lane: int) -> tuple[Position, bool]:
+        """The position at a decision, and whether the player has just been Run Over and is yet to lose the brain."""
+        if decision < self.layout.count:
+            return self.layout.position(decision, lane), False
+        shifts = reversed(self.run_over_shift.items())
+        shift = next(shift for stage, shift in shifts if self.layout.first[stage] + shift <= decision)
+        return self.layout.position(decision - shift, lane), True
 
 
 class _Rows(NamedTuple):
@@ -199,4 +208,4 @@ def process_of(rules: RuleSet) -> Process:
     is_option = np.zeros(count, bool)
     is_option[decisions.link >> SHIFT] = is_option[opening] = True
     graph = Graph(steps, decisions, opening, builder.order, builder.generations(), is_option, builder.risk, builder.gain)
-    return Process(graph, builder.catalogue, label, builder.shift)
+    return Process(graph, builder.catalogue, label, builder.shift, {})

@@ -86,6 +86,7 @@ class Layout:
         self.rules = rules
         self.digits = cache(lambda bus: [Digit(rules, die, bus) for die in rules.dice])
         self.blocks = cache(self._blocks)
+        self._table = lru_cache(maxsize=1 << 16)(self._decode)
         self.sizes = sizes or self._measure()
         self.stages = list(self.sizes)
         self._starts = [0, *accumulate(self.sizes.values())]
@@ -133,6 +134,10 @@ class Layout:
 
     def position(self, table: int, lane: int = 0) -> Position:
         """A position that plays as this table and lane do; the lane's brains are held as tokens."""
+        rules, lots, tokens, shotguns, item, bus = self._table(table)
+        return Position(rules, lots, tokens + lane, shotguns, item, bus)
+
+    def _decode(self, table: int) -> Position:
         stage = self.stages[bisect_right(self._starts, table) - 1]
         table -= self.first[stage]
         feet, block = next(item for item in reversed(self.blocks(stage).items()) if item[1].offset <= table)
@@ -141,7 +146,7 @@ class Layout:
         for kind, digit in enumerate(self.digits(stage.bus)):
             heap, aside = digit.heaps[numbers[kind]], stage.aside[kind]
             lots.append(Lot(self.rules.dice[kind].number - feet[kind] - sum(heap) - aside, feet[kind], *heap, aside))
-        return Position(self.rules, tuple(lots), token + lane, stage.shotguns, stage.item, stage.bus)
+        return Position(self.rules, tuple(lots), token, stage.shotguns, stage.item, stage.bus)
 
 
 def _stages(rules: RuleSet) -> Iterator[Stage]:

@@ -5,14 +5,16 @@ from math import inf
 
 import numpy as np
 
+from zdice.engine import EQUAL
 from zdice.engine.flow import follow
 from zdice.engine.graph import Array
 from zdice.engine.iterate import HEADROOM, Premiums, iterate, spread_to_throws
 from zdice.engine.policy import Policy, greedy
 from zdice.errors import InputError
 from zdice.process.build import process_of
+from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.valuation import Valuation
+from zdice.solution.valuation import Valuation, best_of
 
 MOST_NEEDED = 200
 
@@ -74,6 +76,15 @@ class Goal(Valuation):
     def _payoff(self, brains: int) -> float:
         return float(self._payoffs[min(brains, self._below)])
 
+    def _best(self, position: Position) -> Action:
+        """However slim the chance, going on beats stopping with no more than a bust would give."""
+        premiums = self._known_premiums(position)
+        if len(premiums) > 1 and self._payoff(position.brains) <= self._bust < EQUAL:
+            del premiums[Action.STOP]
+            largest = max(*premiums.values(), 1e-300)
+            return best_of({action: premium / largest for action, premium in premiums.items()})
+        return best_of(premiums)
+
     def _horizon(self, lives: int) -> float:
         return self._below
 
@@ -100,9 +111,9 @@ def _grades(rules: RuleSet) -> Array:
 @lru_cache(maxsize=4)
 def solve_for_need(rules: RuleSet, need: int) -> Goal:
     """The turn solved for the best chance of banking at least `need` brains."""
-    if not 1 <= need <= MOST_NEEDED:
-        raise InputError(f"the brains needed must be from 1 to {MOST_NEEDED}")
-    return Goal(rules, "need", np.append(np.zeros(need), 1.0))
+    if need > MOST_NEEDED:
+        raise InputError(f"the limit is {MOST_NEEDED} brains still needed")
+    return Goal(rules, "need", np.append(np.zeros(need), 1.0), settled=0.0 if need > 30 else 1e-17)
 
 
 def out_of_reach(rules: RuleSet, chance: float) -> int:

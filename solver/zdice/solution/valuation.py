@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+SHOWN = 12  # tokens past this many can be set aside for the length of a question: no turn loses so many
+
 
 def best_of(worths: dict[T, float]) -> T:
     """The first that no later one beats by more than rounding could."""
@@ -65,6 +67,14 @@ class Valuation(ABC):
             if ready := turn.prepare(position, action):
                 premiums[action] = self._stored(*self._layout.locate(ready))
         return premiums
+
+    def _best(self, position: Position) -> Action:
+        return best_of(self._known_premiums(position))
+
+    def _best_loss(self, position: Position) -> turn.Loss | None:
+        """Which brain to give up when Run Over."""
+        choices = turn.run_over(position)
+        return best_of({loss: max(self._known_premiums(left).values()) for loss, left in choices.items()})
 
     def _premium(self, position: Position, action: Action) -> float:
         """The premium of a legal action, looking one roll ahead where it is not stored."""

@@ -1,0 +1,82 @@
+"""Who wins a game between strategies."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from zdice.game import dependent, independent
+from zdice.game.independent import Endings
+from zdice.game.strategy import Spelling, read_strategies
+from zdice.process.layout import layout_of
+from zdice.rules.files import load_rules
+from zdice.rules.game import check_players
+from zdice.rules.ruleset import RuleSet
+from zdice.strategies.base import Strategy
+from zdice.strategies.spread import spread
+
+SMALL = 20_000  # tables: few enough to follow every standing of three players
+
+
+@dataclass(frozen=True)
+class Match:
+    """Chances are in the order that the strategies were given."""
+
+    strategies: list[str]
+    endings: dict[tuple[int, ...], float]  # the chance of each set of winners
+    games: int | None = None  # how many were simulated; None if the chances are computed
+
+    @property
+    def wins(self) -> list[float]:
+        """A shared win counts as its share."""
+        return [sum(p / len(won) for won, p in self.endings.items() if n in won) for n in range(len(self.strategies))]
+
+    @property
+    def shared(self) -> float:
+        return sum(chance for winners, chance in self.endings.items() if len(winners) > 1)
+
+    @property
+    def intervals(self) -> list[tuple[float, float]] | None:
+        """Where the chances are simulated, a 95% Wilson interval for each."""
+        if self.games is None:
+            return None
+        n, z = self.games, 1.96
+        halves = [(p + z * z / (2 * n), z * (p * (1 - p) / n + (z / (2 * n)) ** 2) ** 0.5) for p in self.wins]
+        return [((middle - half) / (1 + z * z / n), (middle + half) / (1 + z * z / n)) for middle, half in halves]
+
+
+def match(
+    strategies: Sequence[Spelling],
+    rules: RuleSet | str = "base",
+    *,
+    shuffle_seats: bool = False,
+    games: int = 5000,
+    seed: int = 0,
+) -> Match:
+    """Each strategy's chance to win. `games` and `seed` matter only where that has to be simulated."""
+    rules = load_rules(rules)
+    check_players(len(strategies))
+    seats = read_strategies(rules, list(strategies))
+    names = [strategy.name for strategy in seats]
+    if not any(strategy.uses_scores for strategy in seats):
+        turns = {strategy: spread(strategy).scores for strategy in set(seats)}
+        return Match(names, dict(independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats)))
+    if len(seats) == 2 or (len(seats) == 3 and layout_of(rules).count <= SMALL):
+        return Match(names, dict(_followed(rules, seats, shuffle_seats)))
+    from zdice.simulator.games import play_games
+
+    counts = Counter(game.winners for game in play_games(rules, seats, games, seed, shuffle=shuffle_seats))
+    return Match(names, {winners: count / games for winners, count in counts.items()}, games)
+
+
+def _followed(rules: RuleSet, seats: list[Strategy], shuffle: bool) -> Endings:
+    orders = list(permutations(range(len(seats)))) if shuffle else [tuple(range(len(seats)))]
+    turns: dependent.Turns = {}
+    seated: dict[tuple[Strategy, ...], Endings] = {}
+    result: Endings = defaultdict(float)
+    for order in orders:
+        if (table := tuple(seats[n] for n in order)) not in seated:
+            seated[table] = dependent.endings(rules, table, turns)
+        for winners, chance in seated[table].items():
+            result[tuple(sorted(order[seat] for seat in winners))] += chance / len(orders)
+    return result

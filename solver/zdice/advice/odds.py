@@ -1,0 +1,137 @@
+"""What a strategy scores, and where it loses brains."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from zdice.advice.advise import advise
+from zdice.advice.objective import objective_for
+from zdice.engine.graph import Array
+from zdice.engine.policy import STOP, Policy
+from zdice.errors import InputError
+from zdice.game.strategy import Spelling, read_strategy
+from zdice.process.build import process_of
+from zdice.rules.files import load_rules
+from zdice.rules.position import Action, Position
+from zdice.rules.ruleset import RuleSet
+from zdice.solution.brains import solve
+from zdice.strategies.base import Best, Strategy
+from zdice.strategies.clauses import Clauses
+from zdice.strategies.spread import Spread, spread
+
+LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
+CANDIDATES = 300
+
+
+class Slip(NamedTuple):
+    position: Position
+    played: Action
+    best: Action
+    lost: float  # brains a turn
+
+
+class ExactOdds(NamedTuple):
+    mean: Fraction
+    bust: Fraction
+    scores: dict[int, Fraction]
+    beyond: Fraction
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The distribution of one turn's score, in floating point. A bust counts as 0."""
+
+    strategy: str
+    mean: float
+    deviation: float
+    bust: float
+    scores: dict[int, float]
+    beyond: float  # the chance of a score past the last
+    lost: float  # brains a turn, against optimal play
+    slips: list[Slip]  # the positions where most of that goes
+    exact: ExactOdds | None = None
+
+    def at_least(self, brains: int) -> float:
+        return sum(chance for score, chance in self.scores.items() if score >= brains) + self.beyond
+
+
+def odds(
+    strategy: Spelling = "optimal", rules: RuleSet | str = "base", *, need: int | None = None, exact: bool = False
+) -> Odds:
+    """Compute a strategy's scores. With `need`, `optimal` plays for the best chance of that many brains."""
+    rules = load_rules(rules)
+    played = read_strategy(rules, strategy)
+    if played.uses_scores:
+        raise InputError(f"{played.name} looks at the scores, so it has no odds outside a game; try zdice match")
+    optimal = isinstance(played, Best)
+    if need is not None:
+        goal = objective_for(rules, 0, need, None).solved
+        if optimal:
+            played = Best(rules, f"optimal for {need}", lambda standing: goal)
+    looked_for = not optimal and not played.uses_rolls and need is None
+    found = spread(played, visits_below=LISTED * looked_for)
+    return Odds(
+        strategy=played.name,
+        mean=found.mean,
+        deviation=found.deviation,
+        bust=found.bust,
+        scores=dict(enumerate(found.scores.tolist())),
+        beyond=found.beyond,
+        lost=0.0 if optimal and need is None else max(solve(rules).value - found.mean, 0.0),
+        slips=_slips(played, found) if looked_for else [],
+        exact=_exact(played, need) if exact else None,
+    )
+
+
+def _slips(strategy: Strategy, found: Spread) -> list[Slip]:
+    """The costliest of the most visited positions where it differs from optimal play."""
+    process, policy = process_of(strategy.rules), found.policy
+    optimal = solve(strategy.rules)._policy(len(found.scores) + 1)
+    visits = found.visits[: policy.start[process.layout.count]]
+    met = np.flatnonzero(visits > 1e-9)
+    decision = np.searchsorted(policy.start, met, "right") - 1
+    lane = met - policy.start[decision]
+    stakes = visits[met] * (policy.chance @ (policy.choice[:, met] != _choices(optimal, decision, lane)))
+    stakes *= 1 + (process.graph.decisions.floor[decision] + lane) / 4
+    slips = []
+    for place in np.argsort(-stakes)[: min(CANDIDATES, np.count_nonzero(stakes))].tolist():
+        position = process.layout.position(int(decision[place]), int(lane[place]))
+        advice, chances = advise(position), strategy.chances(position)
+        costs = {a: p * (advice._premiums[advice.best] - advice._premiums[a]) for a, p in chances.items()}
+        if (lost := float(visits[met[place]]) * sum(costs.values())) > 1e-12:
+            slips.append(Slip(position, max(costs, key=costs.__getitem__), advice.best, lost))
+    return sorted(slips, key=lambda slip: -slip.lost)[:8]
+
+
+def _choices(policy: Policy, decision: Array, lane: Array) -> Array:
+    at = policy.start[decision] + lane
+    return np.where(at < policy.start[decision + 1], policy.choice[0].take(at, mode="clip"), STOP)
+
+
+def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
+    from zdice.engine.rational import ExactFlow
+    from zdice.progress import task
+    from zdice.proof.exact import has_fractions, proved_flow
+
+    rules = strategy.rules
+    if not has_fractions(rules):
+        raise InputError(f"the fractions of {rules.name} are out of reach; leave out --exact")
+    graph = process_of(rules).graph
+    if isinstance(strategy, Best) and need is None:
+        flow = proved_flow(rules, LISTED)
+    elif isinstance(strategy, Clauses):
+        brains, rolls = strategy.settles("brains"), strategy.settles("rolls")
+        if brains is None or rolls is None or brains > 1000 or rolls > 50:
+            raise InputError("for fractions, a rule may compare brains only with bounds up to 1,000, and rolls up to 50")
+        tail = max(brains, LISTED)
+        opening, lasting = strategy.policies(tail + int(graph.decisions.floor.max()) + 32)
+        flow = ExactFlow(graph, [*(opening or ()), lasting], tail, strategy.coins, LISTED)
+    else:
+        raise InputError("fractions are for optimal play for brains, rules and charts; not for --need or a function")
+    with task("Working out the fractions", None) as advance:
+        stopped, mean, scores = flow.run({(graph.start, 0): 1}, lambda lane: advance(1))
+    beyond = stopped - sum(scores)
+    scores[0] += 1 - stopped
+    return ExactOdds(mean, 1 - stopped, dict(enumerate(scores)), beyond)

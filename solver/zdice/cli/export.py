@@ -1,0 +1,30 @@
+import click
+
+from zdice.cli.common import rules_options
+from zdice.errors import InputError
+from zdice.rules.ruleset import RuleSet
+from zdice.text import writing, writing_bytes
+
+
+@click.command()
+@click.option("--format", "form", type=click.Choice(["drn", "npz"]), help="For Storm or for SciPy; by default, as --out ends.")
+@click.option("--cap", type=click.IntRange(1, 10_000), required=True, metavar="N", help="With N brains one must stop.")
+@click.option("--out", metavar="FILE", help="Where to write (default: RULES.FORMAT; - for standard output).")
+@rules_options
+def export(rules: RuleSet, form: str | None, cap: int, out: str | None) -> None:
+    """Write the turn as a Markov decision process, for other tools to check."""
+    from zdice.proof.export import model, write_drn, write_npz
+    from zdice.strategies.facts import identifier
+
+    form = form or ("npz" if out and out.endswith(".npz") else "drn")
+    out = out or f"{identifier(rules.name).replace('_', '-') or 'turn'}.{form}"
+    if form == "npz" and out == "-":
+        raise InputError("an npz export needs a file; give --out FILE")
+    exported = model(rules, cap)
+    if form == "drn":
+        with writing(out) as text:
+            write_drn(exported, text)
+    else:
+        with writing_bytes(out) as file:
+            write_npz(exported, file)
+    click.echo(f"Wrote {len(exported.names):,} states and {exported.weights.nnz:,} transitions to {out}.", err=True)

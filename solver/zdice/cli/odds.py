@@ -1,0 +1,107 @@
+import csv
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zdice.advice.wording import position_text
+from zdice.cli.common import echo_json, echo_table, json_option, percent, rules_options
+from zdice.errors import InputError
+from zdice.rules.ruleset import RuleSet
+from zdice.text import cell, fraction_text, short_fraction, writing
+
+if TYPE_CHECKING:
+    from zdice.advice.odds import Odds
+
+
+@click.command()
+@click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
+@click.option("--need", type=int, metavar="N", help="Judge by the chance of N brains or more.")
+@click.option("--exact", is_flag=True, help="Give fractions.")
+@click.option("--out", metavar="FILE", help="Write the distribution: .csv, .png, .svg or .pdf.")
+@json_option
+@rules_options
+def odds(rules: RuleSet, strategies: tuple[str, ...], need: int | None, exact: bool, out: str | None, as_json: bool) -> None:
+    """What a strategy scores in a turn: computed, not sampled.
+
+    A STRATEGY is optimal, card, a CSV chart, or a rule such as "stop when shotguns >= 2".
+    """
+    from zdice.advice.odds import odds as odds_of
+    from zdice.game.strategy import read_strategies
+
+    if out and not out.lower().endswith((".csv", ".png", ".svg", ".pdf")):
+        raise InputError("--out takes a file ending in .csv, .png, .svg or .pdf")
+    found = [odds_of(one, rules, need=need, exact=exact) for one in read_strategies(rules, strategies or ("optimal",))]
+    if out:
+        _write(found, rules, out)
+    if as_json:
+        head = {"rules": rules.name, "objective": "brains" if need is None else "need"}
+        reports = [_json(one, need) for one in found]
+        echo_json(head | (reports[0] if len(found) == 1 else {"strategies": reports}))
+    elif len(found) == 1:
+        _echo(found[0], rules, need)
+    else:
+        _echo_league(found, rules, need)
+
+
+def _json(found: "Odds", need: int | None) -> dict[str, Any]:
+    report: dict[str, Any] = {"strategy": found.strategy, "kind": "exact" if found.exact else "floating point"}
+    report |= {key: getattr(found, key) for key in ("mean", "deviation", "bust", "lost", "scores", "beyond")}
+    report["slips"] = [slip._asdict() | {"position": position_text(slip.position)} for slip in found.slips]
+    if need is not None:
+        report |= {"need": need, "value": found.at_least(need)}
+    if found.exact:
+        report["exact"] = {key: fraction_text(getattr(found.exact, key)) for key in ("mean", "bust", "beyond")}
+        report["exact"]["scores"] = {score: fraction_text(chance) for score, chance in found.exact.scores.items()}
+    return report
+
+
+def _echo(found: "Odds", rules: RuleSet, need: int | None) -> None:
+    click.secho(f"{found.strategy} ({rules.name}; {'exact' if found.exact else 'floating point'})", bold=True)
+    if need is not None:
+        click.echo(f"Banks {need} or more: {percent(found.at_least(need), 4)}.")
+    click.echo(f"Mean {found.mean:.6f} brains, standard deviation {found.deviation:.4f}, bust {percent(found.bust, 2)}.")
+    if found.exact:
+        click.echo(f"Mean = {short_fraction(found.exact.mean)}\nBust = {short_fraction(found.exact.bust)}")
+    if found.lost:
+        click.echo(f"Loses {found.lost:.6f} brains a turn against optimal ({found.lost / (found.mean + found.lost):.2%}).")
+    last, tallest = max(n for n, p in found.scores.items() if p >= 2e-4), max(found.scores.values())
+    rows = [[str(n), percent(p, 2), "#" * round(50 * p / tallest)] for n, p in found.scores.items() if n <= last]
+    click.echo()
+    echo_table([["score", "chance", ""], *rows, ["more", percent(found.at_least(last + 1), 2), ""]], left=(2,))
+    if found.slips:
+        click.echo("\nWhere it loses most:")
+        rows = [[f"{slip.lost:.5f}", slip.played, slip.best, position_text(slip.position)] for slip in found.slips]
+        echo_table([["a turn", "plays", "best", "position"], *rows], left=(1, 2, 3))
+
+
+def _echo_league(found: "list[Odds]", rules: RuleSet, need: int | None) -> None:
+    ranked = sorted(found, key=lambda one: -(one.mean if need is None else one.at_least(need)))
+    rows = [
+        [
+            one.strategy,
+            f"{one.mean:.6f}",
+            f"{one.deviation:.4f}",
+            percent(one.bust, 2),
+            f"{one.lost:.6f}" if need is None else percent(one.at_least(need), 4),
+        ]
+        for one in ranked
+    ]
+    echo_table([["strategy", "mean", "deviation", "bust", "lost" if need is None else f"{need} or more"], *rows])
+    for one in ranked:
+        if one.exact:
+            click.echo(f"{one.strategy}: mean = {short_fraction(one.exact.mean)}")
+    click.echo(f"Brains a turn ({rules.name}; {'exact' if found[0].exact else 'floating point'}).")
+
+
+def _write(found: "list[Odds]", rules: RuleSet, out: str) -> None:
+    if not out.lower().endswith(".csv"):
+        from zdice.charts.plots import draw_scores
+
+        return draw_scores(found, rules, out)
+    with writing(out) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["score", *(cell(one.strategy) for one in found)])
+        for score in range(max(len(one.scores) for one in found)):
+            writer.writerow([score, *(one.scores.get(score, 0.0) for one in found)])
+        writer.writerow(["more", *(one.beyond for one in found)])
+    return None

@@ -1,0 +1,90 @@
+from typing import Any
+
+import click
+
+from zdice.cli.common import echo_json, json_option, rules_options
+from zdice.errors import InputError
+from zdice.rules.ruleset import RuleSet
+from zdice.solution import brains
+from zdice.text import fraction_text, short_fraction, writing
+
+
+@click.command()
+@click.option("--exact", is_flag=True, help="Give the value as a fraction.")
+@click.option("--prove", is_flag=True, help="Prove bounds on every value, and that every action is optimal.")
+@click.option("--players", type=click.IntRange(2, 3), metavar="2|3", help="Solve the whole game, for the chance to win.")
+@click.option("--fresh", is_flag=True, help="Use nothing shipped or cached.")
+@click.option("--out", metavar="FILE", help="Write the policy (.csv, .csv.gz); with --players, the win chances (.json).")
+@json_option
+@rules_options
+def solve(rules: RuleSet, exact: bool, prove: bool, players: int | None, fresh: bool, out: str | None, as_json: bool) -> None:
+    """Solve a turn, or a whole game."""
+    if players and (exact or prove):
+        raise InputError("--exact and --prove are for a turn; a game is solved in floating point")
+    if players:
+        report, lines = _game(rules, players, fresh, out)
+    else:
+        report, lines = _turn(rules, exact, prove, fresh, out)
+    if out == "-":
+        return
+    if as_json:
+        echo_json({"rules": rules.name} | report)
+    else:
+        click.echo("\n".join(lines))
+
+
+def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
+    if out and out != "-" and not out.endswith((".csv", ".csv.gz")):
+        raise InputError("the policy is written as .csv or .csv.gz")
+    solution = brains.Solution(rules, fresh=True) if fresh else brains.solve(rules)
+    report: dict[str, Any] = {"objective": "brains", "kind": "floating point", "value": solution.value, **solution.size}
+    lines = ["{tables:,} tables, {edges:,} edges, {values:,} values kept.".format(**solution.size)]
+    if exact:
+        from zdice.proof.exact import exact_value, has_fractions
+
+        if has_fractions(rules):
+            value = exact_value(rules, fresh=fresh)
+            report |= {"kind": "exact", "exact": fraction_text(value)}
+            lines.insert(0, f"Exactly {short_fraction(value)}")
+        else:
+            click.echo(f"The fraction for {rules.name} is out of reach; proving bounds in its place.", err=True)
+            prove = True
+    if prove:
+        from zdice.proof.prove import prove as proof_of
+
+        proof = proof_of(rules)
+        report |= {"kind": "exact" if "exact" in report else "proved", "lower": str(proof.lower), "upper": str(proof.upper)}
+        report |= {"width": float(proof.width), "proved": proof.proved, "ties": proof.ties, "undecided": proof.undecided}
+        lines += [
+            f"Proved to lie between {proof.lower} and {proof.upper}.",
+            f"No value's bounds are further apart than {float(proof.width) * 1.05:.1e}.",
+            f"Decisions: {proof.proved:,} proved, {proof.ties:,} exact ties, {proof.undecided:,} undecided.",
+        ]
+    if out:
+        from zdice.solution.export import write_policy
+
+        with writing(out) as file:
+            write_policy(solution, file)
+        lines.append(f"Wrote the policy to {out}.")
+    return report, [f"{rules.name}: {solution.value:.12f} brains a turn with best play ({report['kind']}).", *lines]
+
+
+def _game(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
+    from zdice.game.solver import Game
+
+    if out and out != "-" and not out.endswith(".json"):
+        raise InputError("the win chances are written as .json")
+    game = Game(rules, players, fresh=fresh)
+    wins = game.chances(game.opening).tolist()
+    report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
+    report |= {"residual": game.table.residual} | ({"error": game.error} if players == 2 else {})
+    lines = [f"{rules.name}, {players} players, each playing to win (floating point):"]
+    lines += [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
+    if players == 2:
+        lines.append(f"Error at most {game.error * 1.05:.1e}, from the residuals and the scores left out.")
+    else:
+        lines.append(f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls.")
+    if out:
+        with writing(out) as file:
+            file.write(game.table.dumps(rules, f"zdice solve --rules {rules.name} --players {players} --fresh --out {out}"))
+    return report, lines

@@ -1,0 +1,73 @@
+"""Playing one turn to win, for any number of players."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+import numpy as np
+
+from zdice.engine.graph import Array
+from zdice.game.solver import Game, game_of
+from zdice.process.layout import layout_of
+from zdice.rules.dice import Face
+from zdice.rules.game import Standing
+from zdice.rules.ruleset import RuleSet
+from zdice.solution.goal import Goal
+from zdice.solution.valuation import SHOWN, Valuation
+from zdice.strategies.base import Best
+
+
+def is_approximate(rules: RuleSet, standing: Standing) -> bool:
+    """True before the final round, unless there are two players, or three and their game has been solved."""
+    players = len(standing.scores)
+    return not standing.closing and players > 2 and not (players == 3 and game_of(rules, 3).is_solved)
+
+
+def from_duels(duel: Game, standing: Standing, brains: range) -> Array:
+    """An estimate of the chance to win after banking each of `brains`: the odds against in every duel, added up."""
+    odds = np.zeros(len(brains))
+    for rival, score in enumerate(standing.scores):
+        if rival != standing.seat:
+            seat = int(rival < standing.seat)
+            pair = (score, standing.score) if seat else (standing.score, score)
+            chance = duel.outlook(Standing(pair, seat), brains)[:, seat]
+            odds += (1 - chance) / np.maximum(chance, 1e-200)
+    return 1 / (1 + odds)
+
+
+def payoffs(rules: RuleSet, standing: Standing, brains: range, approximate: bool) -> Array:
+    """The chance of the player on turn to win after banking each of `brains`."""
+    if approximate:
+        return from_duels(game_of(rules, 2), standing, brains)
+    game = game_of(rules, len(standing.scores))
+    with game.saving():
+        return game.outlook(standing, brains)[:, standing.seat]
+
+
+@lru_cache(maxsize=2)
+def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0, approximate: bool | None = None) -> Goal:
+    """The turn solved for the chance to win, for positions that hold `skipped` more brains than they show."""
+    approximate = is_approximate(rules, standing) if approximate is None else approximate
+    reach = game_of(rules, 2 if approximate else len(standing.scores)).reach
+    held = SHOWN + sum(die.number * (1 + die.has(Face.DOUBLE_BRAIN)) for die in rules.dice)
+    payoff = payoffs(rules, standing, range(skipped, skipped + held + reach + 1), approximate)
+    payoff[0] = payoffs(rules, standing, range(1), approximate)[0]
+    return Goal(rules, "win", payoff)
+
+
+class Win(Best):
+    """The best chance to win. Outside a game, it plays the first turn of two players."""
+
+    uses_scores = True
+
+    def __init__(self, rules: RuleSet, approximate: bool | None = None) -> None:
+        def solved(standing: Standing | None) -> Valuation:
+            standing = standing or Standing((0, 0))
+            return solve_for_win(rules, standing, approximate=approximate and not standing.closing)
+
+        super().__init__(rules, "win", lru_cache(maxsize=1 + 5_000_000 // layout_of(rules).count)(solved))
+
+    def situation(self, standing: Standing) -> Hashable:
+        if not standing.closing:
+            return standing
+        seats, reduced = game_of(self.rules, len(standing.scores)).reduced(standing)
+        return reduced if standing.seat in seats else None

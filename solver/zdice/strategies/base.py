@@ -1,0 +1,64 @@
+"""What every strategy can do, and the strategy of best play."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from zdice.rules import turn
+from zdice.rules.game import Standing
+from zdice.rules.position import Action, Position
+from zdice.rules.ruleset import RuleSet
+from zdice.solution.valuation import Valuation
+
+if TYPE_CHECKING:
+    from zdice.engine.policy import Policy
+
+
+class Strategy(ABC):
+    """A way to play under one rule set. `standing` is the state of the game, if there is one."""
+
+    name: str
+    rules: RuleSet
+    uses_scores = False
+    uses_rolls = False
+    coins: tuple[Fraction, ...] = (Fraction(1),)  # the chance of each row of its policies
+
+    @abstractmethod
+    def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
+        """How likely it is to take each action, after so many rolls."""
+
+    def give_up(self, position: Position, standing: Standing | None = None) -> turn.Loss | None:
+        """The brain that it gives up when Run Over."""
+        return next(iter(turn.run_over(position)))
+
+    @abstractmethod
+    def policies(
+        self, below: int, standing: Standing | None = None, at_least: int = 0
+    ) -> "tuple[Iterator[Policy] | None, Policy]":
+        """Its policies for the first rolls, if those differ, and its lasting one. See `greedy` for the limits."""
+
+    def situation(self, standing: Standing) -> Hashable:
+        """Equal for standings in which it plays alike."""
+        return standing if self.uses_scores else None
+
+
+def legal_form(wish: Action, legal: list[Action]) -> Action:
+    """An illegal bus becomes a roll and an illegal roll the bus; if both are illegal, it stops."""
+    return next(action for action in (wish, Action.ROLL, Action.BUS, Action.STOP) if action in legal)
+
+
+class Best(Strategy):
+    """Optimal play for some objective."""
+
+    def __init__(self, rules: RuleSet, name: str, solved: Callable[[Standing | None], Valuation]) -> None:
+        self.rules, self.name, self.solved = rules, name, solved
+
+    def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
+        return {self.solved(standing)._best(position): 1.0}
+
+    def give_up(self, position: Position, standing: Standing | None = None) -> turn.Loss | None:
+        return self.solved(standing)._best_loss(position)
+
+    def policies(self, below: int, standing: Standing | None = None, at_least: int = 0) -> "tuple[None, Policy]":
+        return None, self.solved(standing)._policy(below, at_least)

@@ -1,0 +1,43 @@
+"""The distribution of a strategy's score, computed by following all the probability."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from zdice.engine.flow import follow
+from zdice.engine.graph import Array
+from zdice.engine.policy import Policy
+from zdice.errors import InputError
+from zdice.process.build import process_of
+from zdice.rules.game import Standing
+from zdice.strategies.base import Strategy
+
+NEGLECTED = 1e-12  # scores are followed until less than this is still in play
+LIMITS = (48, 64, 128, 256, 1024)
+
+
+class Spread(NamedTuple):
+    scores: Array  # a bust counts as 0
+    bust: float
+    beyond: float  # still in play at the last score
+    policy: Policy
+    visits: Array
+
+    @property
+    def mean(self) -> float:
+        return float(self.scores @ np.arange(len(self.scores)))
+
+    @property
+    def deviation(self) -> float:
+        return float(np.sqrt(self.scores @ (np.arange(len(self.scores)) - self.mean) ** 2))
+
+
+def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below: int = 0) -> Spread:
+    """With `visits_below`, also count the visits to every position with fewer brains than that, or played on from."""
+    for below in LIMITS:
+        opening, policy = strategy.policies(below, standing, visits_below)
+        flow = follow(process_of(strategy.rules).graph, policy, below, opening=opening, visits=visits_below > 0)
+        if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:
+            flow.scores[0] += flow.bust
+            return Spread(np.trim_zeros(flow.scores[:below], "b"), flow.bust, beyond, policy, flow.visits)
+    raise InputError(f"{strategy.name} too often passes the limit of {LIMITS[-1]:,} brains in a turn")
