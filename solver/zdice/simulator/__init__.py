@@ -1,0 +1,1 @@
+"""Playing with physical dice. No rule is shared with the solver, so each checks the other."""

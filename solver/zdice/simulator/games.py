@@ -1,0 +1,74 @@
+"""Simulated games."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from zdice.errors import InputError
+from zdice.progress import task
+from zdice.rules.game import Standing, check_players
+from zdice.rules.ruleset import RuleSet
+from zdice.simulator.faults import as_played
+from zdice.simulator.turns import Simulator, Turns
+from zdice.strategies.base import Strategy
+
+MOST_TURNS = 100_000  # in one game
+
+
+class PlayedGame(NamedTuple):
+    """Players are numbered by their place among the strategies."""
+
+    seating: list[int]
+    turns: list[tuple[int, Turns]]
+    scores: list[int]  # by seat
+    winners: tuple[int, ...]
+
+
+def play_games(
+    rules: RuleSet,
+    strategies: Sequence[Strategy],
+    games: int,
+    seed: int,
+    *,
+    shuffle: bool = False,
+    fault: str | None = None,
+    log: bool = False,
+) -> Iterator[PlayedGame]:
+    check_players(len(strategies))
+    simulator, played_by = Simulator(rules, seed, fault), as_played(rules, fault)
+    with task("Playing games", games) as advance:
+        for _ in range(games):
+            seating = simulator.generator.permutation(len(strategies)).tolist() if shuffle else list(range(len(strategies)))
+            yield _game(played_by, simulator, strategies, seating, fault == "tie-to-first", log)
+            advance(1)
+
+
+def _game(
+    rules: RuleSet, simulator: Simulator, strategies: Sequence[Strategy], seating: list[int], first_wins: bool, log: bool
+) -> PlayedGame:
+    seats = range(len(seating))
+    scores, turns = [0] * len(seating), list[tuple[int, Turns]]()
+
+    def take_turn(seat: int, closing: Sequence[int] = (), tiebreak: bool = False) -> None:
+        if len(turns) == MOST_TURNS:
+            raise InputError(f"a game passed the limit of {MOST_TURNS:,} turns; these strategies hardly ever score")
+        standing = Standing(tuple(scores), seat, tuple(closing), tiebreak)
+        turns.append((seating[seat], simulator.play(strategies[seating[seat]], 1, standing, log=log)))
+        scores[seat] += int(turns[-1][1].scores[0])
+
+    def close(waiting: list[int], tiebreak: bool) -> list[int]:
+        for place, seat in enumerate(waiting):
+            take_turn(seat, waiting[place:], tiebreak)
+        return [seat for seat in seats if scores[seat] == max(scores)]
+
+    seat = -1
+    while max(scores) < rules.target:
+        seat = (seat + 1) % len(seats)
+        take_turn(seat)
+    others = {"finish-round": seats[seat + 1 :], "last-turn": [*seats[seat + 1 :], *seats[:seat]], "instant": []}
+    leaders = close(list(others[rules.ending]), False)
+    while len(leaders) > 1 and rules.tiebreak != "shared":
+        leaders = close(leaders, True)
+        if rules.tiebreak == "one-round":
+            break
+    winners = leaders[:1] if first_wins else leaders
+    return PlayedGame(seating, turns, scores, tuple(sorted(seating[seat] for seat in winners)))
