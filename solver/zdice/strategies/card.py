@@ -61,11 +61,11 @@ class Card(NamedTuple):
             when: dict[str, Range] = {"lives": (line.lives, line.lives)}
             when |= {fact: (1, inf if fact == "at_risk" else 1) for fact in (line.bus, line.special) if fact}
             if len(set(line.entries)) == 1:
-                rows.append(Row(when, *line.entries[0]))
+                rows.append(Row(when, line.entries[0].stop_at, line.entries[0].bus))
                 continue
             for (feet, cup), entry in zip(product(self.feet, self.cup), line.entries, strict=True):
                 more = {fact: edges for fact, edges in (("feet_balance", feet), ("cup_balance", cup)) if edges != ANY}
-                rows.append(Row(when | more, *entry))
+                rows.append(Row(when | more, entry.stop_at, entry.bus))
         return Chart(rules, "card" if self.size == "large" else f"{self.size} card", rows)
 
 

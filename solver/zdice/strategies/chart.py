@@ -39,6 +39,7 @@ class Row(NamedTuple):
     when: dict[str, Range]
     stop_at: float  # brains; infinite for never
     bus: bool
+    note: str = ""
 
 
 class Chart(Clauses):
@@ -68,11 +69,11 @@ class Chart(Clauses):
 
     def write(self, file: IO[str], notes: Iterable[str]) -> None:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerows([f"# {note}"] for note in [f"zdice chart, format {FORMAT}", *notes])
-        writer.writerow([*self.columns, "stop_at", "action"])
-        for when, stop_at, bus in self.rows:
+        writer.writerows([f"# {note}"] for note in [f"zdice chart format {FORMAT}", *notes])
+        writer.writerow([*self.columns, "stop_at", "action", "note"])
+        for when, stop_at, bus, note in self.rows:
             cells = [write_range(when.get(fact, ANY)) for fact in self.columns]
-            writer.writerow([*cells, "never" if stop_at == inf else int(stop_at), "bus" if bus else "roll"])
+            writer.writerow([*cells, "never" if stop_at == inf else int(stop_at), "bus" if bus else "roll", note])
 
 
 def write_range(bounds: Range) -> str:

@@ -39,6 +39,10 @@ def _balance(field: str) -> Fact:
     return lambda v: sum(leaning(die) * getattr(lot, field) for die, lot in zip(v.rules.dice, v.lots, strict=True))
 
 
+def _feet_leaning(way: int) -> Fact:
+    return lambda v: sum((leaning(die) == way) * lot.feet for die, lot in zip(v.rules.dice, v.lots, strict=True))
+
+
 def _at_risk(v: View) -> Any:
     return v.rules.rescues * sum(
         lot.singles * can_be_rescued(die, Face.BRAIN) + 2 * lot.doubles * can_be_rescued(die, Face.DOUBLE_BRAIN)
@@ -65,6 +69,8 @@ _TURN_FACTS: dict[str, Fact] = {
     "rolls": lambda v: v.rolls,
     "feet": lambda v: sum(lot.feet for lot in v.lots),
     "cup": lambda v: sum(lot.cup for lot in v.lots),
+    "safe_feet": _feet_leaning(1),
+    "risky_feet": _feet_leaning(-1),
     "feet_balance": _balance("feet"),
     "cup_balance": _balance("cup"),
     "at_risk": _at_risk,

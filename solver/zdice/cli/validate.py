@@ -1,0 +1,106 @@
+from decimal import Decimal, InvalidOperation
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zdice.cli.common import echo_json, json_option, numbers, rules_options
+from zdice.errors import InputError, quoted
+from zdice.rules.ruleset import RuleSet
+
+if TYPE_CHECKING:
+    from zdice.validation.records import Evidence
+    from zdice.validation.report import Report
+
+_COUNT = click.IntRange(0, 10**15)
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(allow_dash=True, readable=False))
+@click.option("--strategy", "strategies", multiple=True, help="What the bot plays; for games, one a player, in order.")
+@click.option("--shuffle-seats", is_flag=True, help="The players were seated at random.")
+@click.option("--alpha", type=float, default=0.001, show_default=True, help="The chance of a false alarm, in all.")
+@click.option("--format", "form", type=click.Choice(["rolls", "prose", "scores", "histogram", "wins", "games"]), help="What FILE is.")
+@click.option("--column", "columns", multiple=True, metavar="ROLE=NAME", help="Which column is which, by name or number.")
+@click.option("--mean", metavar="X", help="In place of a file: the mean score, to all the digits known.")
+@click.option("--turns", type=_COUNT, metavar="N", help="The number of turns, for --mean or for percentages.")
+@click.option("--busts", type=_COUNT, metavar="N", help="How many of those were busts.")
+@click.option("--wins", metavar="A,B,...", help="In place of a file: each player's outright wins.")
+@click.option("--ties", type=_COUNT, metavar="N", help="The games that were shared.")
+@click.option("--plot", metavar="FILE", help="Draw observed against expected: .png, .svg or .pdf.")
+@json_option
+@rules_options
+def validate(rules: RuleSet, file: str | None, strategies: tuple[str, ...], plot: str | None, as_json: bool, **how: Any) -> int:
+    """Check a simulator's output against the rules, and name the fault.
+
+    FILE (or - for standard input) is a roll log, turn scores, a histogram, a win table or final scores.
+    The exit status is 0 if it is consistent, 1 if not, and 2 if it cannot be read.
+    """
+    from zdice.validation import validate as library
+    from zdice.validation.records import Notes
+
+    if plot and not plot.lower().endswith((".png", ".svg", ".pdf")):
+        raise InputError("--plot takes a file ending in .png, .svg or .pdf")
+    summary = how["mean"] is not None or how["busts"] is not None
+    if (file is not None) + summary + (how["wins"] is not None) != 1:
+        raise InputError("give one thing to check: a FILE, or --mean with --turns, or --wins")
+    if file is None:
+        notes = Notes()
+        notes.read_as = "a summary" if summary else "a win table"
+        report = library.judge(_typed(how, summary), notes, rules, list(strategies), how["alpha"], how["shuffle_seats"])
+    else:
+        if bad := next((column for column in how["columns"] if "=" not in column), None):
+            raise InputError(f"--column takes ROLE=NAME, such as score=points, not {quoted(bad)}")
+        columns = dict(column.split("=", 1) for column in how["columns"])
+        options = {key: how[key] for key in ("alpha", "shuffle_seats", "turns")}
+        report = library.validate(file, list(strategies), rules, format=how["form"], columns=columns, **options)
+    if plot:
+        from zdice.charts.plots import draw_comparisons
+
+        draw_comparisons(report, rules, plot)
+    if as_json:
+        echo_json(_json(report, rules))
+    else:
+        verdict, _, rest = str(report).partition("\n")
+        click.secho(verdict, fg="green" if report.consistent else "red", bold=True)
+        click.echo("".join(c if c.isprintable() or c == "\n" else "?" for c in rest))
+    return 0 if report.consistent else 1
+
+
+def _typed(how: dict[str, Any], summary: bool) -> "Evidence":
+    from zdice.validation.records import Summary, WinTable
+
+    if not summary:
+        wins, ties = numbers(how["wins"], "--wins") or [], how["ties"] or 0
+        if not all(0 <= count <= 10**15 for count in wins):
+            raise InputError("--wins takes counts of games, 0 or more")
+        return WinTable([f"player {n + 1}" for n in range(len(wins))], wins, ties, sum(wins) + ties)
+    if not how["turns"]:
+        raise InputError("a mean says nothing without the sample size; add --turns N")
+    if (how["busts"] or 0) > how["turns"]:
+        raise InputError("there are more busts than turns")
+    if how["mean"] is None:
+        return Summary(how["turns"], None, 0.0, how["busts"])
+    try:
+        mean = Decimal(how["mean"].replace(",", "."))
+        if not 0 <= mean <= 10**6:
+            raise InvalidOperation
+    except InvalidOperation:
+        raise InputError(f"--mean takes a number of brains, such as 2.18, not {quoted(how['mean'])}") from None
+    return Summary(how["turns"], float(mean), 10.0 ** min(int(mean.as_tuple().exponent), 0) / 2, how["busts"])
+
+
+def _json(report: "Report", rules: RuleSet) -> dict[str, Any]:
+    return {
+        "rules": rules.name,
+        "verdict": report.verdict,
+        "alpha": report.alpha,
+        "read_as": report.read_as,
+        "sample": report.sample,
+        "notes": report.notes,
+        "impossible": report.impossible,
+        "events": [event._asdict() for event in report.events],
+        "tests": [test._asdict() | {"passed": test not in report.failed} for test in report.tests],
+        "lost": report.lost,
+        "suspects": [suspect._asdict() for suspect in report.suspects],
+        "blind_spots": report.blind_spots,
+    }

@@ -1,0 +1,268 @@
+"""Evidence from rows and columns."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import itemgetter
+
+from zdice.errors import InputError, quoted
+from zdice.rules.ruleset import RuleSet
+from zdice.sheets import heading, whole_number
+from zdice.validation.columns import Columns, is_number
+from zdice.validation.records import (
+    HIGHEST_SCORE,
+    LONGEST_TURN,
+    MOST_NAMES,
+    Notes,
+    Roll,
+    ScoreLog,
+    Scores,
+    Turn,
+    WinTable,
+    read_roll,
+)
+
+Rows = Iterator[tuple[int, list[str]]]
+
+_TOTALS = re.compile(r"(grand|sub)?(totals?|sum|mean|average|avg|all|overall|count|summe|gesamt)\d*")
+_ACTIONS = {
+    "stop": "stop s bank stay end hold take stopped",
+    "roll": "roll r again rollagain continue reroll go",
+    "bus": "bus ride catch",
+    "bust": "bust dead died death killed shotgunned busted",
+    "": "",
+}
+_ACTION_WORDS = {word: action for action, words in _ACTIONS.items() for word in words.split(" ")}
+_FLAGS = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "bust", "10"), True)
+_FLAGS |= dict.fromkeys(("0", "false", "no", "n", "f", "", "00"), False)
+
+
+def is_aside(number: int, cells: list[str], header: list[str], notes: Notes) -> bool:
+    """Whether a row that could not be read is no data at all. If so, it is noted."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if not filled:
+        return True
+    if filled[0].startswith("#") and not filled[0].startswith(("#N", "#V", "#D", "#R")):
+        notes.skip("a comment", number)
+    elif list(map(heading, filled)) == [heading(cell) for cell in header if cell]:
+        notes.skip("a repeated header", number)
+    elif _TOTALS.fullmatch(heading(filled[0].split()[0])):
+        notes.skip("a row of totals", number)
+    elif not re.search(r"[^\s|:=+-]", "".join(filled)):
+        notes.skip("a ruled line", number)
+    elif len(filled) == 1 and len(re.findall(r"[^\W\d]{2,}", filled[0])) > 1:
+        notes.skip("a line of text", number)
+    else:
+        return False
+    return True
+
+
+def at_line(number: int, error: Exception) -> InputError:
+    return InputError(f"line {number}: {'it has too few cells' if isinstance(error, IndexError) else error}")
+
+
+def _label(text: str) -> str:
+    """`3`, `3.0` and ` 3` name the same turn."""
+    text = text.strip()
+    return text[:-2] if text.endswith((".0", ",0")) else text[:-3] if text.endswith((".00", ",00")) else text
+
+
+def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Iterator[Turn]:
+    if missing := [role for role in ("die1", "face1", "die2", "face2") if role not in columns]:
+        raise InputError(f"a roll log needs a {missing[0]} column; name it with --column {missing[0]}=NAME")
+    if not columns.keys() & {"turn", "roll"}:
+        raise InputError("a roll log needs a turn or a roll column, to tell where a turn ends")
+    width = max(columns.values()) + 1
+    needed = max(columns.get(role, 0) for role in ("turn", "roll", "die2", "face2", *("face3",) * (not rules.bus))) + 1
+
+    def cells_of(*roles: str) -> "itemgetter[tuple[int, ...]]":
+        return itemgetter(*(columns.get(role, -1) for role in roles))  # type: ignore[return-value]
+
+    thrown = cells_of("die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up", "action")
+    whose, rest = cells_of("game", "player", "turn", "round"), cells_of("roll", "score")
+    known: dict[tuple[str, ...], tuple[Roll, str]] = {}
+    turn, last_key, last_count, broken = None, ("",) * 4, 0, None
+    for number, cells in rows:
+        short = len(cells) < needed
+        cells += [""] * (max(width - len(cells), 0) + 1)
+        try:
+            if (found := known.get(words := thrown(cells))) is None:
+                if len(known) > 100_000:
+                    known.clear()
+                if heading(words[8]) not in _ACTION_WORDS:
+                    raise InputError(f"unknown action {quoted(words[8])}; it is stop, roll, bus or bust")
+                dice = list(zip(words[:6:2], words[1:6:2], strict=True))
+                found = known[words] = read_roll(rules, dice, *words[6:8]), _ACTION_WORDS[heading(words[8])]
+            count_text, score_text = rest(cells)
+            count = int(count_text) if count_text.isdecimal() else whole_number(count_text, "roll") if count_text else None
+            score = whole_number(score_text, "score") if score_text and score_text.strip() else None
+        except InputError as error:
+            if not is_aside(number, cells, header, notes):
+                if broken:
+                    raise at_line(*broken[:2]) from None
+                broken = number, error, whose(cells)
+            continue
+        if broken:
+            raise at_line(*broken[:2])
+        key = whose(cells)
+        same = key == last_key or all(not new or _label(new) == _label(old) for new, old in zip(key, last_key, strict=True))
+        if turn is None or not same or (count is not None and count <= last_count and "turn" not in columns):
+            if turn:
+                yield turn
+            key = tuple([new or old for new, old in zip(key, last_key, strict=True)]) if "" in key else key
+            turn, last_key = Turn(_label(key[0]) or None, _label(key[1]) or None), key
+            if count is not None and count > 1 and count != last_count + 1:
+                raise InputError(f"line {number}: a turn begins with roll {count}; are rows missing, or out of order?")
+        elif count is not None and count != last_count + 1:
+            raise InputError(f"line {number}: roll {count} follows roll {last_count}; are rows missing, repeated or out of order?")
+        elif len(turn.rolls) == LONGEST_TURN:
+            raise InputError(f"line {number}: a turn is longer than the limit of {LONGEST_TURN:,} rolls")
+        turn.rolls.append(found[0])
+        turn.actions.append(found[1])
+        turn.lines.append(number)
+        turn.score, last_count = score, count or 0
+        if short:
+            broken = number, IndexError(), key
+    if broken:
+        if turn is None or not _looks_cut(broken[1], cells, width):
+            raise at_line(*broken[:2])
+        notes.remarks.append(f"the last turn is cut off at line {broken[0]}, and is left out")
+        if all(_label(new) in ("", _label(old)) for new, old in zip(broken[2], last_key, strict=True)):
+            return
+    if turn:
+        yield turn
+
+
+def _looks_cut(error: Exception, cells: list[str], width: int) -> bool:
+    """Whether the last line, which could not be read, ends before its columns do."""
+    return isinstance(error, IndexError) or not cells[width - 1].strip() or "unknown face" in str(error)
+
+
+def scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> ScoreLog:
+    players: dict[str | None, Scores] = defaultdict(Scores)
+    at, bust_at, player_at = columns["score"], columns.get("bust"), columns.get("player")
+    for number, cells in rows:
+        try:
+            if cells[0][:1].isalpha() and _TOTALS.fullmatch(heading(cells[0])):
+                raise InputError("a row of totals")
+            if header and len(cells) > len(header) and any(cells[len(header) :]):
+                raise InputError("it has more cells than the header")
+            bust = cells[at].strip().lower() == "bust"
+            score = 0 if bust else _score(cells[at])
+            if bust_at is not None and (bust := _FLAGS.get(heading(cells[bust_at] if bust_at < len(cells) else ""))) is None:  # type: ignore[assignment]
+                raise InputError(f"bust must be 1 or 0, yes or no, not {quoted(cells[bust_at])}")
+        except (InputError, IndexError) as error:
+            if is_aside(number, cells, header, notes):
+                continue
+            raise at_line(number, error) from None
+        tally = players[None if player_at is None else _label(cells[player_at])]
+        if score > 100 and score == sum(s * n for one in players.values() for s, n in one.counts.items()):
+            notes.skip("a row of totals", number)
+            continue
+        if len(players) > MOST_NAMES:
+            raise InputError(f"line {number}: more than the limit of {MOST_NAMES} players")
+        tally.counts[score] += 1
+        tally.first_line.setdefault(score, number)
+        if bust or bust_at is not None:
+            tally.busts = (tally.busts or 0) + bust
+        if bust and score and len(tally.scoring_busts) < 10:
+            tally.scoring_busts.append(number)
+    return ScoreLog(dict(players))
+
+
+def _score(text: str) -> int:
+    if (score := whole_number(text, "a score", grouped=len(text) > 4 and not text.endswith("000"))) > HIGHEST_SCORE:
+        raise InputError(f"a score is above the limit of {HIGHEST_SCORE:,}")
+    return score
+
+
+def histogram(rows: Rows, columns: Columns, header: list[str], notes: Notes, turns: int | None) -> ScoreLog:
+    tally, shares, amount_at = Scores(), {}, columns.get("count", columns.get("share", 1))
+    amounts: dict[int, float] = defaultdict(float)
+    for number, cells in rows:
+        try:
+            label, amount = cells[columns["score"]].strip().lower(), cells[amount_at].strip()
+            if not label and is_number(amount) and amounts:
+                notes.skip("a row of totals", number)
+                continue
+            ends_open = re.fullmatch(r"(?:>=|\u2265)\s*(\d+)|(\d+)\s*(?:\+|or more)", label)
+            score = -1 if label in ("bust", "busts", "busted") else _score(ends_open[1] or ends_open[2] if ends_open else label)
+            if "count" in columns and not amount.endswith("%"):
+                amounts[score] += whole_number(amount, "a count", grouped=True)
+            elif found := re.fullmatch(r"(\d*)(?:[.,](\d*))?([eE]-\d+)?\s*%?", amount if is_number(amount) else "?"):
+                amounts[score] += float(f"{found[1] or 0}.{found[2] or 0}{found[3] or ''}")
+                shares[score] = 0.0 if found[3] else 10.0 ** -len(found[2] or "")
+            else:
+                raise InputError(f"cannot read {quoted(amount)} as a share")
+        except (InputError, IndexError) as error:
+            if is_aside(number, cells, header, notes):
+                continue
+            raise at_line(number, error) from None
+        if max(score, 0) in tally.first_line and score >= 0 and -1 not in amounts:
+            notes.remarks.append(f"the score {score} is listed again on line {number}, and the counts are added")
+        tally.first_line.setdefault(max(score, 0), number)
+        tally.open_from = score if ends_open else tally.open_from
+    scale = 1.0
+    if shares:
+        if turns is None:
+            raise InputError("these are percentages, which say nothing without the sample size; add --turns N")
+        whole = 100 if sum(amounts.values()) > 2 else 1
+        scale, tally.slack = turns / whole, min(max(shares.values()), sorted(shares.values())[len(shares) // 2]) / 2 * turns / whole
+        if abs(sum(amounts.values()) * scale - turns) > len(amounts) * tally.slack + turns * 1e-6:
+            raise InputError(f"the percentages add up to {sum(amounts.values()) * 100 / whole:g}, not 100")
+    for score, share in amounts.items():
+        tally.counts[max(score, 0)] += round(share * scale)
+    tally.busts = round(amounts[-1] * scale) if -1 in amounts and 0 in amounts and not shares else None
+    return ScoreLog({None: tally})
+
+
+def win_table(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> WinTable:
+    names, wins, ties = [], [], []
+    for number, cells in rows:
+        try:
+            name = cells[columns["player"]].strip() if "player" in columns else f"player {len(names) + 1}"
+            if _TOTALS.fullmatch(heading(name)):
+                raise InputError("a row of totals")
+            counts = [count_of(cells[columns[role]]) for role in ("wins", "ties") if role in columns]
+        except (InputError, IndexError) as error:
+            if is_aside(number, cells, header, notes):
+                continue
+            raise at_line(number, error) from None
+        names.append(name)
+        wins.append(counts[0])
+        ties += counts[1:]
+        if len(names) > MOST_NAMES:
+            raise InputError(f"line {number}: more than the limit of {MOST_NAMES} players")
+    return tournament(names, wins, ties, None)
+
+
+def count_of(text: str) -> int:
+    if text.strip().endswith("%"):
+        raise InputError("these are percentages, which say nothing without the sample size; give the counts")
+    return whole_number(text, "a count", grouped=True)
+
+
+def tournament(names: list[str], wins: list[int], ties: list[int], games: int | None) -> WinTable:
+    """From a table in which a shared game is listed for each of those who shared it."""
+    if games is not None and games < sum(wins) + max(ties, default=0):
+        raise InputError(f"the wins and ties come to more than the {games:,} games played")
+    if games is not None and games - sum(wins) > sum(ties) // 2 and ties:
+        raise InputError(f"the wins and ties come to less than the {games:,} games played; is a row missing?")
+    if len(wins) == 2 and len(set(ties)) > 1:
+        raise InputError("with two players, both must have the same number of ties")
+    shared = games - sum(wins) if games is not None else max(ties, default=0) if len(wins) == 2 or not any(ties) else None
+    return WinTable(names, wins, shared, sum(wins) + (sum(ties) // 2 if shared is None else shared))
+
+
+def final_scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Iterator[tuple[int, dict[str, int]]]:
+    others = {columns.get("game"), columns.get("round")}
+    seats = {n: name for n, name in enumerate(header) if name and n not in others and heading(name) != "winner"}
+    for number, cells in rows:
+        seats = seats or {n: f"player {n + 1}" for n in range(len(cells)) if n not in others}
+        try:
+            if _TOTALS.fullmatch(heading(cells[0])):
+                raise InputError("a row of totals")
+            yield number, {name: _score(cells[place]) for place, name in seats.items()}
+        except (InputError, IndexError) as error:
+            if not is_aside(number, cells, header, notes):
+                raise at_line(number, error) from None

@@ -1,0 +1,84 @@
+"""Is this simulator right?"""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from zdice.errors import InputError, unknown
+from zdice.game.strategy import Spelling, read_strategies
+from zdice.rules.files import load_rules
+from zdice.rules.ruleset import RuleSet
+from zdice.text import read_lines
+from zdice.validation import reader
+from zdice.validation.endings import check_finals, check_wins
+from zdice.validation.records import Evidence, FinalScores, Notes, RollLog, WinTable
+from zdice.validation.report import Report
+from zdice.validation.rolls import RollCheck
+from zdice.validation.scores import check_scores
+
+Data = str | os.PathLike[str] | Iterable[int] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
+
+_ROLL = ("turn", "roll", "die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up")
+
+
+def validate(
+    data: Data,
+    strategy: Spelling | list[Spelling] | None = None,
+    rules: RuleSet | str = "base",
+    *,
+    alpha: float = 0.001,
+    shuffle_seats: bool = False,
+    format: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    turns: int | None = None,
+) -> Report:
+    """Check a file, or an iterable of turn scores or of rolls.
+
+    A roll is a mapping with the columns of a roll log, or a sequence of them in order, from `turn` on.
+    """
+    rules, notes = load_rules(rules), Notes()
+    if format not in (None, *reader.FORMS):
+        raise unknown("format", format, reader.FORMS)
+    if isinstance(data, str | os.PathLike):
+        evidence = reader.read(rules, read_lines(data), notes, format, columns or {}, turns)
+    else:
+        evidence = reader.from_objects(rules, enumerate(map(_named, data), 1), notes, format, columns, turns)
+    return judge(evidence, notes, rules, strategy, alpha, shuffle_seats)
+
+
+def _named(row: Any) -> Mapping[str, Any]:
+    if isinstance(row, Mapping):
+        return row
+    if isinstance(row, str) or not isinstance(row, Iterable):
+        return {"score": row}
+    cells = list(row)
+    return dict(zip(("score", "bust") if len(cells) <= 2 else _ROLL, cells, strict=False))
+
+
+def judge(
+    evidence: Evidence, notes: Notes, rules: RuleSet, strategy: Spelling | list[Spelling] | None, alpha: float, shuffle: bool
+) -> Report:
+    if not 1e-9 <= alpha <= 0.5:
+        raise InputError("alpha must be from 1e-9 to 0.5")
+    strategies = read_strategies(rules, strategy if isinstance(strategy, list) else [] if strategy is None else [strategy])
+    report = Report(alpha, notes.read_as)
+    if isinstance(evidence, RollLog):
+        RollCheck(report, rules, strategies, shuffle).run(evidence.turns)
+    elif isinstance(evidence, FinalScores):
+        check_finals(report, rules, evidence, strategies, shuffle)
+    elif isinstance(evidence, WinTable):
+        check_wins(report, rules, evidence, strategies, shuffle)
+    else:
+        check_scores(report, rules, evidence, strategies)
+    report.notes = list(chain(notes.all(), report.notes))
+    return report
+
+
+def assert_consistent(
+    data: Data, strategy: Spelling | list[Spelling] | None = None, rules: RuleSet | str = "base", *, alpha: float = 0.001
+) -> None:
+    """For your own tests: raise AssertionError, with the whole report, unless `validate` finds the data consistent."""
+    __tracebackhide__ = True
+    if not (report := validate(data, strategy, rules, alpha=alpha)).consistent:
+        raise AssertionError(str(report))
