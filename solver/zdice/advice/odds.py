@@ -124,7 +124,9 @@ def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
     elif isinstance(strategy, Clauses):
         brains, rolls = strategy.settles("brains"), strategy.settles("rolls")
         if brains is None or rolls is None or brains > 1000 or rolls > 50:
-            raise InputError("for fractions, a rule may compare brains only with bounds up to 1,000, and rolls up to 50")
+            raise InputError(
+                "for fractions, a rule may compare brains only with bounds up to 1,000, and rolls up to 50"
+            )
         tail = max(brains, LISTED)
         opening, lasting = strategy.policies(tail + int(graph.decisions.floor.max()) + 32)
         flow = ExactFlow(graph, [*(opening or ()), lasting], tail, strategy.coins, LISTED)

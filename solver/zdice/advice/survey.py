@@ -71,11 +71,22 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
     lots = tuple(shelf.lots[lots[0]] for shelf, lots in zip(found[0].catalogue.shelves, found[0].lots, strict=True))
     example = Position(rules, lots, int(found[0].tokens[0]) + hidden, *found[0].stage[1:])
     if (best == best[0]).all():
-        return Survey(solved.objective, objective.kind, ACTIONS[best[0]], {ACTIONS[best[0]]: 1.0}, len(best), False, [], example)
+        return Survey(
+            solved.objective, objective.kind, ACTIONS[best[0]], {ACTIONS[best[0]]: 1.0}, len(best), False, [], example
+        )
     weights = np.zeros(len(best)) if hidden else _weights(found, objective)
     totals = np.bincount(best, weights if weights.any() else None)
     shares = {ACTIONS[n]: float(totals[n] / totals.sum()) for n in np.flatnonzero(np.bincount(best))}
-    return Survey(solved.objective, objective.kind, None, shares, len(best), bool(weights.any()), _depends_on(found, best), example)
+    return Survey(
+        solved.objective,
+        objective.kind,
+        None,
+        shares,
+        len(best),
+        bool(weights.any()),
+        _depends_on(found, best),
+        example,
+    )
 
 
 def _fitting(said: Description, catalogue: Catalogue) -> Iterator[Tables]:

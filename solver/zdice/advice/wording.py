@@ -19,14 +19,18 @@ def headline(action: Action, bus: Bus | None) -> str:
 
 
 def cup_text(position: Position) -> str:
-    return write_dice(position.rules, (lot.cup for lot in position.lots)).replace("none", "empty", not position.cup_count)
+    return write_dice(position.rules, (lot.cup for lot in position.lots)).replace(
+        "none", "empty", not position.cup_count
+    )
 
 
 def position_text(position: Position) -> str:
     """`3 brains, 1 shotgun; feet: 1 green; cup: 2 green, 4 yellow, 2 red`."""
     extras = [position.item, position.bus and f"bus {position.bus}"]
     counts = ", ".join([plural(position.brains, "brain"), plural(position.shotguns, "shotgun"), *filter(None, extras)])
-    return f"{counts}; feet: {write_dice(position.rules, (lot.feet for lot in position.lots))}; cup: {cup_text(position)}"
+    return (
+        f"{counts}; feet: {write_dice(position.rules, (lot.feet for lot in position.lots))}; cup: {cup_text(position)}"
+    )
 
 
 def why_it_differs(to_win: Action, for_brains: Action, position: Position, standing: Standing) -> str | None:
@@ -37,7 +41,11 @@ def why_it_differs(to_win: Action, for_brains: Action, position: Position, stand
     lead = total - standing.rival_score
     stands = "level" if not lead else f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}"
     if to_win is Action.STOP:
-        reason = "stopping wins" if len(standing.closing) == 1 and lead > 0 else f"stopping at {total}, {stands}, is worth keeping safe"
+        reason = (
+            "stopping wins"
+            if len(standing.closing) == 1 and lead > 0
+            else f"stopping at {total}, {stands}, is worth keeping safe"
+        )
     elif for_brains is not Action.STOP:
         reason = f"at {total}, {stands}, the risk counts differently"
     elif standing.closing and lead < 0:

@@ -104,7 +104,11 @@ def _echo(advice: Advice, run_over: bool, differs: str | None) -> None:
         click.echo(f"An exact tie with {others}." if advice.kind == "exact" else f"Equal to {others}.")
     heading = {"brains": "expected brains", "need": "chance to get them", "win": "chance to win"}[advice.objective]
     rows = [
-        [action, _value(advice, prospect.value), f"{percent(float(prospect.bust))} ({prospect.bust})" * (action != "stop")]
+        [
+            action,
+            _value(advice, prospect.value),
+            f"{percent(float(prospect.bust))} ({prospect.bust})" * (action != "stop"),
+        ]
         for action, prospect in advice.actions.items()
     ]
     click.echo()
@@ -133,7 +137,9 @@ def _explain_json(advice: Advice) -> dict[str, Any]:
     found = {action: explain(advice, action) for action in advice.actions if action is not Action.STOP}
     return {
         action: {
-            "outcomes": [group._asdict() | {"chance": str(group.chance), "bust": group.brains is None} for group in groups],
+            "outcomes": [
+                group._asdict() | {"chance": str(group.chance), "bust": group.brains is None} for group in groups
+            ],
             "formula": formula,
             "break_even": None if break_even is None else str(break_even),
             "pays_up_to": "any" if pays_up_to == float("inf") else pays_up_to,
@@ -152,7 +158,9 @@ def _echo_explanation(advice: Advice) -> None:
         click.secho(f"\nIf you {headline(action, advice.position.bus).lower()}", bold=True)
         rows = [
             [
-                "bust" if brains is None else f"{brains:+} brain{'s' * (abs(brains) != 1)}, {plural(shotguns or 0, 'shotgun')}",
+                "bust"
+                if brains is None
+                else f"{brains:+} brain{'s' * (abs(brains) != 1)}, {plural(shotguns or 0, 'shotgun')}",
                 str(chance),
                 percent(float(chance)),
                 _value(advice, worth),
@@ -161,7 +169,9 @@ def _echo_explanation(advice: Advice) -> None:
         ]
         total = ["in all", "1", "100.0%", _value(advice, advice.actions[action].value)]
         echo_table([["outcome", "chance", "", "then worth"], *rows, total])
-        even = "always more than b" if break_even is None else f"equal to b at b = {break_even} ({float(break_even):.2f})"
+        even = (
+            "always more than b" if break_even is None else f"equal to b at b = {break_even} ({float(break_even):.2f})"
+        )
         click.echo(f"With b brains, this one roll and then stopping gives {formula}: {even}.")
         if pays_up_to is None:
             truth = "does not pay even at the fewest brains that these dice can hold"

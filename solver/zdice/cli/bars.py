@@ -22,8 +22,15 @@ def display(label: str, total: float | None) -> Iterator[Advance]:
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-            columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-            bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False))
+            columns = (
+                TextColumn("{task.description}", markup=False),
+                BarColumn(),
+                TaskProgressColumn(),
+                TimeElapsedColumn(),
+            )
+            bar = stack.enter_context(
+                Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            )
             bar.add_task(label, total=total)
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done)

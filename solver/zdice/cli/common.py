@@ -64,7 +64,9 @@ def echo_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> Non
     """The first row is the heading. Columns are aligned right, but for those in `left`."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
-        cells = (cell.ljust(w) if n in left else cell.rjust(w) for n, (cell, w) in enumerate(zip(row, widths, strict=True)))
+        cells = (
+            cell.ljust(w) if n in left else cell.rjust(w) for n, (cell, w) in enumerate(zip(row, widths, strict=True))
+        )
         click.secho(("  " + "   ".join(cells)).rstrip(), dim=not number or None)
 
 

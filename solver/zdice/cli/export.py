@@ -7,7 +7,9 @@ from zdice.text import writing, writing_bytes
 
 
 @click.command()
-@click.option("--format", "form", type=click.Choice(["drn", "npz"]), help="For Storm or for SciPy; by default, as --out ends.")
+@click.option(
+    "--format", "form", type=click.Choice(["drn", "npz"]), help="For Storm or for SciPy; by default, as --out ends."
+)
 @click.option("--cap", type=click.IntRange(1, 10_000), required=True, metavar="N", help="With N brains one must stop.")
 @click.option("--out", metavar="FILE", help="Where to write (default: RULES.FORMAT; - for standard output).")
 @rules_options

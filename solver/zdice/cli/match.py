@@ -11,14 +11,22 @@ from zdice.rules.ruleset import RuleSet
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="S", help="The seed, if it must simulate.")
 @json_option
 @rules_options
-def match(rules: RuleSet, strategies: tuple[str, ...], shuffle_seats: bool, games: int, seed: int, as_json: bool) -> None:
+def match(
+    rules: RuleSet, strategies: tuple[str, ...], shuffle_seats: bool, games: int, seed: int, as_json: bool
+) -> None:
     """Each strategy's chance to win a whole game."""
     from zdice.advice.match import match as play
 
     found = play(strategies, rules, shuffle_seats=shuffle_seats, games=games, seed=seed)
     kind = "simulated" if found.games else "floating point"
     if as_json:
-        report = {"rules": rules.name, "kind": kind, "strategies": found.strategies, "wins": found.wins, "shared": found.shared}
+        report = {
+            "rules": rules.name,
+            "kind": kind,
+            "strategies": found.strategies,
+            "wins": found.wins,
+            "shared": found.shared,
+        }
         return echo_json(report | ({"games": found.games, "intervals": found.intervals} if found.games else {}))
     ranges = [f"{low:.1%} to {high:.1%}" for low, high in found.intervals or ()] or [""] * len(strategies)
     rows = [

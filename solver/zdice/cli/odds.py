@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 @click.option("--out", metavar="FILE", help="Write the distribution: .csv, .png, .svg or .pdf.")
 @json_option
 @rules_options
-def odds(rules: RuleSet, strategies: tuple[str, ...], need: int | None, exact: bool, out: str | None, as_json: bool) -> None:
+def odds(
+    rules: RuleSet, strategies: tuple[str, ...], need: int | None, exact: bool, out: str | None, as_json: bool
+) -> None:
     """What a strategy scores in a turn: computed, not sampled.
 
     A STRATEGY is optimal, card, a CSV chart, or a rule such as "stop when shotguns >= 2".
@@ -59,11 +61,15 @@ def _echo(found: "Odds", rules: RuleSet, need: int | None) -> None:
     click.secho(f"{found.strategy} ({rules.name}; {'exact' if found.exact else 'floating point'})", bold=True)
     if need is not None:
         click.echo(f"Banks {need} or more: {percent(found.at_least(need), 4)}.")
-    click.echo(f"Mean {found.mean:.6f} brains, standard deviation {found.deviation:.4f}, bust {percent(found.bust, 2)}.")
+    click.echo(
+        f"Mean {found.mean:.6f} brains, standard deviation {found.deviation:.4f}, bust {percent(found.bust, 2)}."
+    )
     if found.exact:
         click.echo(f"Mean = {short_fraction(found.exact.mean)}\nBust = {short_fraction(found.exact.bust)}")
     if found.lost:
-        click.echo(f"Loses {found.lost:.6f} brains a turn against optimal ({found.lost / (found.mean + found.lost):.2%}).")
+        click.echo(
+            f"Loses {found.lost:.6f} brains a turn against optimal ({found.lost / (found.mean + found.lost):.2%})."
+        )
     last, tallest = max(n for n, p in found.scores.items() if p >= 2e-4), max(found.scores.values())
     rows = [[str(n), percent(p, 2), "#" * round(50 * p / tallest)] for n, p in found.scores.items() if n <= last]
     click.echo()

@@ -22,7 +22,11 @@ def rules(chosen: RuleSet, as_json: bool) -> None:
     if as_json:
         return echo_json([to_table(one) | {"aliases": aliases(one.name)} for one in sets])
     rows = [
-        [one.name, ", ".join(aliases(one.name)), write_dice(one, (d.number for d in one.dice)) + "; bus" * bool(one.bus)]
+        [
+            one.name,
+            ", ".join(aliases(one.name)),
+            write_dice(one, (d.number for d in one.dice)) + "; bus" * bool(one.bus),
+        ]
         for one in sets
     ]
     return echo_table([["name", "also", "dice"], *rows], left=(0, 1, 2))
@@ -42,4 +46,6 @@ def _toml(table: Table) -> str:
 
     sections = {f"dice.{key(name)}": die for name, die in table.pop("dice").items()}
     sections |= {"bus": table.pop("bus")} if "bus" in table else {}
-    return "\n".join(lines(table) + [line for name, items in sections.items() for line in (f"\n[{name}]", *lines(items))])
+    return "\n".join(
+        lines(table) + [line for name, items in sections.items() for line in (f"\n[{name}]", *lines(items))]
+    )

@@ -23,7 +23,9 @@ from zdice.text import writing
 @click.option("--shuffle-seats", is_flag=True, help="Seat the players at random in each game.")
 @json_option
 @rules_options
-def simulate(rules: RuleSet, strategies: tuple[str, ...], turns: int | None, games: int | None, as_json: bool, **how: Any) -> None:
+def simulate(
+    rules: RuleSet, strategies: tuple[str, ...], turns: int | None, games: int | None, as_json: bool, **how: Any
+) -> None:
     """Play with simulated dice."""
     if (turns is None) == (games is None):
         raise InputError("give either --turns N or --games N")
@@ -40,7 +42,9 @@ def simulate(rules: RuleSet, strategies: tuple[str, ...], turns: int | None, gam
         echo_json({"rules": rules.name, "seed": how["seed"]} | report) if as_json else click.echo("\n".join(lines))
 
 
-def _turns(rules: RuleSet, names: tuple[str, ...], turns: int, file: IO[str] | None, how: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+def _turns(
+    rules: RuleSet, names: tuple[str, ...], turns: int, file: IO[str] | None, how: dict[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
     import numpy as np
 
     from zdice.game.strategy import read_strategy
@@ -55,18 +59,30 @@ def _turns(rules: RuleSet, names: tuple[str, ...], turns: int, file: IO[str] | N
     with task("Playing turns", turns) as advance:
         for batch in batches(simulator, strategy, turns, log=log == "rolls"):
             if log:
-                write(logs.roll_rows(rules, batch, counts.total()) if log == "rolls" else logs.turn_rows(batch, counts.total()))
+                write(
+                    logs.roll_rows(rules, batch, counts.total())
+                    if log == "rolls"
+                    else logs.turn_rows(batch, counts.total())
+                )
             counts.update(dict(enumerate(np.bincount(batch.scores).tolist())))
             busts += int(batch.busts.sum())
             advance(len(batch.scores))
     if not log:
         write(sorted(counts.items()))
     mean = sum(score * count for score, count in counts.items()) / turns
-    report = {"strategy": strategy.name, "turns": turns, "mean": mean, "busts": busts, "scores": dict(sorted(counts.items()))}
+    report = {
+        "strategy": strategy.name,
+        "turns": turns,
+        "mean": mean,
+        "busts": busts,
+        "scores": dict(sorted(counts.items())),
+    }
     return report, [f"{strategy.name} ({rules.name}), {turns:,} simulated turns: mean {mean:.4f}, {busts:,} busts."]
 
 
-def _games(rules: RuleSet, names: tuple[str, ...], games: int, file: IO[str] | None, how: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+def _games(
+    rules: RuleSet, names: tuple[str, ...], games: int, file: IO[str] | None, how: dict[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
     from zdice.game.strategy import read_strategies
     from zdice.simulator import logs
     from zdice.simulator.games import play_games
@@ -76,7 +92,9 @@ def _games(rules: RuleSet, names: tuple[str, ...], games: int, file: IO[str] | N
     heads = ("game", *columns.get(log, [f"player{n + 1}" for n in players]))
     write = logs.row_writer(file, heads, how["jsonl"]) if file else lambda rows: None
     wins, ties, turns = Counter[int](), Counter[int](), 0
-    played = play_games(rules, strategies, games, how["seed"], shuffle=how["shuffle_seats"], fault=how["fault"], log=log == "rolls")
+    played = play_games(
+        rules, strategies, games, how["seed"], shuffle=how["shuffle_seats"], fault=how["fault"], log=log == "rolls"
+    )
     for number, game in enumerate(played, 1):
         (wins if len(game.winners) == 1 else ties).update(game.winners)
         if not log:

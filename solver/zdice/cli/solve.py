@@ -12,12 +12,18 @@ from zdice.text import fraction_text, short_fraction, writing
 @click.command()
 @click.option("--exact", is_flag=True, help="Give the value as a fraction.")
 @click.option("--prove", is_flag=True, help="Prove bounds on every value, and that every action is optimal.")
-@click.option("--players", type=click.IntRange(2, 3), metavar="2|3", help="Solve the whole game, for the chance to win.")
+@click.option(
+    "--players", type=click.IntRange(2, 3), metavar="2|3", help="Solve the whole game, for the chance to win."
+)
 @click.option("--fresh", is_flag=True, help="Use nothing shipped or cached.")
-@click.option("--out", metavar="FILE", help="Write the policy (.csv, .csv.gz); with --players, the win chances (.json).")
+@click.option(
+    "--out", metavar="FILE", help="Write the policy (.csv, .csv.gz); with --players, the win chances (.json)."
+)
 @json_option
 @rules_options
-def solve(rules: RuleSet, exact: bool, prove: bool, players: int | None, fresh: bool, out: str | None, as_json: bool) -> None:
+def solve(
+    rules: RuleSet, exact: bool, prove: bool, players: int | None, fresh: bool, out: str | None, as_json: bool
+) -> None:
     """Solve a turn, or a whole game."""
     if players and (exact or prove):
         raise InputError("--exact and --prove are for a turn; a game is solved in floating point")
@@ -53,8 +59,17 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
         from zdice.proof.prove import prove as proof_of
 
         proof = proof_of(rules)
-        report |= {"kind": "exact" if "exact" in report else "proved", "lower": str(proof.lower), "upper": str(proof.upper)}
-        report |= {"width": float(proof.width), "proved": proof.proved, "ties": proof.ties, "undecided": proof.undecided}
+        report |= {
+            "kind": "exact" if "exact" in report else "proved",
+            "lower": str(proof.lower),
+            "upper": str(proof.upper),
+        }
+        report |= {
+            "width": float(proof.width),
+            "proved": proof.proved,
+            "ties": proof.ties,
+            "undecided": proof.undecided,
+        }
         lines += [
             f"Proved to lie between {proof.lower} and {proof.upper}.",
             f"No value's bounds are further apart than {float(proof.width) * 1.05:.1e}.",
@@ -83,8 +98,12 @@ def _game(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[d
     if players == 2:
         lines.append(f"Error at most {game.error * 1.05:.1e}, from the residuals and the scores left out.")
     else:
-        lines.append(f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls.")
+        lines.append(
+            f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls."
+        )
     if out:
         with writing(out) as file:
-            file.write(game.table.dumps(rules, f"zdice solve --rules {rules.name} --players {players} --fresh --out {out}"))
+            file.write(
+                game.table.dumps(rules, f"zdice solve --rules {rules.name} --players {players} --fresh --out {out}")
+            )
     return report, lines

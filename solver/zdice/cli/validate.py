@@ -19,8 +19,15 @@ _COUNT = click.IntRange(0, 10**15)
 @click.option("--strategy", "strategies", multiple=True, help="What the bot plays; for games, one a player, in order.")
 @click.option("--shuffle-seats", is_flag=True, help="The players were seated at random.")
 @click.option("--alpha", type=float, default=0.001, show_default=True, help="The chance of a false alarm, in all.")
-@click.option("--format", "form", type=click.Choice(["rolls", "prose", "scores", "histogram", "wins", "games"]), help="What FILE is.")
-@click.option("--column", "columns", multiple=True, metavar="ROLE=NAME", help="Which column is which, by name or number.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["rolls", "prose", "scores", "histogram", "wins", "games"]),
+    help="What FILE is.",
+)
+@click.option(
+    "--column", "columns", multiple=True, metavar="ROLE=NAME", help="Which column is which, by name or number."
+)
 @click.option("--mean", metavar="X", help="In place of a file: the mean score, to all the digits known.")
 @click.option("--turns", type=_COUNT, metavar="N", help="The number of turns, for --mean or for percentages.")
 @click.option("--busts", type=_COUNT, metavar="N", help="How many of those were busts.")
@@ -29,7 +36,9 @@ _COUNT = click.IntRange(0, 10**15)
 @click.option("--plot", metavar="FILE", help="Draw observed against expected: .png, .svg or .pdf.")
 @json_option
 @rules_options
-def validate(rules: RuleSet, file: str | None, strategies: tuple[str, ...], plot: str | None, as_json: bool, **how: Any) -> int:
+def validate(
+    rules: RuleSet, file: str | None, strategies: tuple[str, ...], plot: str | None, as_json: bool, **how: Any
+) -> int:
     """Check a simulator's output against the rules, and name the fault.
 
     FILE (or - for standard input) is a roll log, turn scores, a histogram, a win table or final scores.

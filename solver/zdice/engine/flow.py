@@ -23,7 +23,9 @@ class Flow(NamedTuple):
     visits: Array  # if asked for, the mean number of visits to each lane of the policy
 
 
-def follow(graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy] | None = None, visits: bool = False) -> Flow:
+def follow(
+    graph: Graph, policy: Policy, below: int, *, opening: Iterable[Policy] | None = None, visits: bool = False
+) -> Flow:
     """Play `policy`, whose decisions have lanes only for scores `below` a limit.
 
     The `opening` policies, if any, are played first, for one throw each.
@@ -118,7 +120,11 @@ def _push(
         loop = u(len(link))
         for edge in range(u(first[step]), u(first[step + u(1)]) if lasting and throws[step] else u(0)):
             only = option_first[step]
-            if link[edge] == step << SHIFT and option_first[step + u(1)] == only + 1 and option_link[only] == link[edge]:
+            if (
+                link[edge] == step << SHIFT
+                and option_first[step + u(1)] == only + 1
+                and option_link[only] == link[edge]
+            ):
                 loop, held = edge, 0.0  # it can come straight back: count all its returns now
                 for k in range(least, most):
                     back = 0.0
@@ -154,7 +160,10 @@ def _push(
                             stopped[score + k] += share * here[k]
                     elif edge != loop:
                         onward = option_link[u(option_first[target]) + u(picked)]
-                        later_waiting[u(onward >> SHIFT)], at = True, u(start[u(onward >> SHIFT)]) + u(onward & RISE) + rise
+                        later_waiting[u(onward >> SHIFT)], at = (
+                            True,
+                            u(start[u(onward >> SHIFT)]) + u(onward & RISE) + rise,
+                        )
                         for k in range(begin, end):
                             later[at + k] += share * here[k]
                     begin = end

@@ -86,14 +86,15 @@ def iterate(
                 advance(int(values.start[high] - values.start[low]))
 
 
-def maximise_score(graph: Graph) -> Premiums:
-    """The premiums when the payoff is the score, in every lane."""
+def maximise_score(graph: Graph, at_least: Array | int = 0) -> Premiums:
+    """The premiums when the payoff is the score, in every lane that matters, and in `at_least` so many."""
     risky, safe = graph.is_option & (graph.risk > 0), graph.risk == 0
     widths = np.zeros(len(safe), np.int32)
     # Where one more throw breaks even, with an allowance for the play that it may lead to.
     risk = graph.risk[risky]
     allowance = np.where(risk < 1 / 800, 0.1, np.where(risk < 1 / 10, 1.0, 0.4))
     widths[risky] = np.maximum((graph.gain[risky] + allowance) / risk - graph.steps.floor[risky], 0) + 2
+    np.maximum(widths, at_least, out=widths)
     while True:
         widths[safe & graph.is_option] = widths[~safe].max(initial=0) + 1
         values = Premiums.blank(spread_to_throws(graph, widths))

@@ -151,7 +151,9 @@ class ExactFlow:
             if (place := pending.pop()) not in returns:
                 returns[place] = self._push(*where, gmpy2.mpz(1), {place: gmpy2.mpz(1)})
                 pending += returns[place].returned
-        back = [[QQ(int(push.returned[place]), int(push.denominator)) for push in returns.values()] for place in returns]
+        back = [
+            [QQ(int(push.returned[place]), int(push.denominator)) for push in returns.values()] for place in returns
+        ]
         system = DomainMatrix.eye(len(back), QQ) - DomainMatrix(back, (len(back), len(back)), QQ)
         scale, whole = system.clear_denoms(convert=True)
         inverse, determinant = whole.inv_den()

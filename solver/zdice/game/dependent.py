@@ -57,7 +57,9 @@ def endings(rules: RuleSet, seats: Sequence[Strategy], turns: Turns) -> Endings:
                 circle = circle[:2]
                 add(circle[1], chance * scores_at(standing)[0])
             elif unscored > 1 - 1e-13:
-                raise InputError(f"at scores {standing.scores} none of these strategies ever scores, so the game never ends")
+                raise InputError(
+                    f"at scores {standing.scores} none of these strategies ever scores, so the game never ends"
+                )
             else:
                 chance /= 1 - unscored
             for here in circle[:-1]:

@@ -60,7 +60,11 @@ def _last_rounds(rules: RuleSet, before: Array, step: Array, shuffle: bool) -> I
     # Shuffled seats: give every player a uniform random time. Given the first finisher's, the rest are independent.
     times, weights = np.polynomial.legendre.leggauss(players // 2 + 1)
     for first in range(players):
-        orders = zip((times + 1) / 2, weights / 2, strict=True) if shuffle else [((np.arange(players) < first)[:, None], 1.0)]
+        orders = (
+            zip((times + 1) / 2, weights / 2, strict=True)
+            if shuffle
+            else [((np.arange(players) < first)[:, None], 1.0)]
+        )
         for earlier, weight in orders:
             finals = earlier * ahead + (1 - earlier) * behind
             finals[:, first] = after[:, first] * (np.arange(after.shape[2]) >= target)

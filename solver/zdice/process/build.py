@@ -207,5 +207,7 @@ def process_of(rules: RuleSet) -> Process:
     opening, _ = builder.layout.locate(start(rules))
     is_option = np.zeros(count, bool)
     is_option[decisions.link >> SHIFT] = is_option[opening] = True
-    graph = Graph(steps, decisions, opening, builder.order, builder.generations(), is_option, builder.risk, builder.gain)
+    graph = Graph(
+        steps, decisions, opening, builder.order, builder.generations(), is_option, builder.risk, builder.gain
+    )
     return Process(graph, builder.catalogue, label, builder.shift, {})

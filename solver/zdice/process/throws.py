@@ -49,7 +49,9 @@ class Throws:
 
     def _make_onward(self, stage: Stage, change: tuple[Counts, int, Face | None]) -> Stage:
         aside, shotguns, item = change
-        return Stage(tuple(map(int.__add__, stage.aside, aside)), stage.shotguns + shotguns, stage.item or item, stage.bus)
+        return Stage(
+            tuple(map(int.__add__, stage.aside, aside)), stage.shotguns + shotguns, stage.item or item, stage.bus
+        )
 
     def _make_fan(self, hand: Counts, with_bus: bool, drink: bool, lives: int) -> Fan:
         thrown = throws(self.rules, hand, with_bus, drink)
@@ -86,7 +88,9 @@ class Throws:
         """For each digit, by value and outcome: its new value, and its share of the rise in lane."""
         fan = self._fan(hand, bus is Bus.RIDING, drink, lives)
         digits = [
-            np.stack([self._landing(kind, bus, o.landed[kind], o.rescue, o.sign is Sign.STOP) for o in fan.outcomes], -1)
+            np.stack(
+                [self._landing(kind, bus, o.landed[kind], o.rescue, o.sign is Sign.STOP) for o in fan.outcomes], -1
+            )
             for kind in range(len(hand))
         ]
         counted = self.catalogue.layout.counts_tokens(bus)

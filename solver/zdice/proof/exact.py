@@ -30,7 +30,9 @@ def proved_flow(rules: RuleSet, listed: int = 0) -> ExactFlow:
         raise InputError(f"the fractions of {rules.name} are out of reach; prove() gives bounds in their place")
     proof = prove(rules)
     if proof.undecided:
-        raise InputError(f"{proof.undecided} decisions in {rules.name} are too close to call, so no fraction is certain")
+        raise InputError(
+            f"{proof.undecided} decisions in {rules.name} are too close to call, so no fraction is certain"
+        )
     return ExactFlow(process_of(rules).graph, [proof._policy], max(solve(rules)._widest, listed), listed=listed)
 
 

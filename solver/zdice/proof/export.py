@@ -70,7 +70,9 @@ def model(rules: RuleSet, cap: int) -> Model:
     option_words = np.where(decision[chooser] < step_count, 3 + (label == BUS), 5 + label)
     action = np.concatenate([steps.throws[step], np.full(len(held), 2), option_words, [len(words) - 1]])
     reward = np.concatenate([np.zeros(len(step), int), brains, np.zeros(len(chooser) + 1, int)])
-    certain = np.concatenate([np.full(len(held), end), (onward >> SHIFT) * lanes + held_lane[chooser] + (onward & RISE), [end]])
+    certain = np.concatenate(
+        [np.full(len(held), end), (onward >> SHIFT) * lanes + held_lane[chooser] + (onward & RISE), [end]]
+    )
     rows = np.concatenate([owner, np.arange(len(state))])
     columns = np.concatenate([target, np.full(len(step), end), certain])
     weights = np.concatenate([steps.weight[edge], busts, np.ones(len(certain), np.int64)])
@@ -108,7 +110,12 @@ def _describe(process: Process, node: int) -> tuple[str, int, str]:
 def _table_text(position: Position, held: str) -> str:
     def dice(*fields: str) -> str:
         lots = zip(position.rules.dice, position.lots, strict=True)
-        found = [f"{n}{identifier(die.name)}{'_double' * (f == 'doubles')}" for die, lot in lots for f in fields if (n := getattr(lot, f))]
+        found = [
+            f"{n}{identifier(die.name)}{'_double' * (f == 'doubles')}"
+            for die, lot in lots
+            for f in fields
+            if (n := getattr(lot, f))
+        ]
         return ",".join(found) or "-"
 
     text = f"shotguns={position.shotguns} {held}={dice('feet')} cup={dice('cup')} pile={dice('singles', 'doubles')}"
@@ -119,7 +126,7 @@ def _table_text(position: Position, held: str) -> str:
 def write_drn(exported: Model, file: IO[str]) -> None:
     names, first_choice, actions, reward, weights = exported
     file.write(
-        "// A turn of Zombie Dice, from zdice. Ask for: Rmax=? [F \"end\"]\n@type: MDP\n@parameters\n\n"
+        '// A turn of Zombie Dice, from zdice. Ask for: Rmax=? [F "end"]\n@type: MDP\n@parameters\n\n'
         f"@reward_models\nbrains\n@nr_states\n{len(names)}\n@nr_choices\n{len(actions)}\n@model\n"
     )
     bounds, totals, labels = first_choice.tolist(), weights.sum(axis=1).tolist(), {0: " init", len(names) - 1: " end"}

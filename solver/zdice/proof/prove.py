@@ -62,7 +62,9 @@ class Proof:
         claim, bits, error, cut, *_ = self._checked
         if cut[step] != NEVER and lane >= cut[step]:
             return None
-        middle = ready.brains + Fraction(int(claim[min(int(self._start[step]) + lane, self._start[step + 1] - 1)]), 1 << bits)
+        middle = ready.brains + Fraction(
+            int(claim[min(int(self._start[step]) + lane, self._start[step + 1] - 1)]), 1 << bits
+        )
         doubt = Fraction(int(error[step]), 1 << bits + FINE)
         return middle - doubt, middle + doubt
 
@@ -94,7 +96,9 @@ def _prove(rules: RuleSet) -> Proof:
     except Refuted as failure:
         raise InputError(f"the solution of {rules.name} could not be proved: {failure}") from None
     proved, ties, undecided = settle_close_calls(graph, policy, widest, checked.close)
-    lower = Fraction((int(checked.claim[start[graph.start]]) << FINE) - int(checked.error[graph.start]), 1 << checked.bits + FINE)
+    lower = Fraction(
+        (int(checked.claim[start[graph.start]]) << FINE) - int(checked.error[graph.start]), 1 << checked.bits + FINE
+    )
     unit = Fraction(2, 1 << checked.bits + FINE)
     upper, width = lower + unit * int(checked.error[graph.start]), unit * int(checked.error.max())
     return Proof(lower, upper, width, checked.proved + proved, ties, undecided, rules, start, checked, policy)

@@ -48,7 +48,9 @@ def hands(ready: Position) -> Iterator[tuple[Position, int, int]]:
     size = hand_size(ready.bus) - ready.feet_count
     total = comb(sum(cup), size)
     for drawn, ways in draws(cup, size):
-        lots = [Lot(lot.cup - n, lot.feet + n, *lot[2:]) if n else lot for lot, n in zip(ready.lots, drawn, strict=True)]
+        lots = [
+            Lot(lot.cup - n, lot.feet + n, *lot[2:]) if n else lot for lot, n in zip(ready.lots, drawn, strict=True)
+        ]
         yield ready._replace(lots=tuple(lots)), ways, total
 
 

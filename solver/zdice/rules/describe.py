@@ -202,7 +202,10 @@ def settle(said: Description) -> Position:
         raise InputError(f"the dice named leave {write_dice(rules, left)} in the cup; correct --cup or leave it out")
     lots = tuple(map(Lot, cup, feet, singles, doubles, discarded, aside))
     found = Position(rules, lots, said.brain_tokens or 0, said.shotgun_total, said.item, said.bus)
-    on_table, fewest = sum(lot.feet + lot.singles + lot.doubles + lot.aside for lot in lots), fewest_on_table(said, lots)
+    on_table, fewest = (
+        sum(lot.feet + lot.singles + lot.doubles + lot.aside for lot in lots),
+        fewest_on_table(said, lots),
+    )
     if on_table < max(fewest, 1) and found != start(rules):
         raise InputError(
             f"only {plural(on_table, 'die', 'dice')} on the table, and the last roll must have left {max(fewest, 1)}; "

@@ -145,7 +145,12 @@ def land(die: Die, lot: Lot, landed: Lot, rescue: bool) -> Lot:
     if rescue and can_be_rescued(die, Face.DOUBLE_BRAIN):
         cup, doubles = cup + doubles, 0
     return Lot(
-        cup + landed.cup, landed.feet, singles + landed.singles, doubles + landed.doubles, discarded, aside + landed.aside
+        cup + landed.cup,
+        landed.feet,
+        singles + landed.singles,
+        doubles + landed.doubles,
+        discarded,
+        aside + landed.aside,
     )
 
 

@@ -37,13 +37,20 @@ def play_games(
     simulator, played_by = Simulator(rules, seed, fault), as_played(rules, fault)
     with task("Playing games", games) as advance:
         for _ in range(games):
-            seating = simulator.generator.permutation(len(strategies)).tolist() if shuffle else list(range(len(strategies)))
+            seating = (
+                simulator.generator.permutation(len(strategies)).tolist() if shuffle else list(range(len(strategies)))
+            )
             yield _game(played_by, simulator, strategies, seating, fault == "tie-to-first", log)
             advance(1)
 
 
 def _game(
-    rules: RuleSet, simulator: Simulator, strategies: Sequence[Strategy], seating: list[int], first_wins: bool, log: bool
+    rules: RuleSet,
+    simulator: Simulator,
+    strategies: Sequence[Strategy],
+    seating: list[int],
+    first_wins: bool,
+    log: bool,
 ) -> PlayedGame:
     seats = range(len(seating))
     scores, turns = [0] * len(seating), list[tuple[int, Turns]]()

@@ -28,7 +28,12 @@ def row_writer(file: IO[str], columns: Sequence[str], as_json: bool) -> Callable
 
 def turn_rows(turns: Turns, before: int) -> Iterator[Row]:
     """`before` turns have been written already."""
-    return zip(range(before + 1, before + len(turns.scores) + 1), turns.scores.tolist(), turns.busts.astype(int).tolist(), strict=True)
+    return zip(
+        range(before + 1, before + len(turns.scores) + 1),
+        turns.scores.tolist(),
+        turns.busts.astype(int).tolist(),
+        strict=True,
+    )
 
 
 def roll_rows(rules: RuleSet, turns: Turns, before: int) -> Iterator[Row]:

@@ -94,7 +94,9 @@ class Simulator:
         turn = row = 0
         while True:
             memory = self._keys, self._answers, salt, strategy.uses_rolls, self._table
-            why, turn, self._at, row, key = kernel.play(self._box, self._random, self._at, *memory, scores, busts, turn, rolls, row)
+            why, turn, self._at, row, key = kernel.play(
+                self._box, self._random, self._at, *memory, scores, busts, turn, rolls, row
+            )
             if why == kernel.FINISHED:
                 return Turns(scores, busts, rolls[:row])
             if why == kernel.ASKS:
@@ -123,7 +125,8 @@ class Simulator:
     def _answer(self, strategy: Strategy, standing: Standing | None) -> tuple[float, float]:
         *piles, (tokens, shotguns, item, bus, rolls, must_give_up, *_) = self._table.tolist()
         lots = [
-            Lot(die.number - sum(lot), *lot) for die, lot in zip(self.rules.dice, zip(*piles, strict=True), strict=False)
+            Lot(die.number - sum(lot), *lot)
+            for die, lot in zip(self.rules.dice, zip(*piles, strict=True), strict=False)
         ]
         position = Position(self.rules, tuple(lots), tokens, shotguns, FACES[item] if item else None, [None, *Bus][bus])
         seen = believable(position)

@@ -24,7 +24,9 @@ def compute(rules: RuleSet) -> Contents:
             widths += close
         widths[(values.premium[begin] <= -CLEARLY) & (steps != graph.start)] = 0
         first[steps + 1] = widths
-        kept.append(values.premium.take(np.repeat(begin - (widths.cumsum() - widths), widths) + np.arange(widths.sum())))
+        kept.append(
+            values.premium.take(np.repeat(begin - (widths.cumsum() - widths), widths) + np.arange(widths.sum()))
+        )
         reach = np.where(values.tail[steps] > 0, np.inf, (graph.steps.floor[steps] + widths) * (widths > 0))
         lives = rules.deadly(stage.item) - stage.shotguns
         horizons[lives] = max(horizons[lives], reach.max(initial=0))

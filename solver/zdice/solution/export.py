@@ -45,7 +45,9 @@ def write_policy(solution: Solution, file: IO[str]) -> None:
     def named(counts: list[Array], suffix: str = "") -> list[str]:
         codes, which = np.unique(np.ravel_multi_index(counts, [d.number + 1 for d in rules.dice]), return_inverse=True)
         distinct = np.transpose(np.unravel_index(codes, [die.number + 1 for die in rules.dice]))
-        words = [", ".join(f"{n} {d.name}{suffix}" for n, d in zip(row, rules.dice, strict=True) if n) for row in distinct]
+        words = [
+            ", ".join(f"{n} {d.name}{suffix}" for n, d in zip(row, rules.dice, strict=True) if n) for row in distinct
+        ]
         return [words[place] for place in which.tolist()]
 
     def rows(stage: Stage, run_over: bool) -> list[list[object]]:

@@ -98,7 +98,9 @@ class Valuation(ABC):
         rules, brains, with_bus = self.rules, ready.brains, ready.bus is Bus.RIDING
         cup, feet = zip(*[lot[:2] for lot in ready.lots], strict=True)
         size = turn.hand_size(ready.bus) - sum(feet)
-        rescued = sum([lot.brains - turn.land(d, lot, Lot(), True).brains for d, lot in zip(rules.dice, ready.lots, strict=True)])
+        rescued = sum(
+            [lot.brains - turn.land(d, lot, Lot(), True).brains for d, lot in zip(rules.dice, ready.lots, strict=True)]
+        )
         now, premium = self._payoff(brains), 0.0
         for drawn, ways in draws(cup, size):
             held = tuple(map(int.__add__, feet, drawn))

@@ -144,7 +144,9 @@ def _entries(stakes: Array) -> list[Entry]:
         codes[:] = code
     if code // 2 < BRAINS:  # a cell that is hardly met has seen no reason to stop
         met = BRAINS - stakes.any(axis=-2)[..., ::-1].argmax(axis=-1)
-        codes = np.where(codes // 2 < BRAINS, codes, np.where(stakes.any(axis=(-1, -2)), np.maximum(met * 2 + codes % 2, code), code))
+        codes = np.where(
+            codes // 2 < BRAINS, codes, np.where(stakes.any(axis=(-1, -2)), np.maximum(met * 2 + codes % 2, code), code)
+        )
     return [Entry(code // 2 if code // 2 < BRAINS else inf, bool(code % 2)) for code in codes.ravel().tolist()]
 
 
@@ -158,7 +160,9 @@ def _polished(rules: RuleSet, card: Card) -> Card:
         while 0 <= (entries := card.lines[row].entries)[column].stop_at + change < BRAINS:
             alike = len(set(entries)) == 1
             moved = entries[column]._replace(stop_at=entries[column].stop_at + change)
-            line = card.lines[row]._replace(entries=[moved if alike or n == column else e for n, e in enumerate(entries)])
+            line = card.lines[row]._replace(
+                entries=[moved if alike or n == column else e for n, e in enumerate(entries)]
+            )
             if alike and column:
                 break
             other = _played(rules, card._replace(lines=[*card.lines[:row], line, *card.lines[row + 1 :]]))

@@ -64,7 +64,9 @@ class Chart(Clauses):
         return [(look("brains") >= stop_at, bus)]
 
     def settles(self, fact: str) -> int:
-        edges = [edge for row in self.rows for edge in (*row.when.get(fact, ANY), row.stop_at if fact == "brains" else 0)]
+        edges = [
+            edge for row in self.rows for edge in (*row.when.get(fact, ANY), row.stop_at if fact == "brains" else 0)
+        ]
         return int(max((edge for edge in edges if edge < inf), default=0)) + 1
 
     def write(self, file: IO[str], notes: Iterable[str]) -> None:
@@ -146,4 +148,6 @@ def _row(cells: dict[str, str]) -> Row:
     if action not in ("", "roll", "bus"):
         raise unknown("action", action, ("roll", "bus"))
     when = {fact: bounds for fact, cell in cells.items() if fact and (bounds := _read_range(cell)) != ANY}
-    return Row(when, inf if stop_at == "never" else sheets.whole_number(stop_at, "stop_at, unless 'never',"), action == "bus")
+    return Row(
+        when, inf if stop_at == "never" else sheets.whole_number(stop_at, "stop_at, unless 'never',"), action == "bus"
+    )

@@ -99,7 +99,9 @@ def _option(process: Process, first: int, size: int, label: Array | int) -> Arra
     bounds = process.graph.decisions.first[first : first + size + 1].astype(np.int64)
     found = np.full(size, STOP, np.uint8)
     for place in range(int(np.diff(bounds).max())):
-        found[(bounds[:-1] + place < bounds[1:]) & (process.label.take(bounds[:-1] + place, mode="clip") == label)] = place
+        found[(bounds[:-1] + place < bounds[1:]) & (process.label.take(bounds[:-1] + place, mode="clip") == label)] = (
+            place
+        )
     return found
 
 

@@ -1,13 +1,13 @@
 """Parsing a rule such as `stop when shotguns >= 2 or brains >= 5; bus always`. Nothing in it is ever run as code.
 
-    rule       = clause {";" clause}
-    clause     = ("stop" | "bus") ("when" test | "always" | "never")
-    test       = all {"or" all}
-    all        = one {"and" one}
-    one        = "not" one | "coin" ["(" number ")"] | sum {comparison sum}
-    sum        = product {("+" | "-") product}
-    product    = atom {("*" | "/") atom}
-    atom       = number ["%"] | fact | "-" atom | "(" test ")"
+rule       = clause {";" clause}
+clause     = ("stop" | "bus") ("when" test | "always" | "never")
+test       = all {"or" all}
+all        = one {"and" one}
+one        = "not" one | "coin" ["(" number ")"] | sum {comparison sum}
+sum        = product {("+" | "-") product}
+product    = atom {("*" | "/") atom}
+atom       = number ["%"] | fact | "-" atom | "(" test ")"
 """
 
 import re

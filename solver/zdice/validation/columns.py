@@ -27,8 +27,12 @@ _NAMES = {
     "ties": "ties tied tie draws",
 }
 for _n in "123":
-    _NAMES[f"die{_n}"] = " ".join(word + _n for word in ("die", "dice", "d", "color", "colour", "c")) + f" die{_n}color die{_n}colour"
-    _NAMES[f"face{_n}"] = " ".join(word + _n for word in ("face", "f", "icon", "side", "result", "symbol")) + f" die{_n}face"
+    _NAMES[f"die{_n}"] = (
+        " ".join(word + _n for word in ("die", "dice", "d", "color", "colour", "c")) + f" die{_n}color die{_n}colour"
+    )
+    _NAMES[f"face{_n}"] = (
+        " ".join(word + _n for word in ("face", "f", "icon", "side", "result", "symbol")) + f" die{_n}face"
+    )
 ROLES = {word: role for role, words in _NAMES.items() for word in words.split()}
 
 Columns = dict[str, int]
@@ -105,7 +109,11 @@ def _of_numbers(rows: list[list[str]], form: str | None) -> Columns | None:
         if width == 2 and all(re.fullmatch(r"[01]|0[.,]\d+|\d\.\d+e-\d+", row[1]) for row in rows) and not flags:
             return {"score": 0, "share": 1}
         seconds = [whole_number(row[1], "", grouped=True) for row in rows]
-        if width == 2 and form != "scores" and (form == "histogram" or (distinct and max(seconds) > 50 and max(firsts) < 100)):
+        if (
+            width == 2
+            and form != "scores"
+            and (form == "histogram" or (distinct and max(seconds) > 50 and max(firsts) < 100))
+        ):
             return {"score": 0, "count": 1}
         if width == 2 and counting and (form == "scores" or len(rows) > 60):
             return {"turn": 0, "score": 1}

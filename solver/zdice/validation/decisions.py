@@ -15,7 +15,9 @@ from zdice.validation.report import Report, Test, count_p
 MOST_LOOK_AHEADS = 5000  # at a time; the rarest mistakes past this are taken to cost what the others do on average
 
 
-def allows(strategy: Strategy, position: Position, action: Action, chances: dict[Action, float], standing: Standing | None) -> bool:
+def allows(
+    strategy: Strategy, position: Position, action: Action, chances: dict[Action, float], standing: Standing | None
+) -> bool:
     """Best play may settle a tie either way."""
     if action in chances or not isinstance(strategy, Best):
         return action in chances
@@ -52,7 +54,15 @@ class Decisions:
         self.lost += lost
 
     def _follows(
-        self, positions: tuple[Position, ...], action: Action, strategy: Strategy, rolls: int, standing: Standing | None, *, times: int, line: int
+        self,
+        positions: tuple[Position, ...],
+        action: Action,
+        strategy: Strategy,
+        rolls: int,
+        standing: Standing | None,
+        *,
+        times: int,
+        line: int,
     ) -> None:
         chances = [strategy.chances(position, rolls, standing) for position in positions]
         if not any(allows(strategy, p, action, c, standing) for p, c in zip(positions, chances, strict=True)):

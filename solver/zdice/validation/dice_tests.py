@@ -41,7 +41,9 @@ def test_faces(report: Report, rules: RuleSet, rolls: Counter[Roll]) -> None:
     for name, sides, shown in faces_shown(rules, rolls):
         report.tests += face_tests(name, sides, shown)
         expected = [shown.total() * number / sum(sides.values()) for number in sides.values()]
-        report.comparisons.append(Comparison(f"Faces of the {name} die", list(map(str, sides)), [shown[f] for f in sides], expected))
+        report.comparisons.append(
+            Comparison(f"Faces of the {name} die", list(map(str, sides)), [shown[f] for f in sides], expected)
+        )
 
 
 def wrong_faces(rules: RuleSet, rolls: Counter[Roll], level: float) -> Iterator[tuple[float, Suspect]]:
@@ -57,8 +59,12 @@ def wrong_faces(rules: RuleSet, rolls: Counter[Roll], level: float) -> Iterator[
         listed = ", ".join(f"{number} {face}" for face, number in fitted.items())
         suspect = Suspect("wrong-faces", f"a {name} die with the faces {listed}")
         if not fits:
-            gain = sum(n * log(n / shown.total() * sum(sides.values()) / sides.get(f, 1e-9)) for f, n in shown.items() if n)
-            suspect = Suspect("loaded-die", f"a loaded {name} die, which no set of {sum(sides.values())} faces would give")
+            gain = sum(
+                n * log(n / shown.total() * sum(sides.values()) / sides.get(f, 1e-9)) for f, n in shown.items() if n
+            )
+            suspect = Suspect(
+                "loaded-die", f"a loaded {name} die, which no set of {sum(sides.values())} faces would give"
+            )
         elif name == "red" and Face.BRAIN not in fitted:
             suspect = Suspect("red-no-brain", f"{TURN_FAULTS['red-no-brain']} ({listed})")
         elif name == "green" and can_plant(rules, "green-two-each"):
@@ -80,7 +86,11 @@ class Draws:
         if not draws:
             return
         cup, drawn = np.array([draw.cup for draw in draws], float), np.array([draw.drawn for draw in draws], float)
-        times, size, total = np.array(list(draws.values()))[:, None], drawn.sum(1, keepdims=True), cup.sum(1, keepdims=True)
+        times, size, total = (
+            np.array(list(draws.values()))[:, None],
+            drawn.sum(1, keepdims=True),
+            cup.sum(1, keepdims=True),
+        )
         share, spread = cup / np.maximum(total, 1), times * size * (total - size) / np.maximum(total - 1, 1)
         self.seen += (times * drawn).sum(0)
         self.mean += (times * size * share).sum(0)
@@ -91,7 +101,11 @@ class Draws:
             points = np.log(np.maximum(other_cup, 1) / np.maximum(cup, 1))  # what each die says for that cup
             points -= (share * points).sum(1, keepdims=True)
             skew = np.maximum(total - 2 * size, 0) / np.maximum(total - 2, 1)
-            sums += (times * drawn * points).sum(), (spread * share * points**2).sum(), (spread * skew * share * points**3).sum()
+            sums += (
+                (times * drawn * points).sum(),
+                (spread * share * points**2).sum(),
+                (spread * skew * share * points**3).sum(),
+            )
         if len(self.kept) < 20_000:
             self.kept += draws
 
@@ -101,7 +115,10 @@ class Draws:
                 detail = f"{seen:,.0f} drawn, expected {mean:,.0f}"
                 report.tests.append(Test(f"draws: {die.name}", count_p(seen, mean, variance), detail))
         # Refills are rare, so the test of them has little to go on, and gets half of alpha.
-        for name, sums, weight in (("a full cup", self.to_full, 1), ("the shotgun dice, after a refill", self.to_aside, len(report.tests) + 3)):
+        for name, sums, weight in (
+            ("a full cup", self.to_full, 1),
+            ("the shotgun dice, after a refill", self.to_aside, len(report.tests) + 3),
+        ):
             if sums[1] > 1:
                 detail = f"{sums[0] / sums[1] ** 0.5:+.1f} standard errors that way"
                 report.tests.append(Test(f"draws: lean towards {name}", skewed_p(*sums), detail, weight))
@@ -123,4 +140,7 @@ class Draws:
 
         furthest = np.argsort(-((self.seen - self.mean) ** 2) / np.maximum(self.variance, 1))[:2]
         gain, bias, kind = max(map(fit, furthest.tolist()))
-        return gain, Suspect("biased-draw", f"a biased draw, which takes {self.rules.dice[kind].name} {bias:.2f} times as readily as it should")
+        return gain, Suspect(
+            "biased-draw",
+            f"a biased draw, which takes {self.rules.dice[kind].name} {bias:.2f} times as readily as it should",
+        )

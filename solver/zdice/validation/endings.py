@@ -27,12 +27,16 @@ _AS_FAULTS = {"ending=instant": "instant-end", "ending=last-turn": "last-turn", 
 def other_games(rules: RuleSet) -> Iterator[tuple[str, str, RuleSet]]:
     """Rule sets that end a game differently: by one option first, then by two."""
     singles = [*other_options(rules, "tiebreak", "ending")]
-    singles.append((f"target={rules.target + 1}", option_text("target", rules.target + 1), replace(rules, target=rules.target + 1)))
+    singles.append(
+        (f"target={rules.target + 1}", option_text("target", rules.target + 1), replace(rules, target=rules.target + 1))
+    )
     for name, text, other in singles:
         fault = _AS_FAULTS.get(name)
         yield fault or name, f"{GAME_FAULTS[fault]}, or {text}" if fault else text, other
     for first, _, other in singles:
-        for second, _, both in other_options(other, "tiebreak") if other.tiebreak == rules.tiebreak and other.ending != "instant" else ():
+        for second, _, both in (
+            other_options(other, "tiebreak") if other.tiebreak == rules.tiebreak and other.ending != "instant" else ()
+        ):
             yield f"{first},{second}", f"two other options: pass --set {first} --set {second} if that is meant", both
 
 
@@ -44,7 +48,9 @@ class PlayedOut(NamedTuple):
     last: bool  # of the log, and so perhaps unfinished
 
 
-def replay_game(rules: RuleSet, game: PlayedOut, first_wins: bool = False) -> tuple[list[Standing], tuple[int, str] | None]:
+def replay_game(
+    rules: RuleSet, game: PlayedOut, first_wins: bool = False
+) -> tuple[list[Standing], tuple[int, str] | None]:
     """The standing before each turn, as far as the game makes sense; and the first turn that does not, with why."""
     standing, standings = Standing((0,) * (max(seat for seat, _ in game.turns) + 1)), []
     for place, (seat, score) in enumerate(game.turns):
@@ -54,9 +60,15 @@ def replay_game(rules: RuleSet, game: PlayedOut, first_wins: bool = False) -> tu
         standings.append(standing)
         standing = after_turn(rules, standing, score)
     if not standing.winners and not (game.last and game.winner is None):
-        return standings, (len(standings) - 1, f"the game ends at {_listed(standing.scores)}, with a turn still to play")
+        return standings, (
+            len(standings) - 1,
+            f"the game ends at {_listed(standing.scores)}, with a turn still to play",
+        )
     if game.winner is not None and game.winner not in standing.winners[: 1 if first_wins else None]:
-        return standings, (len(standings) - 1, f"seat {game.winner + 1} is named the winner at {_listed(standing.scores)}")
+        return standings, (
+            len(standings) - 1,
+            f"seat {game.winner + 1} is named the winner at {_listed(standing.scores)}",
+        )
     return standings, None
 
 
@@ -73,7 +85,9 @@ def _why_not(rules: RuleSet, scores: Sequence[int]) -> str | None:
     return "a game that ends level" if scores.count(max(scores)) > 1 and rules.tiebreak == "until-decided" else None
 
 
-def check_finals(report: Report, rules: RuleSet, finals: FinalScores, strategies: list[Strategy], shuffle: bool) -> None:
+def check_finals(
+    report: Report, rules: RuleSet, finals: FinalScores, strategies: list[Strategy], shuffle: bool
+) -> None:
     names: list[str] = []
     shapes, winners = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
     for line, game in finals.games:
@@ -91,8 +105,15 @@ def check_finals(report: Report, rules: RuleSet, finals: FinalScores, strategies
     if not winners:
         raise InputError("there are no games in this file")
     wins = [winners[seat,] for seat in range(len(names))]
-    table = WinTable(names if shuffle else [f"seat {n + 1}" for n in range(len(names))], wins, winners.total() - sum(wins), winners.total())
-    check_wins(report, rules, table, strategies, shuffle, lambda other: not any(_why_not(other, shape) for shape in shapes))
+    table = WinTable(
+        names if shuffle else [f"seat {n + 1}" for n in range(len(names))],
+        wins,
+        winners.total() - sum(wins),
+        winners.total(),
+    )
+    check_wins(
+        report, rules, table, strategies, shuffle, lambda other: not any(_why_not(other, shape) for shape in shapes)
+    )
 
 
 def _tests(table: WinTable, endings: independent.Endings) -> tuple[list[Test], list[float], float]:
@@ -102,12 +123,22 @@ def _tests(table: WinTable, endings: independent.Endings) -> tuple[list[Test], l
     counts = [*table.wins, table.games - sum(table.wins)]
     names = [*(f"wins: {name}" for name in table.names), "shared wins"]
     tests = [
-        Test(name, binomial_p(count, table.games, min(chance, 1.0)), f"{count:,} in {table.games:,} games, expected {chance * table.games:,.1f}")
+        Test(
+            name,
+            binomial_p(count, table.games, min(chance, 1.0)),
+            f"{count:,} in {table.games:,} games, expected {chance * table.games:,.1f}",
+        )
         for name, count, chance in zip(names, counts, chances, strict=True)
         if name != "shared wins" or (chance and table.ties is not None)
     ]
-    likelihood = sum(count * log(chance) if chance else -inf for count, chance in zip(counts, chances, strict=True) if count)
-    return tests[: 1 if len(tests) == 2 and not chances[-1] else None], [chance * table.games for chance in chances], likelihood
+    likelihood = sum(
+        count * log(chance) if chance else -inf for count, chance in zip(counts, chances, strict=True) if count
+    )
+    return (
+        tests[: 1 if len(tests) == 2 and not chances[-1] else None],
+        [chance * table.games for chance in chances],
+        likelihood,
+    )
 
 
 def check_wins(
@@ -123,14 +154,20 @@ def check_wins(
     if not table.games:
         raise InputError("there are no games to check")
     if strategies and len(strategies) != len(table.wins):
-        raise InputError(f"there are {len(table.wins)} players, so give {len(table.wins)} strategies, in order, or none")
+        raise InputError(
+            f"there are {len(table.wins)} players, so give {len(table.wins)} strategies, in order, or none"
+        )
     report.sample, shared = f"{plural(table.games, 'game')} of {len(table.wins)} players", table.games - sum(table.wins)
 
     def possible(other: RuleSet) -> bool:
-        return allows(other) if allows else not shared or (other.tiebreak != "until-decided" and other.ending != "instant")
+        return (
+            allows(other) if allows else not shared or (other.tiebreak != "until-decided" and other.ending != "instant")
+        )
 
     if not allows and not possible(rules):
-        report.add_event("a shared win", None, f"{plural(shared, 'game')} ended in a tie, and these rules break every tie", shared)
+        report.add_event(
+            "a shared win", None, f"{plural(shared, 'game')} ended in a tie, and these rules break every tie", shared
+        )
     blind = not any(strategy.uses_scores for strategy in strategies)
 
     @cache
@@ -138,17 +175,28 @@ def check_wins(
         """With no strategies given, a sound one stands in, only to rank the suspects."""
         from zdice.game.strategy import read_strategy
 
-        return [spread(one).scores for one in strategies] or [spread(read_strategy(rules, "optimal")).scores] * len(table.wins)
+        return [spread(one).scores for one in strategies] or [spread(read_strategy(rules, "optimal")).scores] * len(
+            table.wins
+        )
 
     def endings(other: RuleSet, shuffled: bool = shuffle) -> independent.Endings:
-        return independent.endings(other, turns(), shuffled) if blind else match(strategies, other, shuffle_seats=shuffled).endings
+        return (
+            independent.endings(other, turns(), shuffled)
+            if blind
+            else match(strategies, other, shuffle_seats=shuffled).endings
+        )
 
     if strategies:
         found = match(strategies, rules, shuffle_seats=shuffle, games=max(4 * table.games, 5000))
         if found.games:  # the expected chances are a sample too: test as if the table were smaller by their noise
             shrink = found.games / (found.games + table.games)
             report.notes.append(f"the chances to win are simulated, over {found.games:,} games")
-            table = WinTable(table.names, [round(n * shrink) for n in table.wins], None, sum(round(n * shrink) for n in (*table.wins, shared)))
+            table = WinTable(
+                table.names,
+                [round(n * shrink) for n in table.wins],
+                None,
+                sum(round(n * shrink) for n in (*table.wins, shared)),
+            )
         report.tests, expected, _ = _tests(table, found.endings)
         observed = [*map(float, table.wins), table.games - sum(table.wins)]
         report.comparisons.append(Comparison("Games won", [*table.names, "shared"], observed, expected))
@@ -160,7 +208,9 @@ def check_wins(
                 yield name, text, endings(other), 5.0 * name.count(",")
         if not strategies or not possible(rules):
             return
-        text = "seats in the order given: leave out --shuffle-seats" if shuffle else "shuffled seats: pass --shuffle-seats"
+        text = (
+            "seats in the order given: leave out --shuffle-seats" if shuffle else "shuffled seats: pass --shuffle-seats"
+        )
         if blind or len(strategies) == 2:
             yield "seating", text, endings(rules, not shuffle), 0.0
         if blind and not shuffle:
@@ -195,9 +245,15 @@ def check_wins(
         for name, text, other in other_games(rules) if blind else ():
             if name in GAME_FAULTS:
                 gaps = zip(_tests(table, endings(other))[1], report.comparisons[0].expected, strict=True)
-                distance = max((a - b) ** 2 / max(b * (1 - b / table.games), a / 4, 1e-9) for a, b in gaps) / table.games
+                distance = (
+                    max((a - b) ** 2 / max(b * (1 - b / table.games), a / 4, 1e-9) for a, b in gaps) / table.games
+                )
                 if (needed := needed_z(report.level) ** 2 / max(distance, 1e-12)) > table.games:
-                    spots.append(f"{text.split(', or ')[0]}: {about(needed)} games would" if needed < 1e9 else f"{GAME_FAULTS[name]}: a roll log with game and player columns would")
+                    spots.append(
+                        f"{text.split(', or ')[0]}: {about(needed)} games would"
+                        if needed < 1e9
+                        else f"{GAME_FAULTS[name]}: a roll log with game and player columns would"
+                    )
         return spots
 
     report._diagnose, report._blind_spots = diagnose, blind_spots

@@ -36,7 +36,9 @@ def roll_in(rules: RuleSet, line: str) -> Roll | None:
     if not (dice := _thrown(rules).findall(line)):
         return None
     left = re.findall(r"[^\W\d]+", _thrown(rules).sub(" ", line))
-    if stray := next((word for word in left if len(word) > 1 and (word in FACE_WORDS or squeezed(word) in rules.words)), None):
+    if stray := next(
+        (word for word in left if len(word) > 1 and (word in FACE_WORDS or squeezed(word) in rules.words)), None
+    ):
         if len(dice) < 3 - len(bus):
             raise InputError(f"{stray!r} is not part of a die and its face")
     return read_roll(rules, dice, "".join(bus).strip(" ,.;"), gave_up.strip(" :,."))
@@ -113,7 +115,9 @@ def win_table(lines: Iterable[str], notes: Notes) -> WinTable:
                     raise InputError("a second tournament begins; give one at a time")
             elif size := re.search(r"(\d[\d,. ]*) games", line) if section is None else None:
                 games = count_of(size[1])
-            elif section is not None and (row := re.fullmatch(r"(.*?\S):?[\s,;]+?(\d{1,3}(?:[,.\u00a0\u202f]\d{3})+|[\d.]+\s*%?)", line)):
+            elif section is not None and (
+                row := re.fullmatch(r"(.*?\S):?[\s,;]+?(\d{1,3}(?:[,.\u00a0\u202f]\d{3})+|[\d.]+\s*%?)", line)
+            ):
                 if row[1].lower().startswith("total"):
                     notes.skip("a row of totals", number)
                 elif row[1] in section or len(section) == MOST_NAMES:

@@ -46,14 +46,18 @@ def read(
         return RollLog(prose.turns(rules, lines, notes))
     data = [(n, cells) for n, cells in first if n > top and (columns or any(map(roles.is_number, cells)))]
     if not data:
-        raise InputError("there are no rows under the header" if columns else "found no rolls, scores or wins in this file")
+        raise InputError(
+            "there are no rows under the header" if columns else "found no rolls, scores or wins in this file"
+        )
     if not columns:
         width = sorted(len(cells) for _, cells in data)[len(data) // 2]
         data = [(n, cells) for n, cells in data if len(cells) >= width] if width > 1 else data
         top = data[0][0] - 1
         header = next((cells for n, cells in first if n == top and len(cells) == width), [])
         if header and width > 1 and not mapping and not form:
-            raise InputError(f"line {top}: cannot tell what the columns {quoted(','.join(header))} are; give --column score=NAME or the like")
+            raise InputError(
+                f"line {top}: cannot tell what the columns {quoted(','.join(header))} are; give --column score=NAME or the like"
+            )
         if form != "games" and not mapping:
             columns = roles.from_contents(rules, [cells for _, cells in data], form)
     columns |= roles.numbered(mapping)
@@ -109,7 +113,9 @@ def _from_rows(
     if form == "histogram" and counted == "scores":
         raise InputError("found no count column; name it with --column count=NAME")
     kinds = {"rolls": "a roll log", "scores": "turn scores", "histogram": "a histogram", "wins": "a win table"}
-    notes.read_as = f"{kinds.get(form, 'final scores')} ({how}; columns: {', '.join(sorted(has, key=columns.__getitem__))})"
+    notes.read_as = (
+        f"{kinds.get(form, 'final scores')} ({how}; columns: {', '.join(sorted(has, key=columns.__getitem__))})"
+    )
     unused = [name for place, name in enumerate(header) if name and place not in columns.values()]
     if unused and form != "games":
         notes.remarks.append(f"did not use the columns {quoted(', '.join(unused), 80)}")
@@ -163,7 +169,9 @@ def from_objects(
         header += [role for role in _JSON_ROLL if role not in columns]
         columns = {role: header.index(role) for role in _JSON_ROLL if role not in columns} | columns
     elif not form and not columns.keys() & {"score", "wins", "game"}:
-        raise InputError(f"cannot tell what the keys {quoted(', '.join(header))} are; give --column score=NAME or the like")
+        raise InputError(
+            f"cannot tell what the keys {quoted(', '.join(header))} are; give --column score=NAME or the like"
+        )
     rows = (
         (number, ["" if (value := row.get(key)) is None else str(value) for key in header])
         for number, row in chain(head, objects)

@@ -89,7 +89,9 @@ class Notes:
 
     def all(self) -> list[str]:
         return self.remarks + [
-            f"passed over {what} (line {first})" if count == 1 else f"passed over {what}, {count:,} times from line {first}"
+            f"passed over {what} (line {first})"
+            if count == 1
+            else f"passed over {what}, {count:,} times from line {first}"
             for what, (count, first) in self._skipped.items()
         ]
 

@@ -36,10 +36,14 @@ def pick_up(ready: Position, roll: Roll, size: int | None = None) -> tuple[Posit
     drawn = tuple([n - lot.feet for n, lot in zip(rolled, ready.lots, strict=True)])
     if min(drawn) < 0:
         held = write_dice(rules, (lot.feet for lot in ready.lots))
-        raise Impossible("feet not rolled again", f"{held} had to be rolled, but the roll has {write_dice(rules, rolled)}")
+        raise Impossible(
+            "feet not rolled again", f"{held} had to be rolled, but the roll has {write_dice(rules, rolled)}"
+        )
     for die, lot, number in zip(rules.dice, ready.lots, drawn, strict=True):
         if number > lot.cup:
-            raise Impossible("a die that is not in the cup", f"{number} {die.name} drawn from a cup that holds {lot.cup}")
+            raise Impossible(
+                "a die that is not in the cup", f"{number} {die.name} drawn from a cup that holds {lot.cup}"
+            )
     lots = [Lot(lot.cup - n, lot.feet + n, *lot[2:]) if n else lot for lot, n in zip(ready.lots, drawn, strict=True)]
     return Position(rules, tuple(lots), *ready[2:]), drawn
 
@@ -59,6 +63,42 @@ def landings(hand: Position, roll: Roll) -> tuple[list[Position], bool]:
 
 def action_of(roll: Roll) -> Action:
     return Action.BUS if roll.bus else Action.ROLL
+
+
+def _check_faces(rules: RuleSet, roll: Roll) -> None:
+    for kind, face in roll.throw:
+        if not rules.dice[kind].has(face):
+            raise Impossible("a face that the die lacks", f"the {rules.dice[kind].name} die has no {face} face")
+    if roll.bus and roll.bus not in dict(rules.bus):
+        raise Impossible("a face that the die lacks", f"the bus die has no face {roll.bus}")
+
+
+def _prepare(position: Position, action: Action) -> Position:
+    rules, first = position.rules, position.is_start
+    if not (first and action is Action.BUS) and (ready := turn.prepare(position, action)):
+        return ready
+    if first:
+        why = "the first roll is never with the bus"
+    elif action is Action.BUS and position.bus is Bus.GONE:
+        why = "the bus is gone"
+    elif action is Action.BUS and position.feet_count == HAND:
+        why = "the bus cannot be caught with three feet"
+    elif (
+        position.bus is Bus.RIDING
+        and action is Action.ROLL
+        and rules.leave_bus == "only-chasing"
+        and not position.feet_count
+    ):
+        why = "the bus is left with no feet to chase"
+    else:
+        why = "the cup is short, and is never refilled"
+    raise Impossible("an illegal action", why)
+
+
+def hand_for(position: Position, roll: Roll) -> Position:
+    """The dice in hand for a roll made from this position. Raises Impossible if it cannot have been."""
+    _check_faces(position.rules, roll)
+    return pick_up(_prepare(position, action_of(roll)), roll)[0]
 
 
 class Node:
@@ -105,11 +145,11 @@ class Replay:
             dead = node.positions[0].lives <= 0
             why = f"{node.positions[0].shotguns} shotguns" if dead else "the Stop sign"
             raise Impossible("a roll after the turn is over", f"a roll after {why}")
-        self._check_faces(roll)
+        _check_faces(self.rules, roll)
         action, found, draws, failure = action_of(roll), [], set(), None
         for position in node.positions:
             try:
-                ready = self._prepare(position, action, node is self.root)
+                ready = _prepare(position, action)
                 hand, drawn = pick_up(ready, roll)
                 left, over = landings(hand, roll)
             except Impossible as error:
@@ -130,25 +170,3 @@ class Replay:
         edge = node.edges[roll] = Edge(onward, action, draw, refill)
         self.size += 1
         return edge
-
-    def _check_faces(self, roll: Roll) -> None:
-        for kind, face in roll.throw:
-            if not self.rules.dice[kind].has(face):
-                raise Impossible("a face that the die lacks", f"the {self.rules.dice[kind].name} die has no {face} face")
-        if roll.bus and roll.bus not in dict(self.rules.bus):
-            raise Impossible("a face that the die lacks", f"the bus die has no face {roll.bus}")
-
-    def _prepare(self, position: Position, action: Action, first: bool) -> Position:
-        if not (first and action is Action.BUS) and (ready := turn.prepare(position, action)):
-            return ready
-        if first:
-            why = "the first roll is never with the bus"
-        elif action is Action.BUS and position.bus is Bus.GONE:
-            why = "the bus is gone"
-        elif action is Action.BUS and position.feet_count == HAND:
-            why = "the bus cannot be caught with three feet"
-        elif position.bus is Bus.RIDING and action is Action.ROLL and self.rules.leave_bus == "only-chasing" and not position.feet_count:
-            why = "the bus is left with no feet to chase"
-        else:
-            why = "the cup is short, and is never refilled"
-        raise Impossible("an illegal action", why)

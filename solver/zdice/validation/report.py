@@ -61,7 +61,9 @@ class Report:
 
     def add_event(self, kind: str, line: int | None, text: str, times: int = 1) -> None:
         self.impossible[kind] += times
-        alike = sorted([*(e for e in self.events if e.kind == kind), Event(kind, line, text)], key=lambda e: e.line or 0)
+        alike = sorted(
+            [*(e for e in self.events if e.kind == kind), Event(kind, line, text)], key=lambda e: e.line or 0
+        )
         self.events = sorted([*(e for e in self.events if e.kind != kind), *alike[:SHOWN]], key=lambda e: e.line or 0)
 
     @property
@@ -92,7 +94,12 @@ class Report:
         return self._blind_spots() if self.consistent else []
 
     def __str__(self) -> str:
-        lines = [self.verdict.upper(), "", f"Read as {self.read_as}: {self.sample}.", *(f"Note: {n}." for n in self.notes)]
+        lines = [
+            self.verdict.upper(),
+            "",
+            f"Read as {self.read_as}: {self.sample}.",
+            *(f"Note: {n}." for n in self.notes),
+        ]
         if self.impossible:
             lines += ["", "Cannot happen: " + "; ".join(f"{kind} ({n:,})" for kind, n in self.impossible.most_common())]
             lines += [f"  {f'line {e.line}: ' * bool(e.line)}{e.text}" for e in self.events]
@@ -100,7 +107,9 @@ class Report:
             made = plural(len(self.tests), "statistical test")
             lines += ["", f"{made}, {len(self.failed)} failed (false alarms: at most {self.alpha:g} in all)."]
             shown = sorted(self.failed or self.tests, key=lambda test: test.p)[: 6 if self.failed else 3]
-            lines += [f"  {'FAILED' if t in self.failed else 'passed'} {t.name}: {t.detail} (p = {t.p:.2g})" for t in shown]
+            lines += [
+                f"  {'FAILED' if t in self.failed else 'passed'} {t.name}: {t.detail} (p = {t.p:.2g})" for t in shown
+            ]
         if self.lost is not None:
             lines += ["", f"Its decisions lose {self.lost:.4f} brains a turn against optimal play."]
         if not self.consistent:

@@ -83,7 +83,9 @@ class RollCheck:
         if turn.player is None:
             raise InputError("several strategies need a player column")
         if seat is None or self.shuffle:
-            numbered = turn.player.isdecimal() and 1 <= int(turn.player) <= len(self.strategies) and "0" not in self.players
+            numbered = (
+                turn.player.isdecimal() and 1 <= int(turn.player) <= len(self.strategies) and "0" not in self.players
+            )
             seat = self.players.setdefault(turn.player, int(turn.player) - 1 if numbered else len(self.players))
         if seat >= len(self.strategies):
             raise InputError(f"line {turn.lines[0]}: there are more players than the {len(self.strategies)} strategies")
@@ -115,7 +117,11 @@ class RollCheck:
         if closed or (turn.score is None and self.counts["scored"]):
             return True
         strategy = self.strategies[0] if len(self.strategies) == 1 and turn.score is None else None
-        return bool(strategy and not strategy.uses_scores and Action.STOP not in strategy.chances(end.positions[0], len(turn.rolls)))
+        return bool(
+            strategy
+            and not strategy.uses_scores
+            and Action.STOP not in strategy.chances(end.positions[0], len(turn.rolls))
+        )
 
     def _turn(self, turn: Turn, strategy: Strategy | None, standing: Standing | None) -> None:
         replay, counts = self.replay, self.counts
@@ -165,13 +171,17 @@ class RollCheck:
         for count, brains, shotguns in turn.tallies or ():
             position = path[count - 1].positions[0]
             if shotguns != position.shotguns or brains not in (position.brains, path[count - 1].score):
-                text = f"there are {position.brains} brains and {position.shotguns} shotguns, not {brains} and {shotguns}"
+                text = (
+                    f"there are {position.brains} brains and {position.shotguns} shotguns, not {brains} and {shotguns}"
+                )
                 self.report.add_event("a wrong count", turn.lines[count - 1], text)
         if said := turn.actions[-1]:
             self.counts["ends named"] += said in ("stop", "bust")
             dead = end.positions[0].lives <= 0
             if said == "bust" and not dead:
-                self.actions.add_event("a wrong action", line, f"a bust with {plural(end.positions[0].shotguns, 'shotgun')}")
+                self.actions.add_event(
+                    "a wrong action", line, f"a bust with {plural(end.positions[0].shotguns, 'shotgun')}"
+                )
             elif said in ("roll", "bus") and not end.over:
                 self.actions.add_event("a wrong action", line, f"the action is {said}, but the turn has no more rolls")
         if "stop" in turn.actions[:-1] or "bust" in turn.actions[:-1]:
@@ -190,12 +200,16 @@ class RollCheck:
             self.kept = {sort: [seen._replace(score=None) for seen in turns] for sort, turns in self.kept.items()}
             self.scores = Report(0.0)
         if self.actions.impossible and not counts["ends named"]:
-            report.notes.append("the action column never says stop, so it is read as what led to each roll, and not used")
+            report.notes.append(
+                "the action column never says stop, so it is read as what led to each roll, and not used"
+            )
             self.actions = Report(0.0)
         for column in (self.scores, self.actions):
             report.events = sorted(report.events + column.events, key=lambda event: event.line or 0)
             report.impossible += column.impossible
-        report.sample = ", ".join(plural(counts[f"{unit}s"], unit) for unit in ("game", "turn", "roll") if counts[f"{unit}s"])
+        report.sample = ", ".join(
+            plural(counts[f"{unit}s"], unit) for unit in ("game", "turn", "roll") if counts[f"{unit}s"]
+        )
         report.lost = self.decisions.lost / counts["turns"]
         if self.decisions.estimated:
             report.notes.append("the cost of its rarest mistakes is estimated from that of the others")
@@ -212,7 +226,9 @@ class RollCheck:
         turns, null = self.kept["low"][:400], Variant(self.rules)
         rivals = [v for v in variants(self.rules, False) if "refill" in v.name and v.name != "no-refill"]
         as_is = sum(null.likelihood(seen, decisions=False) for seen in turns)
-        ratios = [exp(min(sum(rival.likelihood(seen, decisions=False) for seen in turns) - as_is, 700)) for rival in rivals]
+        ratios = [
+            exp(min(sum(rival.likelihood(seen, decisions=False) for seen in turns) - as_is, 700)) for rival in rivals
+        ]
         detail = f"{plural(self.replay.refills, 'refill')}, against {len(rivals)} other ways to refill"
         self.report.tests.append(Test("draws: after a refill", min(len(ratios) / (sum(ratios) or 1e-300), 1.0), detail))
 
@@ -257,7 +273,9 @@ class RollCheck:
             if not (found and "," in name) and not any(replay_game(other, game)[1] for game in games):
                 found.append(Suspect(name, text))
         shared = replace(self.rules, tiebreak="shared")
-        if any(game.winner is not None for game in self.games[False]) and not any(replay_game(shared, g, True)[1] for g in games):
+        if any(game.winner is not None for game in self.games[False]) and not any(
+            replay_game(shared, g, True)[1] for g in games
+        ):
             found.insert(0, Suspect("tie-to-first", GAME_FAULTS["tie-to-first"]))
         return found
 
@@ -267,11 +285,17 @@ class RollCheck:
 
         def short_of(text: str, have: float, need: float) -> None:
             if have < need:
-                spots.append(f"{text}: {about(turns * need / have)} turns would" if have else f"{text}: it would take longer turns, or thousands more")
+                spots.append(
+                    f"{text}: {about(turns * need / have)} turns would"
+                    if have
+                    else f"{text}: it would take longer turns, or thousands more"
+                )
 
         short_of("a missing refill, as " + ("none" if not refills else "hardly any") + " occurs", refills, 3)
         short_of(f"{TURN_FAULTS['fresh-refill']}, or {TURN_FAULTS['refill-shotguns']}", refills, REFILLS_TO_SEE)
-        short_of(f"a draw that favours one colour {BIAS} to 1", self.draws.variance.max(), (z / (BIAS - 1) * BIAS**0.5) ** 2)
+        short_of(
+            f"a draw that favours one colour {BIAS} to 1", self.draws.variance.max(), (z / (BIAS - 1) * BIAS**0.5) ** 2
+        )
         short_of(TURN_FAULTS["fresh-cup"], counts["rolls"] - turns, 400)
         short_of("feet that go back into the cup, or vanish", counts["rolls"] - turns, 15)
         for name, sides, shown in faces_shown(self.rules, self.replay.rolls):

@@ -87,7 +87,9 @@ def _mean_p(summary: Summary, expected: Expected) -> float:
         return normal_p(gap, max(variance * (1 + turns / expected.turns), 1e-9))
     size = 1 << int(expected.mean * turns + 12 * variance**0.5 + 2 * len(expected.scores)).bit_length()
     totals = np.maximum(np.fft.irfft(np.fft.rfft(expected.scores, size) ** turns, size), 0)
-    return min(2 * float(min(totals[: int(high + 1e-6) + 1].sum(), totals[max(int(np.ceil(low - 1e-6)), 0) :].sum())), 1.0)
+    return min(
+        2 * float(min(totals[: int(high + 1e-6) + 1].sum(), totals[max(int(np.ceil(low - 1e-6)), 0) :].sum())), 1.0
+    )
 
 
 def _tests(data: Scores | Summary, expected: Expected) -> tuple[list[Test], float]:
@@ -98,7 +100,11 @@ def _tests(data: Scores | Summary, expected: Expected) -> tuple[list[Test], floa
         cells = _cells(expected.scores, turns, data.open_from)
         if len(cells) > 1:
             due = _pooled(expected.scores, cells) * turns
-            gaps = np.maximum(np.abs(_pooled(observed, cells) - due) - data.slack * np.diff([*cells, max(len(observed), cells[-1] + 1)]), 0)
+            gaps = np.maximum(
+                np.abs(_pooled(observed, cells) - due)
+                - data.slack * np.diff([*cells, max(len(observed), cells[-1] + 1)]),
+                0,
+            )
             chi = float((gaps**2 / due).sum()) / (1 + turns / expected.turns)
             detail = f"chi-square {chi:,.1f} on {len(cells) - 1} degrees of freedom"
             tests.append(Test("distribution of scores", float(special.chdtrc(len(cells) - 1, chi)), detail))
@@ -139,9 +145,13 @@ def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, s
     if not turns:
         raise InputError("there are no turns to check")
     if not strategies:
-        raise InputError('scores can be checked only against a strategy; add --strategy "stop when shotguns >= 2" or the like')
+        raise InputError(
+            'scores can be checked only against a strategy; add --strategy "stop when shotguns >= 2" or the like'
+        )
     if any(strategy.uses_scores for strategy in strategies):
-        raise InputError("a strategy that looks at the scores can be checked from a roll log or from games, not from turn scores")
+        raise InputError(
+            "a strategy that looks at the scores can be checked from a roll log or from games, not from turn scores"
+        )
     report.sample = plural(turns, "turn")
     parts = [(data, one, Expected(*spread(one)[:2])) for data, one in zip(groups.values(), strategies, strict=True)]
     for name, (data, _, true) in zip(groups, parts, strict=True):
@@ -152,13 +162,19 @@ def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, s
             continue
         for score, times in data.counts.items():
             if times and score != data.open_from and true.scores[score : score + 1].sum() < 1e-15:
-                report.add_event("a score that this strategy never makes", data.first_line.get(score), f"a score of {score:,}", times)
+                report.add_event(
+                    "a score that this strategy never makes", data.first_line.get(score), f"a score of {score:,}", times
+                )
         for line in data.scoring_busts:
             report.add_event("a bust that scores", line, "a bust has a score above 0")
         cells = _cells(true.scores, max(data.counts.total(), 2000), data.open_from)
-        labels = [str(a) if b == a + 1 else f"{a}-{b - 1}" for a, b in zip(cells, cells[1:], strict=False)] + [f"{cells[-1]}+"]
+        labels = [str(a) if b == a + 1 else f"{a}-{b - 1}" for a, b in zip(cells, cells[1:], strict=False)] + [
+            f"{cells[-1]}+"
+        ]
         due = _pooled(true.scores, cells) * data.counts.total()
-        report.comparisons.append(Comparison(f"Turn scores {name or ''}", labels, _pooled(_observed(data), cells).tolist(), due.tolist()))
+        report.comparisons.append(
+            Comparison(f"Turn scores {name or ''}", labels, _pooled(_observed(data), cells).tolist(), due.tolist())
+        )
 
     def faults(strategy: Strategy) -> dict[str, Expected]:
         return faulty_turns(rules, strategy, min(max(SIMULATED, 2 * turns), 8 * SIMULATED) // (1 + 3 * bool(rules.bus)))
@@ -167,7 +183,10 @@ def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, s
         ranked, as_is = [], sum(_tests(data, true)[1] for data, _, true in parts)
         for name, expected in faults(strategies[0]).items():
             results = [_tests(data, faults(strategy)[name]) for data, strategy, _ in parts]
-            fits, misfit = all(test.p >= report.level for tests, _ in results for test in tests), sum(m for _, m in results)
+            fits, misfit = (
+                all(test.p >= report.level for tests, _ in results for test in tests),
+                sum(m for _, m in results),
+            )
             if "a bust that scores" in report.impossible:
                 fits &= name == "bust-scores"
             if misfit < as_is - 6 and (fits or misfit < as_is / 3):
@@ -183,16 +202,22 @@ def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, s
                     hidden.append(TURN_FAULTS[name])
                 elif needed > turns / len(parts):
                     spots.append((needed, f"{TURN_FAULTS[name]}: {about(needed)} turns would"))
-        return [text for _, text in sorted(spots)] + [f"{text}: it barely moves these figures; a roll log would" for text in hidden]
+        return [text for _, text in sorted(spots)] + [
+            f"{text}: it barely moves these figures; a roll log would" for text in hidden
+        ]
 
     report._diagnose, report._blind_spots = diagnose, blind_spots
 
 
 def _groups(evidence: ScoreLog | Summary, strategies: int) -> dict[str | None, Scores | Summary]:
     """The data that each strategy answers for."""
-    players: dict[str | None, Scores | Summary] = {None: evidence} if isinstance(evidence, Summary) else dict(evidence.players)
+    players: dict[str | None, Scores | Summary] = (
+        {None: evidence} if isinstance(evidence, Summary) else dict(evidence.players)
+    )
     if strategies > 1 and strategies != len(players):
-        raise InputError(f"there are {strategies} strategies for {plural(len(players), 'player')}; give one, or one each")
+        raise InputError(
+            f"there are {strategies} strategies for {plural(len(players), 'player')}; give one, or one each"
+        )
     if strategies > 1 or isinstance(evidence, Summary) or len(players) < 2:
         return dict(sorted(players.items())) if all(str(name).isdecimal() for name in players) else players
     tallies = list(evidence.players.values())

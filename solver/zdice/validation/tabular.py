@@ -94,7 +94,9 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
                 dice = list(zip(words[:6:2], words[1:6:2], strict=True))
                 found = known[words] = read_roll(rules, dice, *words[6:8]), _ACTION_WORDS[heading(words[8])]
             count_text, score_text = rest(cells)
-            count = int(count_text) if count_text.isdecimal() else whole_number(count_text, "roll") if count_text else None
+            count = (
+                int(count_text) if count_text.isdecimal() else whole_number(count_text, "roll") if count_text else None
+            )
             score = whole_number(score_text, "score") if score_text and score_text.strip() else None
         except InputError as error:
             if not is_aside(number, cells, header, notes):
@@ -105,7 +107,9 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
         if broken:
             raise at_line(*broken[:2])
         key = whose(cells)
-        same = key == last_key or all(not new or _label(new) == _label(old) for new, old in zip(key, last_key, strict=True))
+        same = key == last_key or all(
+            not new or _label(new) == _label(old) for new, old in zip(key, last_key, strict=True)
+        )
         if turn is None or not same or (count is not None and count <= last_count and "turn" not in columns):
             if turn:
                 yield turn
@@ -114,7 +118,9 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
             if count is not None and count > 1 and count != last_count + 1:
                 raise InputError(f"line {number}: a turn begins with roll {count}; are rows missing, or out of order?")
         elif count is not None and count != last_count + 1:
-            raise InputError(f"line {number}: roll {count} follows roll {last_count}; are rows missing, repeated or out of order?")
+            raise InputError(
+                f"line {number}: roll {count} follows roll {last_count}; are rows missing, repeated or out of order?"
+            )
         elif len(turn.rolls) == LONGEST_TURN:
             raise InputError(f"line {number}: a turn is longer than the limit of {LONGEST_TURN:,} rolls")
         turn.rolls.append(found[0])
@@ -149,7 +155,10 @@ def scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Sco
                 raise InputError("it has more cells than the header")
             bust = cells[at].strip().lower() == "bust"
             score = 0 if bust else _score(cells[at])
-            if bust_at is not None and (bust := _FLAGS.get(heading(cells[bust_at] if bust_at < len(cells) else ""))) is None:  # type: ignore[assignment]
+            if (
+                bust_at is not None
+                and (bust := _FLAGS.get(heading(cells[bust_at] if bust_at < len(cells) else ""))) is None
+            ):  # type: ignore[assignment]
                 raise InputError(f"bust must be 1 or 0, yes or no, not {quoted(cells[bust_at])}")
         except (InputError, IndexError) as error:
             if is_aside(number, cells, header, notes):
@@ -186,7 +195,11 @@ def histogram(rows: Rows, columns: Columns, header: list[str], notes: Notes, tur
                 notes.skip("a row of totals", number)
                 continue
             ends_open = re.fullmatch(r"(?:>=|\u2265)\s*(\d+)|(\d+)\s*(?:\+|or more)", label)
-            score = -1 if label in ("bust", "busts", "busted") else _score(ends_open[1] or ends_open[2] if ends_open else label)
+            score = (
+                -1
+                if label in ("bust", "busts", "busted")
+                else _score(ends_open[1] or ends_open[2] if ends_open else label)
+            )
             if "count" in columns and not amount.endswith("%"):
                 amounts[score] += whole_number(amount, "a count", grouped=True)
             elif found := re.fullmatch(r"(\d*)(?:[.,](\d*))?([eE]-\d+)?\s*%?", amount if is_number(amount) else "?"):
@@ -207,7 +220,10 @@ def histogram(rows: Rows, columns: Columns, header: list[str], notes: Notes, tur
         if turns is None:
             raise InputError("these are percentages, which say nothing without the sample size; add --turns N")
         whole = 100 if sum(amounts.values()) > 2 else 1
-        scale, tally.slack = turns / whole, min(max(shares.values()), sorted(shares.values())[len(shares) // 2]) / 2 * turns / whole
+        scale, tally.slack = (
+            turns / whole,
+            min(max(shares.values()), sorted(shares.values())[len(shares) // 2]) / 2 * turns / whole,
+        )
         if abs(sum(amounts.values()) * scale - turns) > len(amounts) * tally.slack + turns * 1e-6:
             raise InputError(f"the percentages add up to {sum(amounts.values()) * 100 / whole:g}, not 100")
     for score, share in amounts.items():
@@ -250,7 +266,9 @@ def tournament(names: list[str], wins: list[int], ties: list[int], games: int | 
         raise InputError(f"the wins and ties come to less than the {games:,} games played; is a row missing?")
     if len(wins) == 2 and len(set(ties)) > 1:
         raise InputError("with two players, both must have the same number of ties")
-    shared = games - sum(wins) if games is not None else max(ties, default=0) if len(wins) == 2 or not any(ties) else None
+    shared = (
+        games - sum(wins) if games is not None else max(ties, default=0) if len(wins) == 2 or not any(ties) else None
+    )
     return WinTable(names, wins, shared, sum(wins) + (sum(ties) // 2 if shared is None else shared))
 
 

@@ -57,11 +57,18 @@ def _named(row: Any) -> Mapping[str, Any]:
 
 
 def judge(
-    evidence: Evidence, notes: Notes, rules: RuleSet, strategy: Spelling | list[Spelling] | None, alpha: float, shuffle: bool
+    evidence: Evidence,
+    notes: Notes,
+    rules: RuleSet,
+    strategy: Spelling | list[Spelling] | None,
+    alpha: float,
+    shuffle: bool,
 ) -> Report:
     if not 1e-9 <= alpha <= 0.5:
         raise InputError("alpha must be from 1e-9 to 0.5")
-    strategies = read_strategies(rules, strategy if isinstance(strategy, list) else [] if strategy is None else [strategy])
+    strategies = read_strategies(
+        rules, strategy if isinstance(strategy, list) else [] if strategy is None else [strategy]
+    )
     report = Report(alpha, notes.read_as)
     if isinstance(evidence, RollLog):
         RollCheck(report, rules, strategies, shuffle).run(evidence.turns)
@@ -76,7 +83,11 @@ def judge(
 
 
 def assert_consistent(
-    data: Data, strategy: Spelling | list[Spelling] | None = None, rules: RuleSet | str = "base", *, alpha: float = 0.001
+    data: Data,
+    strategy: Spelling | list[Spelling] | None = None,
+    rules: RuleSet | str = "base",
+    *,
+    alpha: float = 0.001,
 ) -> None:
     """For your own tests: raise AssertionError, with the whole report, unless `validate` finds the data consistent."""
     __tracebackhide__ = True

@@ -88,11 +88,18 @@ class Variant:
         except Impossible:
             return 0.0, [], True
 
-    def _ask(self, strategy: Strategy, position: Position, rolls: int, standing: Standing | None) -> dict[Action, float]:
+    def _ask(
+        self, strategy: Strategy, position: Position, rolls: int, standing: Standing | None
+    ) -> dict[Action, float]:
         """What the bot does here; a roll that the engine cannot make ends the turn."""
-        lots = [lot._replace(cup=die.number - sum(lot[1:])) for die, lot in zip(strategy.rules.dice, position.lots, strict=True)]
+        lots = [
+            lot._replace(cup=die.number - sum(lot[1:]))
+            for die, lot in zip(strategy.rules.dice, position.lots, strict=True)
+        ]
         chances = Counter[Action]()
-        for action, chance in strategy.chances(believable(Position(strategy.rules, tuple(lots), *position[2:])), rolls, standing).items():
+        for action, chance in strategy.chances(
+            believable(Position(strategy.rules, tuple(lots), *position[2:])), rolls, standing
+        ).items():
             others = (action, Action.ROLL, Action.BUS) if action is not Action.STOP else ()
             chances[next((a for a in others if self._ready(position, a)[0]), Action.STOP)] += chance  # type: ignore[assignment]
         return dict(chances)
@@ -106,7 +113,11 @@ class Variant:
                 for position in ways:
                     shown = position._replace(shotguns=position.shotguns - before * (self.name == "shotguns-per-roll"))
                     chances = self._wishes(seen.strategy, shown, count * seen.strategy.uses_rolls, seen.standing)
-                    late = self.name == "stop-late" and Action.STOP in chances and bool(self._ready(position, Action.ROLL)[0])
+                    late = (
+                        self.name == "stop-late"
+                        and Action.STOP in chances
+                        and bool(self._ready(position, Action.ROLL)[0])
+                    )
                     ways[position] *= (action is Action.ROLL) if late else chances.get(action, 0.0)
             elif roll and (over or late):
                 return -inf
@@ -119,7 +130,9 @@ class Variant:
                         over, before = ends, position.shotguns
                 ways = onward
         if seen.score is not None and decisions:
-            ways = {p: w for p, w in ways.items() if seen.score == p.brains * (p.lives > 0 or self.name == "bust-scores")}
+            ways = {
+                p: w for p, w in ways.items() if seen.score == p.brains * (p.lives > 0 or self.name == "bust-scores")
+            }
         return log(total) if (total := sum(ways.values())) else -inf
 
 
@@ -132,7 +145,11 @@ def variants(rules: RuleSet, with_bot: bool) -> list[Variant]:
     for kind, die in enumerate(rules.dice):  # as when an expansion's dice are added, and none taken out
         for number in () if die.hero else (die.number - 1, die.number + 1, die.number + 2):
             dice = (*rules.dice[:kind], die._replace(number=number), *rules.dice[kind + 1 :])
-            found.append(Variant(replace(rules, dice=dice), "wrong-cup", f"a cup with {number} {die.name} dice, not {die.number}"))
+            found.append(
+                Variant(
+                    replace(rules, dice=dice), "wrong-cup", f"a cup with {number} {die.name} dice, not {die.number}"
+                )
+            )
     return found + [Variant(rules, name) for name in ("stop-late", "shotguns-per-roll") if with_bot]
 
 

@@ -1,0 +1,39 @@
+"""A player for tournaments in the `zombiedice` package, which it does not need until it takes a turn.
+
+from zdice.bot import WinZombie
+zombiedice.runTournament([WinZombie("zdice"), my_bot], numGames=1000)
+"""
+
+from typing import Any
+
+from zdice.game.advisor import Win
+from zdice.rules.files import load_rules
+from zdice.rules.game import MOST_PLAYERS, standing_from
+from zdice.rules.position import Action, start
+from zdice.validation.records import read_roll
+from zdice.validation.replay import hand_for, landings
+
+__all__ = ["WinZombie"]
+
+
+class WinZombie:
+    """Plays for the best chance to win, by that package's rules: the base game, with one tiebreak round."""
+
+    def __init__(self, name: str = "zdice") -> None:
+        self.name = name
+        self._rules = load_rules("base", tiebreak="one-round")
+        self._strategy = Win(self._rules)
+
+    def turn(self, gameState: dict[str, Any]) -> None:
+        import zombiedice
+
+        scores = {name: max(gameState["SCORES"][name], 0) for name in gameState["ORDER"]}  # a crashed bot has -1
+        rivals = sorted(scores.keys() - {self.name}, key=lambda name: (-scores[name], name))[: MOST_PLAYERS - 1]
+        seats = [name for name in scores if name == self.name or name in rivals]
+        standing = standing_from(self._rules, [scores[name] for name in seats], seats.index(self.name))
+        position = start(self._rules)
+        while Action.ROLL in self._strategy.chances(position, standing=standing):
+            roll = read_roll(self._rules, list(zombiedice.roll()["rolls"]))
+            (position,), over = landings(hand_for(position, roll), roll)
+            if over:
+                return

@@ -1,0 +1,1 @@
+"""Charts: what they say, and how each kind of file shows it."""

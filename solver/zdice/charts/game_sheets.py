@@ -1,0 +1,68 @@
+"""The charts of a two-player game."""
+
+from itertools import product
+
+import numpy as np
+
+from zdice.advice.wording import position_text
+from zdice.charts.sheet import Cell, Grid, Sheet
+from zdice.game.advisor import solve_for_win
+from zdice.game.solver import game_of
+from zdice.process.build import process_of
+from zdice.progress import task
+from zdice.rules.game import Standing
+from zdice.rules.position import Action, Position
+from zdice.rules.ruleset import RuleSet
+from zdice.solution.brains import solve
+from zdice.solution.visits import visits_of
+from zdice.text import plural
+
+
+def _typical(rules: RuleSet) -> list[Position]:
+    """For one life left and for two: the position with no brains and one or two feet that is met most."""
+    process, (rows, visits) = process_of(rules), visits_of(solve(rules), 1)
+    tables = np.flatnonzero(process.graph.steps.floor == 0)
+    positions = [process.layout.position(table) for table in tables[np.argsort(-visits[rows[tables]])][:500].tolist()]
+    found = (
+        next((p for p in positions if p.lives == lives and not p.item and not p.is_start), None) for lives in (2, 1)
+    )
+    return [position for position in found if position]
+
+
+def wins_sheet(rules: RuleSet) -> Sheet:
+    game, scores, typical = game_of(rules, 2), range(rules.target), _typical(rules)
+    cells: dict[tuple[int, int, int], list[Cell]] = {}
+    game.solve()
+    with task("Finding the stopping points", 2 * len(scores) ** 2) as advance:
+        for seat, own, other in product((0, 1), scores, scores):
+            standing = Standing((other, own) if seat else (own, other), seat)
+            chance, goal = game.chances(standing)[seat], solve_for_win(rules, standing)
+            stops = [
+                next(n for n in range(goal._widest + 1) if goal._best(position._replace(brain_tokens=n)) is Action.STOP)
+                for position in typical
+            ]
+            cells[seat, own, other] = [
+                Cell(f"{chance * 100:.0f}", shade=chance),
+                *(Cell(str(n), shade=min(n / 14, 1)) for n in stops),
+            ]
+            advance(1)
+    heads = [
+        [Cell(""), Cell("the other player's score", len(scores))],
+        [Cell("your score"), *(Cell(str(n)) for n in scores)],
+    ]
+    titles = [
+        "chance to win (%) at the start of your turn",
+        *(f"stop at, with {plural(p.shotguns, 'shotgun')}" for p in typical),
+    ]
+    grids = [
+        Grid(
+            f"Seat {seat + 1}: {title}",
+            heads,
+            [[Cell(str(own)), *(cells[seat, own, n][part] for n in scores)] for own in scores],
+        )
+        for part, title in enumerate(titles)
+        for seat in (0, 1)
+    ]
+    notes = ["Two players, both playing to win. A stopping point is the fewest brains with which to stop."]
+    notes += [f"The dice taken for {position_text(position).partition(', ')[2]}." for position in typical]
+    return Sheet(f"{rules.title}: playing to win", notes, grids)

@@ -1,0 +1,44 @@
+"""A sheet as one HTML file that needs no network."""
+
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from zdice.charts.lookup import lookup
+from zdice.charts.sheet import Cell, Grid, Sheet
+from zdice.rules.ruleset import RuleSet
+
+
+def _cell(cell: Cell, heading: bool) -> str:
+    tag = "th" if heading else "td"
+    style = f' style="--shade:{cell.shade:.2f}"' if cell.shade else ""
+    return f"<{tag}{f' colspan={cell.span}' * (cell.span > 1)}{style}>{escape(cell.text)}</{tag}>"
+
+
+def _grid(grid: Grid) -> str:
+    rows = (
+        "<tr>"
+        + "".join(_cell(cell, number < len(grid.heads) or not place) for place, cell in enumerate(row))
+        + "</tr>\n"
+        for number, row in enumerate(grid.heads + grid.rows)
+    )
+    return f'<h3>{escape(grid.title)}</h3>\n<div class="scroll"><table>\n{"".join(rows)}</table></div>\n'
+
+
+def as_page(sheet: Sheet, tap_table_for: RuleSet | None) -> str:
+    def asset(name: str) -> str:
+        return files("zdice.charts").joinpath(name).read_text("utf-8")
+
+    tap_table = ""
+    if tap_table_for:
+        data, coverage = lookup(tap_table_for)
+        covers = (
+            "every position"
+            if coverage > 1 - 1e-9
+            else f"the positions that make up {int(coverage * 1e4) / 100}% of optimal play"
+        )
+        tap_table = Template(asset("tap.html")).substitute(data=data, covers=covers, script=asset("tap.js"))
+    notes = "".join(f"<li>{escape(note)}</li>" for note in sheet.notes)
+    return Template(asset("page.html")).substitute(
+        title=escape(sheet.title), tap_table=tap_table, notes=notes, grids="".join(map(_grid, sheet.grids))
+    )

@@ -1,0 +1,73 @@
+"""A sheet as a picture. All lengths are in inches, from the top left."""
+
+import textwrap
+from itertools import accumulate
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PatchCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from zdice.charts.canvas import INK, PALE, house_style, save
+from zdice.charts.sheet import Grid, Sheet, with_columns
+
+WIDTH, HEIGHT, MARGIN = 8.27, 11.0, 0.5  # fits both A4 and Letter
+ROW, LINE, GAP = 0.235, 0.17, 0.3
+INSIDE = WIDTH - 2 * MARGIN
+
+
+def _height(grid: Grid) -> float:
+    return LINE * 1.6 + ROW * (len(grid.heads) + len(grid.rows)) + GAP
+
+
+def _draw_grid(axes: Axes, grid: Grid, top: float) -> None:
+    widths = [width + 1.5 for width in grid.widths(1)]
+    letter = min(INSIDE / sum(widths), 0.095)
+    edges = list(accumulate((width * letter for width in widths), initial=MARGIN))
+    size = min(letter * 72 / 0.6, 9.0)
+    axes.text(
+        MARGIN, top + LINE, grid.title, size=min(9.5, INSIDE * 72 / 0.64 / len(grid.title)), weight="bold", color=INK
+    )
+    boxes, colours = [], []
+    for number, row in enumerate(grid.heads + grid.rows):
+        y, head = top + LINE * 1.6 + number * ROW, number < len(grid.heads)
+        for cell, at in with_columns(row):
+            left, right = edges[at], edges[at + cell.span]
+            boxes.append(Rectangle((left, y), right - left, ROW))
+            colours.append("#eeeeee" if head else colormaps["Blues"](cell.shade * 0.85) if cell.shade else "white")
+            if cell.bar:
+                axes.add_patch(
+                    Rectangle((left, y + 0.03), (right - left) * cell.bar * 0.98, ROW - 0.06, color=PALE, zorder=2)
+                )
+            x, align = (left + letter * 0.6, "left") if not at or cell.bar else ((left + right) / 2, "center")
+            colour = "white" if cell.shade > 0.72 else INK
+            if cell.text:
+                axes.text(x, y + ROW / 2, cell.text, size=size, ha=align, va="center_baseline", color=colour)
+    axes.add_collection(PatchCollection(boxes, facecolors=colours, edgecolors="#888888", linewidths=0.4))
+
+
+def draw_sheet(sheet: Sheet, path: str) -> None:
+    titles = textwrap.wrap(sheet.title, 62)
+    notes = [line for note in sheet.notes for line in textwrap.wrap(note, 118)]
+    heading = MARGIN + 0.28 * len(titles) + LINE * len(notes) + 0.2
+    pages: list[list[Grid]] = [[]]
+    for grid in sheet.grids:
+        full = heading + sum(map(_height, [*pages[-1], grid])) - GAP > HEIGHT - MARGIN
+        if full and pages[-1] and path.lower().endswith(".pdf"):
+            pages.append([])
+        pages[-1].append(grid)
+    with house_style():
+        figures = []
+        for grids in pages:
+            height = max(heading + sum(map(_height, grids)) - GAP + MARGIN, HEIGHT * path.lower().endswith(".pdf"))
+            figures.append(Figure((WIDTH, height)))
+            axes = figures[-1].add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
+            axes.set_axis_off()
+            for number, line in enumerate(titles):
+                axes.text(MARGIN, MARGIN + 0.28 * number + 0.1, line, size=13, weight="bold", color=INK)
+            for number, line in enumerate(notes):
+                axes.text(MARGIN, MARGIN + 0.28 * len(titles) + LINE * number + 0.1, line, size=8, color=INK)
+            for grid, top in zip(grids, accumulate(map(_height, grids), initial=heading), strict=False):
+                _draw_grid(axes, grid, top)
+        save(figures, path)

@@ -1,0 +1,1 @@
+"""Following a real game, roll by roll."""
