@@ -171,14 +171,14 @@ def _weights(found: list[Tables], objective: Objective) -> Array:
 
 def _depends_on(found: list[Tables], best: Array) -> list[str]:
     def code(part: str, tables: Tables) -> Array:
-        columns: list[Array] | list[int] = {
+        columns: dict[str, Sequence[Array | int]] = {
             "feet": tables.each("feet"),
             "shotguns": list(tables.stage.aside),
             "brains": tables.each("singles") + tables.each("doubles"),
             "discarded": tables.each("discarded"),
-        }[part]
+        }
         digest = np.zeros(len(tables.tokens), np.int64)
-        for column in columns:
+        for column in columns[part]:
             digest = digest * 43 + column
         return digest
 

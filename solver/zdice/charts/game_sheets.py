@@ -42,16 +42,16 @@ def wins_sheet(rules: RuleSet) -> Sheet:
                 for position in typical
             ]
             cells[seat, own, other] = [
-                Cell(f"{chance * 100:.0f}", shade=chance),
+                Cell(f"{min(max(chance * 100, 1), 99):.0f}", shade=chance),
                 *(Cell(str(n), shade=min(n / 14, 1)) for n in stops),
             ]
             advance(1)
     heads = [
         [Cell(""), Cell("the other player's score", len(scores))],
-        [Cell("your score"), *(Cell(str(n)) for n in scores)],
+        [Cell("yours"), *(Cell(str(n)) for n in scores)],
     ]
     titles = [
-        "chance to win (%) at the start of your turn",
+        "chance to win, %",
         *(f"stop at, with {plural(p.shotguns, 'shotgun')}" for p in typical),
     ]
     grids = [
@@ -63,6 +63,9 @@ def wins_sheet(rules: RuleSet) -> Sheet:
         for part, title in enumerate(titles)
         for seat in (0, 1)
     ]
-    notes = ["Two players, both playing to win. A stopping point is the fewest brains with which to stop."]
+    notes = [
+        "Two players, both playing to win. Chances are at the start of your turn; 1 and 99 take in all beyond them.",
+        "A stopping point is the fewest brains with which to stop.",
+    ]
     notes += [f"The dice taken for {position_text(position).partition(', ')[2]}." for position in typical]
-    return Sheet(f"{rules.title}: playing to win", notes, grids)
+    return Sheet(f"{rules.title}: playing to win", notes, grids, across=1 + (rules.target < 16))

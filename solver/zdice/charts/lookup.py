@@ -51,7 +51,7 @@ def lookup(rules: RuleSet) -> tuple[str, float]:
     policy = solution._policy(below)
 
     def entry(table: int) -> list[Any]:
-        """The runs, as an action (0 stop, 1 roll, 2 bus) and its lanes, the last for ever; then each action's figures."""
+        """Runs of an action (0 stop, 1 roll, 2 bus) and its lanes, the last for ever; then each action's figures."""
         options = list(
             zip(
                 link[first[table] : first[table + 1]].tolist(),

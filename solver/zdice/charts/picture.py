@@ -17,17 +17,19 @@ ROW, LINE, GAP = 0.235, 0.17, 0.3
 INSIDE = WIDTH - 2 * MARGIN
 
 
-def _height(grid: Grid) -> float:
-    return LINE * 1.6 + ROW * (len(grid.heads) + len(grid.rows)) + GAP
+def _height(band: list[Grid]) -> float:
+    return LINE * 1.6 + ROW * max(len(grid.heads) + len(grid.rows) for grid in band) + GAP
 
 
-def _draw_grid(axes: Axes, grid: Grid, top: float) -> None:
-    widths = [width + 1.5 for width in grid.widths(1)]
-    letter = min(INSIDE / sum(widths), 0.095)
-    edges = list(accumulate((width * letter for width in widths), initial=MARGIN))
+def _draw_grid(axes: Axes, grid: Grid, margin: float, top: float, room: float) -> None:
+    label, *columns = grid.widths(1)
+    even = [max(columns)] * len(columns) if len(columns) > 2 else columns
+    widths = [width + 1.5 for width in (label, *even)]
+    letter = min(room / sum(widths), 0.095)
+    edges = list(accumulate((width * letter for width in widths), initial=margin))
     size = min(letter * 72 / 0.6, 9.0)
     axes.text(
-        MARGIN, top + LINE, grid.title, size=min(9.5, INSIDE * 72 / 0.64 / len(grid.title)), weight="bold", color=INK
+        margin, top + LINE, grid.title, size=min(9.5, room * 72 / 0.64 / len(grid.title)), weight="bold", color=INK
     )
     boxes, colours = [], []
     for number, row in enumerate(grid.heads + grid.rows):
@@ -51,16 +53,17 @@ def draw_sheet(sheet: Sheet, path: str) -> None:
     titles = textwrap.wrap(sheet.title, 62)
     notes = [line for note in sheet.notes for line in textwrap.wrap(note, 118)]
     heading = MARGIN + 0.28 * len(titles) + LINE * len(notes) + 0.2
-    pages: list[list[Grid]] = [[]]
-    for grid in sheet.grids:
-        full = heading + sum(map(_height, [*pages[-1], grid])) - GAP > HEIGHT - MARGIN
+    pages: list[list[list[Grid]]] = [[]]
+    for band in (sheet.grids[at : at + sheet.across] for at in range(0, len(sheet.grids), sheet.across)):
+        full = heading + sum(map(_height, [*pages[-1], band])) - GAP > HEIGHT - MARGIN
         if full and pages[-1] and path.lower().endswith(".pdf"):
             pages.append([])
-        pages[-1].append(grid)
+        pages[-1].append(band)
+    room = (INSIDE + GAP) / sheet.across - GAP
     with house_style():
         figures = []
-        for grids in pages:
-            height = max(heading + sum(map(_height, grids)) - GAP + MARGIN, HEIGHT * path.lower().endswith(".pdf"))
+        for bands in pages:
+            height = max(heading + sum(map(_height, bands)) - GAP + MARGIN, HEIGHT * path.lower().endswith(".pdf"))
             figures.append(Figure((WIDTH, height)))
             axes = figures[-1].add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
             axes.set_axis_off()
@@ -68,6 +71,7 @@ def draw_sheet(sheet: Sheet, path: str) -> None:
                 axes.text(MARGIN, MARGIN + 0.28 * number + 0.1, line, size=13, weight="bold", color=INK)
             for number, line in enumerate(notes):
                 axes.text(MARGIN, MARGIN + 0.28 * len(titles) + LINE * number + 0.1, line, size=8, color=INK)
-            for grid, top in zip(grids, accumulate(map(_height, grids), initial=heading), strict=False):
-                _draw_grid(axes, grid, top)
+            for band, top in zip(bands, accumulate(map(_height, bands), initial=heading), strict=False):
+                for place, grid in enumerate(band):
+                    _draw_grid(axes, grid, MARGIN + place * (room + GAP), top, room)
         save(figures, path)

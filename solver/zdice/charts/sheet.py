@@ -37,6 +37,7 @@ class Sheet(NamedTuple):
     grids: list[Grid]
     strategy: Chart | None = None  # the same advice, in the form that can be read back
     strategy_note: str = ""
+    across: int = 1  # grids side by side in a picture
 
 
 def with_columns(row: list[Cell]) -> list[tuple[Cell, int]]:

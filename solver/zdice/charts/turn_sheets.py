@@ -41,10 +41,10 @@ def _lives_label(rules: RuleSet, lives: int) -> str:
 
 
 def _range_label(bounds: Range) -> str:
-    low, high = (f"{edge:+g}".replace("+0", "0") for edge in bounds)
+    low, high = (f"{edge:g}" for edge in bounds)
     if bounds[0] == -inf or bounds[1] == inf:
-        return f"<={high}" if bounds[0] == -inf else f">={low}"
-    return low if low == high else f"{low}..{high}"
+        return f"\u2264{high}" if bounds[0] == -inf else f"\u2265{low}"
+    return low if low == high else f"{low},{high}" if bounds[1] == bounds[0] + 1 else f"{low}..{high}"
 
 
 def _shade(stop_at: float) -> float:
@@ -70,7 +70,11 @@ def _card_grid(rules: RuleSet, card: Card) -> Grid:
         heads = [[Cell("feet"), *(Cell(_range_label(feet), len(card.cup)) for feet in card.feet)]]
     if len(card.cup) > 1:
         heads.append([Cell("cup"), *(Cell(_range_label(cup)) for _ in card.feet for cup in card.cup)])
-    rows = [[Cell(label(line)), *joined(list(map(cell, line.entries)))] for line in card.lines]
+
+    def roomy(cell: Cell) -> Cell:
+        return cell._replace(text=cell.text.replace("never", "never stop")) if cell.span > 2 else cell
+
+    rows = [[Cell(label(line)), *map(roomy, joined(list(map(cell, line.entries))))] for line in card.lines]
     return Grid(f"{card.size.title()} card, {_SIZE_TITLES[card.size]}: {_worth(rules, card)}", heads, rows)
 
 
@@ -177,8 +181,8 @@ def full_sheet(rules: RuleSet) -> Sheet:
         if bus in (Bus.AVAILABLE, Bus.RIDING):
             maps.append(Grid(f"Bus map: {title}", heads, rides))
     notes = [
-        "Stop when you hold this many brains or more. A range, such as 5-8, means that the positions in that cell disagree; "
-        "a blank cell cannot occur.",
+        "Stop when you hold this many brains or more. A blank cell cannot occur.",
+        "A range, such as 5-8, means that the positions in that cell disagree.",
         f"To score the cup, {_counting(rules)}.",
         *(
             f"Among the feet, {' and '.join(rest)} count as {first}."

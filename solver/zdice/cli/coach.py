@@ -123,10 +123,9 @@ def _show(session: "Session") -> None:
     advice = advice_at(now)
     about = "about " * (advice.kind == "approximate")
     if now.position.is_start:
+        chance = percent(advice.actions[Action.ROLL].value)
         stage = "Tiebreak. " if now.standing.tiebreak else "Final round. " * bool(now.standing.closing)
-        return click.echo(
-            f"\n{stage}{scores}. {names[now.standing.seat]} to roll, with {about}{percent(advice.actions[Action.ROLL].value)} to win."
-        )
+        return click.echo(f"\n{stage}{scores}. {names[now.standing.seat]} to roll, with {about}{chance} to win.")
     click.echo(position_text(now.position))
     if now.run_over:
         click.secho(f"Run Over: GIVE UP {advice.give_up}. Type which brain goes.", bold=True)

@@ -55,7 +55,7 @@ class Moment:
         if landed.lives <= 0 or outcome.sign is Sign.STOP:
             return self._end(landed, "bust" if landed.lives <= 0 else "sign")
         if outcome.sign is Sign.RUN_OVER and len(choices := turn.run_over(landed)) == 1:
-            return Moment(self.standing, *choices.values())
+            return Moment(self.standing, next(iter(choices.values())))
         return Moment(self.standing, landed, run_over=outcome.sign is Sign.RUN_OVER)
 
     def _end(self, position: Position, how: str) -> "Moment":
@@ -140,7 +140,7 @@ def resume(rules: RuleSet, players: list[str] | None, path: str | os.PathLike[st
     names = [name.strip() for name in first["players"].removeprefix("'").split(",")]
     if rules.game_fingerprint not in first["rules"].lower():
         raise InputError(
-            f"{path} was played with other rules, {first['rules'].partition(' (')[2].rstrip(')')!r}; give the same --rules and --set"
+            f"{path} was played with other rules ({first['rules'].partition('(')[2]}; give the same --rules and --set"
         )
     if players not in (None, names) or len(names) < 2:
         raise InputError(f"{path} is a game between {', '.join(names)}; leave out --players, or choose another --log")

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.core.caching import FunctionCache
 
 F = TypeVar("F", bound=Callable[..., object])
+
+# An unsigned index needs no check for wrapping round, and so the loops over lanes are vectorised.
+u: Any = np.uint64
 
 
 class _OptionalCache(FunctionCache):  # type: ignore[misc]

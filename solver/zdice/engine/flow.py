@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.engine.compiled import compiled
+from zdice.engine.compiled import compiled, u
 from zdice.engine.graph import RISE, SHIFT, Array, Decisions, Graph, Steps
 from zdice.engine.iterate import HEADROOM, MOST_SWEEPS, MOST_VALUES
 from zdice.engine.policy import STOP, Policy, starts
@@ -13,8 +13,6 @@ from zdice.errors import InputError
 
 NEGLIGIBLE = 1e-19  # probability this small at one step is taken to stop there
 DRAINED = 1e-15  # a sweep of a stage that moves no more than this is the last
-
-u = np.uint64
 
 
 class Flow(NamedTuple):
@@ -50,9 +48,9 @@ def follow(
         mass, waiting = later, later_waiting
         if mass.sum() < DRAINED:
             break
-    for span in reversed(graph.spans):
+    for low, high in reversed(graph.spans):
         for _ in range(MOST_SWEEPS):
-            lost, moved = _push(*span, *given, policy, mass, waiting, mass, waiting, True, scores, seen)
+            lost, moved = _push(low, high, *given, policy, mass, waiting, mass, waiting, True, scores, seen)
             bust += lost
             if moved < DRAINED:
                 break

@@ -73,10 +73,11 @@ def iterate(
     given = (graph.steps, graph.decisions, payoff, float(bust), endless, *values, early)
 
     def settle(span: tuple[int, int]) -> None:
+        low, high = span
         scratch = np.empty(len(payoff)), np.empty(len(payoff)), np.zeros(HEADROOM)
         for _ in range(MOST_SWEEPS):
-            early[span[0] : span[1]] = UNREAD
-            if sweep(graph.order, *span, *given, *scratch) <= settled:
+            early[low:high] = UNREAD
+            if sweep(graph.order, low, high, *given, *scratch) <= settled:
                 return
         raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
 

@@ -5,14 +5,10 @@ the largest of its options' premiums and zero, and is never stored. Past its las
 taking, unless it has a `tail`: a premium that it keeps for ever.
 """
 
-import numpy as np
-
-from zdice.engine.compiled import compiled
+from zdice.engine.compiled import compiled, u
 from zdice.engine.graph import RISE, SHIFT, Array, Decisions, Steps
 
 UNREAD = 255
-
-u = np.uint64  # an unsigned index needs no check for wrapping round, and so the loops over lanes are vectorised
 
 
 @compiled

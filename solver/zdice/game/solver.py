@@ -110,7 +110,7 @@ class Game:
         return _Turn(self, standing, self.outlook(standing, range(self.reach + 1))).chances()
 
     def _solve_chase(self, tied: float) -> Array:
-        """The last of two players' chance, by how far behind they are: all at once, as one is a head start on another."""
+        """The last of two players' chance, by how far behind: all at once, as one is a head start on another."""
         payoff = np.append(np.zeros(self.reach), [tied, 1.0])
         chances = Goal(self.rules, "win", payoff).values_with_head_start()
         if tied:  # level with the leader, scoring nothing is still a tie

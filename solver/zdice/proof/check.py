@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.engine.compiled import compiled
+from zdice.engine.compiled import compiled, u
 from zdice.engine.graph import RISE, SHIFT, Array, Decisions, Graph, Steps
 from zdice.engine.policy import STOP, Policy
 from zdice.engine.threads import in_parallel
@@ -16,8 +16,6 @@ from zdice.progress import task
 NEVER = 1 << 30  # the cut of a step that is worth taking in every lane
 FINE = 8  # errors are counted in units this many bits smaller than those of the premiums
 LIMB = 20  # a premium is summed in two parts, split at this bit, so that no sum overflows
-
-u = np.uint64
 
 
 class Refuted(Exception):
@@ -55,7 +53,7 @@ def check(graph: Graph, start: Array, premium: Array, policy: Policy) -> Checked
     residual = np.full(len(widths), -1)
     given = (graph.steps, graph.decisions, start, claim, bits, cut, safe, int(widths.max()), residual)
     with task("Checking every value", len(claim)) as advance:
-        for low, high in in_parallel(lambda span: _residuals(*span, *given), graph.spans):
+        for low, high in in_parallel(lambda span: _residuals(span[0], span[1], *given), graph.spans):
             advance(int(start[high] - start[low]))
     if residual.min() < 0:
         raise Refuted(f"the value of step {int(residual.argmin())} does not follow from those that it leads to")
@@ -169,7 +167,7 @@ def _compare(
     A close call is: the decision, its lane, then the step and lane of the choice and of the rival, -1 for stopping.
     A decision's last lane stands for all those above it.
     """
-    proved, calls = 0, []
+    proved, calls = 0, [(0, 0, 0, 0, 0, 0)][:0]  # empty, and so typed for the compiler
     for decision in range(len(decisions.floor)):
         first, options = np.int64(decisions.first[decision]), decisions.first[decision + 1] - decisions.first[decision]
         listed, lanes, endless = policy.start[decision + 1] - policy.start[decision], 0, False
@@ -182,7 +180,7 @@ def _compare(
             taken, at, worth, doubt = -1, 0, 0, 0
             if picked != STOP:
                 link = decisions.link[first + min(picked, options - 1)]
-                taken, at = np.int64(link >> SHIFT), lane + (link & RISE)
+                taken, at = np.int64(link >> SHIFT).item(), lane + (link & RISE)
                 if picked >= options or at >= cut[taken]:
                     return proved, decision, np.empty((0, 6), np.int64)
                 worth, doubt = claim[min(start[taken] + at, start[taken + 1] - 1)], error[taken]
@@ -193,7 +191,7 @@ def _compare(
                     continue
                 if other >= 0:
                     link = decisions.link[first + other]
-                    rival, rival_at = np.int64(link >> SHIFT), lane + (link & RISE)
+                    rival, rival_at = np.int64(link >> SHIFT).item(), lane + (link & RISE)
                     if rival_at >= cut[rival]:
                         continue
                     lead -= claim[min(start[rival] + rival_at, start[rival + 1] - 1)]

@@ -129,7 +129,8 @@ def write_drn(exported: Model, file: IO[str]) -> None:
         '// A turn of Zombie Dice, from zdice. Ask for: Rmax=? [F "end"]\n@type: MDP\n@parameters\n\n'
         f"@reward_models\nbrains\n@nr_states\n{len(names)}\n@nr_choices\n{len(actions)}\n@model\n"
     )
-    bounds, totals, labels = first_choice.tolist(), weights.sum(axis=1).tolist(), {0: " init", len(names) - 1: " end"}
+    totals: list[int] = weights.sum(axis=1).tolist()
+    bounds, labels = first_choice.tolist(), {0: " init", len(names) - 1: " end"}
     with task("Writing the export", len(names)) as advance:
         for state, name in enumerate(names):
             lines = [f"state {state} [0]{labels.get(state, '')}\n// {name}\n"]
@@ -147,7 +148,7 @@ def write_drn(exported: Model, file: IO[str]) -> None:
 def write_npz(exported: Model, file: IO[bytes]) -> None:
     """`scipy.sparse.load_npz` reads the probabilities from it, and `numpy.load` the rest."""
     names, first_choice, actions, reward, weights = exported
-    totals = weights.sum(axis=1)
+    totals: Array = weights.sum(axis=1)
     np.savez_compressed(
         file,
         format=b"csr",

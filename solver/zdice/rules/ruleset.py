@@ -55,7 +55,7 @@ class RuleSet:
 
     @cached_property
     def game_fingerprint(self) -> str:
-        """A digest of all that affects a game."""
+        """A digest of all that affects a game. Saved games hold it, so it must never change for the same rules."""
         return _digest((self.fingerprint, self.target, self.ending, self.tiebreak))
 
     @cached_property

@@ -9,7 +9,7 @@ from zdice.solution.cache import Contents
 
 
 def compute(rules: RuleSet) -> Contents:
-    """Each step's row ends with its first lane that clearly loses to stopping, or with the lane that repeats for ever."""
+    """A step's row ends with its first lane that clearly loses to stopping, or with one that repeats for ever."""
     process = process_of(rules)
     graph, layout = process.graph, process.layout
     values = maximise_score(graph)

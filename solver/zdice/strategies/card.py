@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, pairwise, product
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -91,7 +91,7 @@ def _stakes(rules: RuleSet) -> Array:
             at, end = start[step] + lane + (link & RISE), start[step + 1].astype(np.int64)
             stored = np.where(end > start[step], premium.take(np.minimum(at, end - 1), mode="clip"), -1)
             gain = np.where(stored > 0, stored, np.minimum(graph.gain[step] - graph.risk[step] * brains, 0))
-            cells = (special, feet + HAND, np.clip(cup, -CUP, CUP) + CUP, ride, np.minimum(brains, BRAINS - 1))
+            cells: Any = (special, feet + HAND, np.clip(cup, -CUP, CUP) + CUP, ride, np.minimum(brains, BRAINS - 1))
             np.add.at(here, cells, gain * visits[met] * (options > 0))
     return stakes
 
@@ -135,7 +135,7 @@ def _search(rules: RuleSet, size: str, stakes: Array) -> Card:
 
 
 def _entries(stakes: Array) -> list[Entry]:
-    """One entry for a whole line, or else for all the cups of some feet, where finer ones would gain next to nothing."""
+    """One entry for a whole line, or for all the cups of some feet, where finer ones would gain next to nothing."""
     worth, codes = _best_entries(stakes)
     by_feet, feet_codes = _best_entries(stakes.sum(axis=1))
     codes = np.where((worth.sum(axis=1) - by_feet < WORTH_A_ROW / 100)[:, None], feet_codes[:, None], codes)
@@ -143,7 +143,7 @@ def _entries(stakes: Array) -> list[Entry]:
     if worth.sum() - whole < WORTH_A_ROW:
         codes[:] = code
     if code // 2 < BRAINS:  # a cell that is hardly met has seen no reason to stop
-        met = BRAINS - stakes.any(axis=-2)[..., ::-1].argmax(axis=-1)
+        met = BRAINS - np.flip(stakes.any(axis=-2), axis=-1).argmax(axis=-1)
         codes = np.where(
             codes // 2 < BRAINS, codes, np.where(stakes.any(axis=(-1, -2)), np.maximum(met * 2 + codes % 2, code), code)
         )

@@ -1,8 +1,9 @@
 """Strategies made of two tests, when to stop and when to take the bus: the common ground of rules and charts."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -51,9 +52,9 @@ class Clauses(Strategy):
             return float(bust_chance(ready)) if ready else 1.0
 
         view = View(self.rules, position.lots, position.brains, *position[3:], bust, rolls, standing)
-        legal, chances = turn.legal_actions(position), Counter[Action]()
+        legal, chances = turn.legal_actions(position), defaultdict[Action, Fraction](Fraction)
         for (stop, bus), chance in zip(self._wishes_at(view), self.coins, strict=True):
-            chances[legal_form(Action.STOP if stop else Action.BUS if bus else Action.ROLL, legal)] += chance  # type: ignore[assignment]
+            chances[legal_form(Action.STOP if stop else Action.BUS if bus else Action.ROLL, legal)] += chance
         return {action: float(chance) for action, chance in chances.items() if chance}
 
     def policies(
@@ -109,7 +110,7 @@ def stage_lots(process: Process, stage: Stage) -> list[Lot]:
     """The stage's lots, with a column of all its tables in each field that a fact looks at."""
     tables = process.catalogue.tables(stage)
     fields = zip(*(tables.each(field) for field in Lot._fields[:4]), strict=True)
-    return [Lot(*(column[:, None] for column in lot)) for lot in fields]  # type: ignore[arg-type]
+    return [Lot(*(column[:, None] for column in lot)) for lot in fields]
 
 
 def _stage_arrays(process: Process, stage: Stage) -> tuple[list[Lot], Array, Array, Array]:

@@ -109,7 +109,7 @@ class Parser:
             return self.coin()
         left, tests = self.sum(), []
         while operator := self.take(*_COMPARISONS):
-            if left == {("item",): 1} and (item := self.take(*_ITEMS)):
+            if isinstance(left, dict) and list(left) == [("item",)] and (item := self.take(*_ITEMS)):
                 right: Test | Sum = {(): Fraction(_ITEMS[item])}
             else:
                 right = self.sum()

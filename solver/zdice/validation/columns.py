@@ -46,9 +46,9 @@ def from_header(cells: list[str], mapping: Mapping[str, str]) -> Columns:
             if words.count(word) > 1:
                 raise InputError(f"two columns are called {quoted(cells[words.index(word)])}; rename one")
             columns[role] = words.index(word)
-    if percent := [place for place, cell in enumerate(cells) if "%" in cell and not re.search(r"\d", cell)]:
-        if columns.get("count") in (None, percent[0]):
-            columns = {role: place for role, place in columns.items() if place != percent[0]} | {"share": percent[0]}
+    percent = [place for place, cell in enumerate(cells) if "%" in cell and not re.search(r"\d", cell)]
+    if percent and columns.get("count") in (None, percent[0]):
+        columns = {role: place for role, place in columns.items() if place != percent[0]} | {"share": percent[0]}
     for role, name in mapping.items():
         if not name.isdecimal():
             if heading(name) not in words:
@@ -87,7 +87,8 @@ def from_contents(rules: RuleSet, rows: list[list[str]], form: str | None) -> Co
         if len(first) in (2, 3) and all(map(is_number, first[1:])) and not is_number(first[0]):
             return dict(zip(("player", "wins", "ties"), range(len(first)), strict=False))
     raise InputError(
-        f"cannot tell what the columns of {quoted(','.join(first))} are; add a header, or give --format or --column score=2"
+        f"cannot tell what the columns of {quoted(','.join(first))} are; "
+        "add a header, or give --format or --column score=2"
     )
 
 

@@ -66,7 +66,8 @@ class Decisions:
     ) -> None:
         chances = [strategy.chances(position, rolls, standing) for position in positions]
         if not any(allows(strategy, p, action, c, standing) for p, c in zip(positions, chances, strict=True)):
-            text = f"the bot plays {action} where its strategy says {' or '.join(chances[0])} ({position_text(positions[0])})"
+            says = " or ".join(chances[0])
+            text = f"the bot plays {action} where its strategy says {says} ({position_text(positions[0])})"
             self.report.add_event("a decision against the strategy", line, text, times)
         elif len(positions) == 1:
             for counted, sums in self.flips.items():

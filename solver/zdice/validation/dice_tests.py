@@ -8,7 +8,7 @@ import numpy as np
 
 from zdice.rules.dice import BusFace, Face
 from zdice.rules.ruleset import RuleSet
-from zdice.simulator.faults import TURN_FAULTS, as_played, can_plant
+from zdice.simulator.faults import TURN_FAULTS
 from zdice.validation.records import Roll
 from zdice.validation.replay import Draw
 from zdice.validation.report import Comparison, Report, Suspect, Test, binomial_p, count_p, skewed_p
@@ -24,7 +24,7 @@ def faces_shown(rules: RuleSet, rolls: Counter[Roll]) -> Iterator[tuple[str, Sid
     for roll, times in rolls.items():
         for kind, face in (*roll.throw, *([(-1, roll.bus)] if roll.bus else ())):
             shown[kind][face] += times
-    dice: list[tuple[str, Sides]] = [*((die.name, dict(die.faces)) for die in rules.dice), ("bus", dict(rules.bus))]
+    dice = [*((die.name, Sides(die.faces)) for die in rules.dice), ("bus", Sides(rules.bus))]
     return ((name, sides, counts) for (name, sides), counts in zip(dice, shown, strict=True) if counts.total())
 
 
@@ -67,9 +67,8 @@ def wrong_faces(rules: RuleSet, rolls: Counter[Roll], level: float) -> Iterator[
             )
         elif name == "red" and Face.BRAIN not in fitted:
             suspect = Suspect("red-no-brain", f"{TURN_FAULTS['red-no-brain']} ({listed})")
-        elif name == "green" and can_plant(rules, "green-two-each"):
-            if fitted == dict(as_played(rules, "green-two-each").dice[rules.kind(name)].faces):
-                suspect = Suspect("green-two-each", TURN_FAULTS["green-two-each"])
+        elif name == "green" and fitted == dict.fromkeys((Face.BRAIN, Face.FEET, Face.SHOTGUN), 2):
+            suspect = Suspect("green-two-each", TURN_FAULTS["green-two-each"])
         yield gain, suspect
 
 

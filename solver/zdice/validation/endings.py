@@ -8,8 +8,10 @@ from math import inf, log
 from typing import NamedTuple
 
 from zdice.advice.match import match
+from zdice.engine.graph import Array
 from zdice.errors import InputError
 from zdice.game import independent
+from zdice.game.strategy import read_strategy
 from zdice.rules.game import MOST_PLAYERS, Standing, after_turn, check_players
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
@@ -52,7 +54,7 @@ def replay_game(
     rules: RuleSet, game: PlayedOut, first_wins: bool = False
 ) -> tuple[list[Standing], tuple[int, str] | None]:
     """The standing before each turn, as far as the game makes sense; and the first turn that does not, with why."""
-    standing, standings = Standing((0,) * (max(seat for seat, _ in game.turns) + 1)), []
+    standing, standings = Standing((0,) * (max(seat for seat, _ in game.turns) + 1)), list[Standing]()
     for place, (seat, score) in enumerate(game.turns):
         if standing.winners or standing.seat != seat:
             why = "the game is over" if standing.winners else f"it is seat {standing.seat + 1}'s turn"
@@ -171,10 +173,8 @@ def check_wins(
     blind = not any(strategy.uses_scores for strategy in strategies)
 
     @cache
-    def turns() -> list[independent.Array]:
+    def turns() -> list[Array]:
         """With no strategies given, a sound one stands in, only to rank the suspects."""
-        from zdice.game.strategy import read_strategy
-
         return [spread(one).scores for one in strategies] or [spread(read_strategy(rules, "optimal")).scores] * len(
             table.wins
         )

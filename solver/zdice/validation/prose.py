@@ -36,11 +36,9 @@ def roll_in(rules: RuleSet, line: str) -> Roll | None:
     if not (dice := _thrown(rules).findall(line)):
         return None
     left = re.findall(r"[^\W\d]+", _thrown(rules).sub(" ", line))
-    if stray := next(
-        (word for word in left if len(word) > 1 and (word in FACE_WORDS or squeezed(word) in rules.words)), None
-    ):
-        if len(dice) < 3 - len(bus):
-            raise InputError(f"{stray!r} is not part of a die and its face")
+    strays = [word for word in left if len(word) > 1 and (word in FACE_WORDS or squeezed(word) in rules.words)]
+    if strays and len(dice) < 3 - len(bus):
+        raise InputError(f"{strays[0]!r} is not part of a die and its face")
     return read_roll(rules, dice, "".join(bus).strip(" ,.;"), gave_up.strip(" :,."))
 
 

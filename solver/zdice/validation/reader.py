@@ -56,7 +56,8 @@ def read(
         header = next((cells for n, cells in first if n == top and len(cells) == width), [])
         if header and width > 1 and not mapping and not form:
             raise InputError(
-                f"line {top}: cannot tell what the columns {quoted(','.join(header))} are; give --column score=NAME or the like"
+                f"line {top}: cannot tell what the columns {quoted(','.join(header))} are; "
+                "give --column score=NAME or the like"
             )
         if form != "games" and not mapping:
             columns = roles.from_contents(rules, [cells for _, cells in data], form)

@@ -49,7 +49,7 @@ def pick_up(ready: Position, roll: Roll, size: int | None = None) -> tuple[Posit
 
 
 def landings(hand: Position, roll: Roll) -> tuple[list[Position], bool]:
-    """The positions that a roll may leave, more than one if Run Over took an unnamed brain; and whether it ends the turn."""
+    """The positions that a roll may leave (several, if Run Over took an unnamed brain), and if the turn is over."""
     rules = hand.rules
     outcome = turn.resolve(rules, roll.throw, roll.bus, hand.item == "drink")
     landed = turn.after(hand, outcome)

@@ -268,7 +268,7 @@ class RollCheck:
     def _diagnose_games(self) -> list[Suspect]:
         if not self.games[False]:
             return []
-        games, found = self.games[True] + self.games[False], []
+        games, found = self.games[True] + self.games[False], list[Suspect]()
         for name, text, other in other_games(self.rules):
             if not (found and "," in name) and not any(replay_game(other, game)[1] for game in games):
                 found.append(Suspect(name, text))

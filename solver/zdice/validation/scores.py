@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -168,9 +169,7 @@ def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, s
         for line in data.scoring_busts:
             report.add_event("a bust that scores", line, "a bust has a score above 0")
         cells = _cells(true.scores, max(data.counts.total(), 2000), data.open_from)
-        labels = [str(a) if b == a + 1 else f"{a}-{b - 1}" for a, b in zip(cells, cells[1:], strict=False)] + [
-            f"{cells[-1]}+"
-        ]
+        labels = [str(a) if b == a + 1 else f"{a}-{b - 1}" for a, b in pairwise(cells)] + [f"{cells[-1]}+"]
         due = _pooled(true.scores, cells) * data.counts.total()
         report.comparisons.append(
             Comparison(f"Turn scores {name or ''}", labels, _pooled(_observed(data), cells).tolist(), due.tolist())

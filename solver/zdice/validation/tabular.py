@@ -33,8 +33,8 @@ _ACTIONS = {
     "": "",
 }
 _ACTION_WORDS = {word: action for action, words in _ACTIONS.items() for word in words.split(" ")}
-_FLAGS = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "bust", "10"), True)
-_FLAGS |= dict.fromkeys(("0", "false", "no", "n", "f", "", "00"), False)
+_FLAGS = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "bust"), True)
+_FLAGS |= dict.fromkeys(("0", "false", "no", "n", "f", ""), False)
 
 
 def is_aside(number: int, cells: list[str], header: list[str], notes: Notes) -> bool:
@@ -76,12 +76,13 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
     needed = max(columns.get(role, 0) for role in ("turn", "roll", "die2", "face2", *("face3",) * (not rules.bus))) + 1
 
     def cells_of(*roles: str) -> "itemgetter[tuple[int, ...]]":
-        return itemgetter(*(columns.get(role, -1) for role in roles))  # type: ignore[return-value]
+        return itemgetter(*(columns.get(role, -1) for role in roles))
 
     thrown = cells_of("die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up", "action")
     whose, rest = cells_of("game", "player", "turn", "round"), cells_of("roll", "score")
     known: dict[tuple[str, ...], tuple[Roll, str]] = {}
-    turn, last_key, last_count, broken = None, ("",) * 4, 0, None
+    turn, last_key, last_count = None, ("",) * 4, 0
+    broken: tuple[int, Exception, tuple[str, ...]] | None = None  # a line is forgiven only if it is the last
     for number, cells in rows:
         short = len(cells) < needed
         cells += [""] * (max(width - len(cells), 0) + 1)
@@ -155,11 +156,8 @@ def scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Sco
                 raise InputError("it has more cells than the header")
             bust = cells[at].strip().lower() == "bust"
             score = 0 if bust else _score(cells[at])
-            if (
-                bust_at is not None
-                and (bust := _FLAGS.get(heading(cells[bust_at] if bust_at < len(cells) else ""))) is None
-            ):  # type: ignore[assignment]
-                raise InputError(f"bust must be 1 or 0, yes or no, not {quoted(cells[bust_at])}")
+            if bust_at is not None:
+                bust = _flag(cells[bust_at] if bust_at < len(cells) else "")
         except (InputError, IndexError) as error:
             if is_aside(number, cells, header, notes):
                 continue
@@ -177,6 +175,13 @@ def scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Sco
         if bust and score and len(tally.scoring_busts) < 10:
             tally.scoring_busts.append(number)
     return ScoreLog(dict(players))
+
+
+def _flag(text: str) -> bool:
+    word = _label(text).lower()
+    if word not in _FLAGS:
+        raise InputError(f"bust must be 1 or 0, yes or no, not {quoted(text)}")
+    return _FLAGS[word]
 
 
 def _score(text: str) -> int:
@@ -233,7 +238,7 @@ def histogram(rows: Rows, columns: Columns, header: list[str], notes: Notes, tur
 
 
 def win_table(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> WinTable:
-    names, wins, ties = [], [], []
+    names, wins, ties = list[str](), list[int](), list[int]()
     for number, cells in rows:
         try:
             name = cells[columns["player"]].strip() if "player" in columns else f"player {len(names) + 1}"

@@ -1,6 +1,6 @@
 """Other engines and bots that might have written a roll log, and how likely each makes it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -96,16 +96,16 @@ class Variant:
             lot._replace(cup=die.number - sum(lot[1:]))
             for die, lot in zip(strategy.rules.dice, position.lots, strict=True)
         ]
-        chances = Counter[Action]()
+        chances = defaultdict[Action, float](float)
         for action, chance in strategy.chances(
             believable(Position(strategy.rules, tuple(lots), *position[2:])), rolls, standing
         ).items():
             others = (action, Action.ROLL, Action.BUS) if action is not Action.STOP else ()
-            chances[next((a for a in others if self._ready(position, a)[0]), Action.STOP)] += chance  # type: ignore[assignment]
+            chances[next((a for a in others if self._ready(position, a)[0]), Action.STOP)] += chance
         return dict(chances)
 
     def likelihood(self, seen: Seen, decisions: bool = True) -> float:
-        """The logarithm of the chance of a turn's draws, and perhaps its decisions and score; the faces are left out."""
+        """The log-likelihood of a turn's draws, and perhaps its decisions and score; the faces are left out."""
         ways, over, before, late = {start(self.rules): 1.0}, False, 0, False
         for count, roll in enumerate((*seen.rolls, None)):
             action = action_of(roll) if roll else Action.STOP
