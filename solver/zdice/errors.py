@@ -17,7 +17,7 @@ def unknown(what: str, word: object, known: Iterable[str]) -> InputError:
     """The error for a word that is not in `known`, with the nearest one if it looks like a slip."""
     from difflib import get_close_matches
 
-    choices = list(known)
+    choices = list(map(str, known))
     close = get_close_matches(str(word).lower()[:80], choices, 1)
     hint = f"did you mean {close[0]!r}?" if close else "choose from " + ", ".join(choices)
     return InputError(f"unknown {what} {quoted(word)}; {hint}")

@@ -14,6 +14,11 @@ def heading(text: str) -> str:
     return re.sub(r"\(.*?\)|[\W_]+", "", text).casefold()
 
 
+def is_comment(cell: str) -> bool:
+    """A spreadsheet's errors begin with # too."""
+    return cell.startswith("#") and not re.match(r"#(N/A|[A-Z/0]+[!?])", cell)
+
+
 def delimiter_of(lines: Iterable[str]) -> str:
     """The separator that splits the most of these lines alike. A space stands for any run of spaces."""
     lines = [line for line in lines if line.strip() and not line.startswith("#")]

@@ -4,7 +4,9 @@ import codecs
 import gzip
 import io
 import os
+import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,6 +18,7 @@ from zdice.errors import InputError
 
 LONGEST_LINE = 10_000
 
+_DRESSING = re.compile(r"\x1b\[[\d;]*m|^```\w*$")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -42,8 +45,11 @@ def _encoding(head: bytes) -> str:
     return "utf-16-be" if head[::2].count(0) > len(head) // 4 else "utf-8"
 
 
-def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
-    """The lines of a file (`-` is standard input) in any usual encoding, gzipped or not, without their endings."""
+def read_lines(path: str | os.PathLike[str], *, tidy: bool = True) -> Iterator[str]:
+    """The lines of a file (`-` is standard input) in any usual encoding, gzipped or not, without their endings.
+
+    `tidy` undoes what terminals, chats and input methods do to data: colour codes, fences, full-width letters.
+    """
     try:
         with ExitStack() as stack:
             raw: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
@@ -62,7 +68,9 @@ def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
                     raise InputError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")
                 if "\0" in text:
                     raise InputError(f"{path}, line {number}: this is not a text file")
-                yield text.lstrip("\ufeff")
+                if not text.isascii():
+                    text = (unicodedata.normalize("NFKC", text) if tidy else text).lstrip("\ufeff")
+                yield _DRESSING.sub("", text) if tidy and ("\x1b" in text or "```" in text) else text
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{path}: the gzip data is damaged or cut off") from None
     except OSError as error:

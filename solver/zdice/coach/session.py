@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from zdice import sheets
-from zdice.errors import InputError
+from zdice.errors import InputError, quoted
 from zdice.rules import turn
 from zdice.rules.dice import Sign
 from zdice.rules.game import Standing, after_turn
@@ -140,7 +140,7 @@ def resume(rules: RuleSet, players: list[str] | None, path: str | os.PathLike[st
     names = [name.strip() for name in first["players"].removeprefix("'").split(",")]
     if rules.game_fingerprint not in first["rules"].lower():
         raise InputError(
-            f"{path} was played with other rules ({first['rules'].partition('(')[2]}; give the same --rules and --set"
+            f"{path} was played with other rules, {quoted(first['rules'], 70)}; give the same --rules and --set"
         )
     if players not in (None, names) or len(names) < 2:
         raise InputError(f"{path} is a game between {', '.join(names)}; leave out --players, or choose another --log")

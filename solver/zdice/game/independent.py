@@ -22,7 +22,7 @@ def endings(rules: RuleSet, turns: Sequence[Array], shuffle: bool) -> Endings:
     """`turns` holds each seat's chance of each score in a turn."""
     width, target = max(map(len, turns)), rules.target
     turn = np.array([np.pad(scores / scores.sum(), (0, width - len(scores))) for scores in turns])
-    if not turn[:, 1:].any():
+    if turn[:, 1:].sum() < 1e-11:
         raise InputError("none of these strategies ever scores, so the game would never end")
     step = np.zeros((len(turn), target, target + width))  # from a score below the target to the next
     for score in range(target):

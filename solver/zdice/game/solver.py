@@ -157,7 +157,10 @@ class Game:
         """Solve every standing before the final round, saving as it goes so that an interrupted solve resumes."""
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))
         again = 0.0
-        with self.saving(), task(f"Solving {self.rules.name} for {self.players} players", len(rounds)) as advance:
+        with (
+            self.saving(),
+            task(f"Solving {self.rules.name} for {self.players} players (resumes if stopped)", len(rounds)) as advance,
+        ):
             for scores in rounds:
                 if Standing(scores) not in self._known:
                     again = self._solve_round(scores, again)

@@ -113,7 +113,7 @@ def _merged(tables: list[Table]) -> Table:
 def _read_file(path: str | os.PathLike[str]) -> Table:
     from zdice.text import read_lines
 
-    lines = list(islice(read_lines(path), LONGEST_FILE + 1))
+    lines = list(islice(read_lines(path, tidy=False), LONGEST_FILE + 1))
     if len(lines) > LONGEST_FILE:
         raise InputError(f"{path} is longer than the limit of {LONGEST_FILE:,} lines for a rule set")
     try:
@@ -123,7 +123,7 @@ def _read_file(path: str | os.PathLike[str]) -> Table:
     _known_keys(table, _KEYS, "key")
     if "format" not in table:
         raise InputError(f"{path} must begin with the line: format = {FORMAT}")
-    if table["format"] != FORMAT:
+    if str(table["format"]) != str(FORMAT):
         raise InputError(f"{path} has format {quoted(table['format'])}, and this zdice reads format {FORMAT}")
     name = table.get("name", Path(path).stem)
     return _merged([*_lineage(_parents(table)), {"name": name, "title": name}, table])

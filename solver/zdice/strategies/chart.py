@@ -23,7 +23,7 @@ MOST_ROWS = 10_000
 Range = tuple[float, float]
 ANY: Range = (-inf, inf)
 
-_NUMBER = r"([+-]?\d{1,9}(?:[.,]\d{1,20})?)"
+_NUMBER = r"([+-]?\d{1,9}(?:[.,]\d{1,20})?(?:e\+0\d)?)"
 _RANGES = {
     rf"{_NUMBER}": lambda n: (n, n),
     rf"{_NUMBER}\s*(?:to|\.\.|-|\u2013)\s*{_NUMBER}": lambda low, high: (low, high),
@@ -67,7 +67,7 @@ class Chart(Clauses):
         edges = [
             edge for row in self.rows for edge in (*row.when.get(fact, ANY), row.stop_at if fact == "brains" else 0)
         ]
-        return int(max((edge for edge in edges if edge < inf), default=0)) + 1
+        return int(max((max(edge, 0) for edge in edges if abs(edge) < inf), default=0)) + 1
 
     def write(self, file: IO[str], notes: Iterable[str]) -> None:
         writer = csv.writer(file, lineterminator="\n")
@@ -118,7 +118,7 @@ def read_chart(rules: RuleSet, path: str | os.PathLike[str]) -> Chart:
                 header = [_column(rules, cell) for cell in cells]
                 if twice := [name for name in header if name and header.count(name) > 1]:
                     raise InputError(f"there are two {twice[0]} columns")
-            elif number > top and not cells[0].startswith("#") and not _is_header(lines[number - 1]):
+            elif number > top and not sheets.is_comment(cells[0]) and not _is_header(lines[number - 1]):
                 if any(cells[len(header) :]):
                     raise InputError("there are more cells than columns")
                 rows.append(_row(dict(zip(header, cells, strict=False))))
@@ -136,7 +136,7 @@ def _is_header(line: str) -> bool:
 def _column(rules: RuleSet, cell: str) -> str:
     """Its fact or role, or nothing for a column of remarks."""
     known = {sheets.heading(name): name for name in (*facts(rules), "stop_at", "action")}
-    if sheets.heading(cell) in ("", "note", "notes", "comment", "comments"):
+    if sheets.heading(cell) in ("", "note", "notes", "comment", "comments", "remark", "remarks"):
         return ""
     if name := known.get(sheets.heading(cell)) or fact_name(rules, cell):
         return name

@@ -46,10 +46,10 @@ class Function(Strategy):
         begin, end = process.graph.decisions.first[decision : decision + 2]
         if begin == end:
             return STOP
-        position, run_over = process.position(decision, lane)
+        position, run_over = process.position(decision, 0)
         if run_over:
             loss, position = next(iter(turn.run_over(position).items()))
-        if (action := self._action(position)) is Action.STOP:
+        if (action := self._action(position._replace(brain_tokens=position.brain_tokens + lane))) is Action.STOP:
             return STOP
         label = [*turn.all_losses(self.rules), None].index(loss) if run_over else BUS if action is Action.BUS else ROLL
         return int(process.label[begin:end].tolist().index(label))

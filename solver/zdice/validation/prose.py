@@ -44,7 +44,7 @@ def roll_in(rules: RuleSet, line: str) -> Roll | None:
 
 def turns(rules: RuleSet, lines: Iterable[str], notes: Notes) -> Iterator[Turn]:
     turn, ended, heading = Turn(), False, dict[str, str]()
-    games, totals, broken = 1, list[int](), None
+    games, totals, broken, whole = 1, list[int](), None, False
     for number, line in enumerate(lines, 1):
         if not (line := line.strip(' \t",;').lower()):
             continue
@@ -63,7 +63,7 @@ def turns(rules: RuleSet, lines: Iterable[str], notes: Notes) -> Iterator[Turn]:
             earlier_round = int(counters.get("round", 10**12)) < int(heading.get("round", 0))
             if turn.winner or earlier_round or counters.get("game", heading.get("game")) != heading.get("game"):
                 games, totals = games + 1, []
-            turn, ended = Turn(), False
+            turn, ended, whole = Turn(), False, True
         heading |= counters
         if roll:
             if len(turn.rolls) == LONGEST_TURN:
@@ -93,11 +93,11 @@ def turns(rules: RuleSet, lines: Iterable[str], notes: Notes) -> Iterator[Turn]:
             totals, ended = now, True
         elif not counters:
             notes.skip("a line that tells of no roll", number)
-    if broken and not games + bool(turn.rolls) > 1:
+    if broken and not (turn.rolls or whole):
         raise broken
-    if broken and not ended:
+    if broken:
         notes.remarks.append(f"the last turn is cut off, and is left out ({broken})")
-    elif turn.rolls:
+    if turn.rolls and (ended or not broken):
         yield turn
 
 
@@ -134,7 +134,8 @@ def win_table(lines: Iterable[str], notes: Notes) -> WinTable:
 
 def scores_in(line: str) -> dict[str, int] | None:
     """From `Game 1  Round 4 : ann 3 | bo 13`."""
-    listed = line.strip(' \t"|').rpartition(":")[2].strip()
+    _, colon, listed = line.replace('"', "").rpartition(":")
+    listed = (re.sub(r"[,;\t]", "|", listed) if colon and "game" in line.lower() else listed).strip(" \t|")
     if "|" not in listed or len(listed) > 1000:
         return None
     found = {name.strip(): int(score) for name, score in _FINAL.findall(listed)}
@@ -142,15 +143,17 @@ def scores_in(line: str) -> dict[str, int] | None:
 
 
 def final_scores(lines: Iterable[str], notes: Notes) -> Iterator[tuple[int, dict[str, int]]]:
-    cut = None
+    cut, begun = None, False
     for number, line in enumerate(lines, 1):
-        if cut and line.strip():
+        line = line.strip(" \t|,;")
+        if cut and line:
             raise InputError(f"line {cut}: cannot read it as a name and a score for each player")
         if scores := scores_in(line):
+            begun = True
             yield number, scores
-        elif "|" in line or re.match(r"\s*game\s*\d", line, re.IGNORECASE):
+        elif (begun and "|" in line) or re.match(r"\s*game\s*\d", line, re.IGNORECASE):
             cut = number
-        elif line.strip():
+        elif line:
             notes.skip("a line of text", number)
     if cut:
         notes.remarks.append(f"the last game is cut off at line {cut}, and is left out")

@@ -176,7 +176,7 @@ def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, s
         )
 
     def faults(strategy: Strategy) -> dict[str, Expected]:
-        return faulty_turns(rules, strategy, min(max(SIMULATED, 2 * turns), 8 * SIMULATED) // (1 + 3 * bool(rules.bus)))
+        return faulty_turns(rules, strategy, min(max(SIMULATED, 2 * turns), 4 * SIMULATED) // (1 + 3 * bool(rules.bus)))
 
     def diagnose() -> list[Suspect]:
         ranked, as_is = [], sum(_tests(data, true)[1] for data, _, true in parts)

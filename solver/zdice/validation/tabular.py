@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
-from zdice.sheets import heading, whole_number
+from zdice.sheets import heading, is_comment, whole_number
 from zdice.validation.columns import Columns, is_number
 from zdice.validation.records import (
     HIGHEST_SCORE,
@@ -42,7 +42,7 @@ def is_aside(number: int, cells: list[str], header: list[str], notes: Notes) -> 
     filled = [cell.strip() for cell in cells if cell.strip()]
     if not filled:
         return True
-    if filled[0].startswith("#") and not filled[0].startswith(("#N", "#V", "#D", "#R")):
+    if is_comment(filled[0]):
         notes.skip("a comment", number)
     elif list(map(heading, filled)) == [heading(cell) for cell in header if cell]:
         notes.skip("a repeated header", number)
@@ -82,6 +82,7 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
     whose, rest = cells_of("game", "player", "turn", "round"), cells_of("roll", "score")
     known: dict[tuple[str, ...], tuple[Roll, str]] = {}
     turn, last_key, last_count = None, ("",) * 4, 0
+    restarts, runs_on = False, 0
     broken: tuple[int, Exception, tuple[str, ...]] | None = None  # a line is forgiven only if it is the last
     for number, cells in rows:
         short = len(cells) < needed
@@ -116,8 +117,14 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
                 yield turn
             key = tuple([new or old for new, old in zip(key, last_key, strict=True)]) if "" in key else key
             turn, last_key = Turn(_label(key[0]) or None, _label(key[1]) or None), key
-            if count is not None and count > 1 and count != last_count + 1:
-                raise InputError(f"line {number}: a turn begins with roll {count}; are rows missing, or out of order?")
+            if count is not None and count > 1:  # fine only if rolls are numbered through the whole log
+                if restarts or count != last_count + 1:
+                    raise InputError(f"line {number}: a turn begins with roll {count}; are rows missing or misplaced?")
+                runs_on = runs_on or number
+            elif count is not None and count <= last_count and last_count:
+                if runs_on:
+                    raise InputError(f"line {runs_on}: a turn begins after its first roll; check the turn column")
+                restarts = True
         elif count is not None and count != last_count + 1:
             raise InputError(
                 f"line {number}: roll {count} follows roll {last_count}; are rows missing, repeated or out of order?"
@@ -170,7 +177,7 @@ def scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Sco
             raise InputError(f"line {number}: more than the limit of {MOST_NAMES} players")
         tally.counts[score] += 1
         tally.first_line.setdefault(score, number)
-        if bust or bust_at is not None:
+        if bust or (bust_at is not None and "".join(cells[bust_at : bust_at + 1]).strip()):
             tally.busts = (tally.busts or 0) + bust
         if bust and score and len(tally.scoring_busts) < 10:
             tally.scoring_busts.append(number)
@@ -280,12 +287,15 @@ def tournament(names: list[str], wins: list[int], ties: list[int], games: int | 
 def final_scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Iterator[tuple[int, dict[str, int]]]:
     others = {columns.get("game"), columns.get("round")}
     seats = {n: name for n, name in enumerate(header) if name and n not in others and heading(name) != "winner"}
-    for number, cells in rows:
+    for place, (number, cells) in enumerate(rows):
         seats = seats or {n: f"player {n + 1}" for n in range(len(cells)) if n not in others}
+        words = [n for n in seats if not place and n < len(cells) and not re.search(r"\d", cells[n])]
+        if words and len(seats) - len(words) >= 2:
+            notes.remarks.append(f"did not use the columns {quoted(', '.join(map(seats.pop, words)), 80)}")
         try:
             if _TOTALS.fullmatch(heading(cells[0])):
                 raise InputError("a row of totals")
-            yield number, {name: _score(cells[place]) for place, name in seats.items()}
+            yield number, {name: _score(cells[at]) for at, name in seats.items()}
         except (InputError, IndexError) as error:
             if not is_aside(number, cells, header, notes):
                 raise at_line(number, error) from None

@@ -1,0 +1,28 @@
+"""Storm and zdice on the base turn, side by side: python benchmarks/storm.py [CAP]"""
+
+import json
+import sys
+import tempfile
+from fractions import Fraction
+
+from common import python, report, zdice
+
+STORM = """
+import sys, stormpy
+model = stormpy.build_model_from_drn[stormpy.Rational if sys.argv[2] == "exact" else float](sys.argv[1])
+print(stormpy.model_checking(model, stormpy.parse_properties('Rmax=? [F "end"]')[0], only_initial_states=True)[0])
+"""
+
+with tempfile.TemporaryDirectory() as folder:
+    zdice("export", "--cap", sys.argv[1] if sys.argv[1:] else "330", "--out", f"{folder}/base.drn")
+    zdice("solve", "--exact")  # compiled once, as Storm is
+    for mode, flags, key in (("floating point", (), "value"), ("exact", ("--exact",), "exact")):
+        storm, ours = python("-c", STORM, f"{folder}/base.drn", mode), zdice("solve", "--json", *flags, times=3)
+        gap = Fraction(storm.output.split()[-1]) - Fraction(json.loads(ours.output)[key])
+        report(
+            mode,
+            f"Storm {storm}",
+            f"zdice {ours}",
+            f"{storm.seconds / ours.seconds:.0f}x",
+            f"difference {float(gap):.1g}",
+        )

@@ -1,0 +1,149 @@
+import json
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+import pytest
+from support import EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
+
+from zdice import advise, load_rules, match, position
+from zdice.game import dependent, tables
+from zdice.game.advisor import solve_for_win
+from zdice.game.solver import Game
+from zdice.game.strategy import read_strategies
+from zdice.rules.game import Standing
+from zdice.rules.ruleset import OPTIONS
+from zdice.simulator.games import play_games
+
+WIN_WIN, ALL_YELLOW, FIXED = VALUES["first_seat_wins"]
+THREE = [TWO_SHOTGUNS, "stop when brains >= 2", "stop when shotguns >= 1"]
+
+
+def test_two_players_from_nothing(zdice_json):
+    answer = zdice_json("solve", "--players", 2, "--fresh")
+    assert answer["value"] == pytest.approx(WIN_WIN["value"], abs=1e-9)
+    assert answer["error"] < 1e-9
+
+
+def test_thirteen_yellow_dice(zdice_json):
+    settings = [f"--set=dice.{die}.count={n}" for die, n in (("green", 0), ("yellow", 13), ("red", 0))]
+    assert zdice_json("solve", "--players", 2, *settings)["value"] == pytest.approx(ALL_YELLOW["value"], abs=1e-9)
+
+
+def test_a_tiebreak_at_any_score():
+    for level in (13, 10**9):
+        chance = advise(position(), scores=[level, level], seat=1).actions["roll"].value
+        assert chance == pytest.approx(VALUES["base_first_seat_wins_a_tiebreak"], abs=1e-9)
+
+
+def test_reference_positions(zdice_json):
+    for case in lines_of("game-positions.jsonl"):
+        answer = zdice_json("ask", *case["args"])
+        assert answer["objective"] == "win"
+        assert {action: told["value"] for action, told in answer["actions"].items()} == pytest.approx(
+            case["value"], abs=1e-8
+        )
+
+
+def test_no_score_cap_shows(zdice_json):
+    near, far = (
+        advise(position(brains="GGG", shotguns="R", brain_tokens=n), scores=[n + 18, 13 - 1], seat=2)
+        for n in (0, 10**6)
+    )
+    assert far.actions["roll"].value == pytest.approx(near.actions["roll"].value)
+    answer = zdice_json("ask", "--brains", "GGG", "--shotguns", "RR", "--scores", "500,3", "--seat", 2)
+    assert answer["best"] == "roll"
+    assert "last turn" in answer["differs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "players"), [("base", 3), *(pytest.param(*one.values, 2, marks=one.marks) for one in EVERY_SET[:-1])]
+)
+def test_shipped_tables_pass_a_bellman_step(name, players):
+    rules = load_rules(name)
+    chances = tables.shipped(rules, players).chances
+    assert sum(not standing.closing for standing in chances) == players * 13**players
+    opening, middle = Standing((0,) * players), Standing((11, 7, 12)[:players], 1)
+    for standing in [opening, middle, *(list(chances)[::23] if name == "base" else ())]:
+        scores = tuple(score + 70 * bool(standing.closing) for score in standing.scores)
+        worth = solve_for_win(rules, standing._replace(scores=scores)).value
+        assert worth == pytest.approx(chances[standing][standing.seat], abs=1e-10), standing
+
+
+def test_a_tampered_table_is_ignored(tmp_path):
+    text = (ROOT / "models" / "wins" / "base-2.json").read_text()
+    assert "--fresh" in json.loads(text)["command"]
+    (tmp_path / "t.json").write_text(text.replace("0.4647", "0.9647"))
+    assert tables._read(tmp_path / "t.json", load_rules()) is None
+
+
+def test_an_interrupted_solve_resumes(monkeypatch):
+    rules, solved, solve_round = mini("base", target=4), [], Game._solve_round
+
+    def counted(game, scores, again):
+        solved.append(scores)
+        if len(solved) == 10:
+            raise KeyboardInterrupt
+        return solve_round(game, scores, again)
+
+    monkeypatch.setattr(Game, "_solve_round", counted)
+    with pytest.raises(KeyboardInterrupt):
+        Game(rules, 2).solve()
+    resumed = Game(rules, 2).chances(Standing((0, 0)))
+    assert len(solved) == 4 * 4 + 1
+    assert resumed == pytest.approx(Game(rules, 2, fresh=True).chances(Standing((0, 0))), abs=1e-10)
+
+
+def test_fixed_strategies(zdice_json):
+    assert zdice_json("match", *FIXED["seats"])["wins"][0] == pytest.approx(FIXED["value"], abs=1e-9)
+
+
+@pytest.mark.parametrize("ending", OPTIONS["ending"])
+@pytest.mark.parametrize("tiebreak", OPTIONS["tiebreak"])
+class TestEveryEnding:
+    def test_two_methods_and_a_simulation_agree(self, ending, tiebreak):
+        rules = mini("base", target=3, ending=ending, tiebreak=tiebreak)
+        computed, seats = match(THREE, rules), read_strategies(rules, THREE)
+        played = Counter(game.winners for game in play_games(rules, seats, 3000, seed=1))
+        for winners, chance in dependent.endings(rules, seats, {}).items():
+            assert computed.endings.get(winners, 0) == pytest.approx(chance, abs=1e-10)
+            assert played[winners] / 3000 == pytest.approx(chance, abs=0.035)
+
+    def test_shuffling_is_the_mean_over_seatings(self, ending, tiebreak):
+        rules, mean = mini("base", target=3, ending=ending, tiebreak=tiebreak), np.zeros(3)
+        for order in permutations(range(3)):
+            mean[list(order)] += np.array(match([THREE[n] for n in order], rules).wins) / 6
+        assert match(THREE, rules, shuffle_seats=True).wins == pytest.approx(mean, abs=1e-12)
+
+    @pytest.mark.parametrize("players", [2, 3])
+    def test_playing_out_win_gives_the_solved_chances_and_no_one_gains_by_leaving_it(self, ending, tiebreak, players):
+        rules = mini("base", target=3, ending=ending, tiebreak=tiebreak)
+        game = Game(rules, players)
+        solved = game.chances(game.opening)
+        assert match(["win"] * players, rules).wins == pytest.approx(solved, abs=1e-9)
+        assert match(["win", "optimal", "win"][:players], rules).wins[1] < solved[1]
+
+
+def test_eight_players(zdice_json):
+    assert zdice_json("match", *["optimal"] * 8)["wins"] == pytest.approx([1 / 8] * 8)
+    table = ["ask", "--brains", "GGY", "--shotguns", "R", "--seat", 8, "--scores"]
+    assert zdice_json(*table, "1,2,3,4,5,6,7,8")["kind"] == "approximate"
+    last, duel = (
+        zdice_json(*table, "1,2,3,15,5,6,7,8"),
+        advise(position(brains="GGY", shotguns="R"), scores=[15, 8], seat=2),
+    )
+    assert (last["kind"], last["actions"]["roll"]["value"]) == (
+        "floating point",
+        pytest.approx(duel.actions["roll"].value),
+    )
+
+
+def test_more_seats_are_simulated_with_an_interval(zdice_json):
+    answer = zdice_json("match", "stop when lead + brains > 2", *THREE, "--games", 300)
+    assert answer["kind"] == "simulated"
+    assert all(low < chance < high for chance, (low, high) in zip(answer["wins"], answer["intervals"], strict=True))
+
+
+@pytest.mark.parametrize("seats", [["stop never"] * 2, ["stop when score > 99"] * 2])
+def test_a_game_that_cannot_end_is_refused(seats, refused):
+    assert "never end" in refused("match", *seats)

@@ -1,0 +1,131 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import sparse
+from support import ALL_LARGE, VALUES, mini
+
+from zdice import Action, advise, exact_value, load_rules, position, prove, solve
+from zdice.engine.iterate import maximise_score
+from zdice.engine.policy import STOP
+from zdice.process.build import process_of
+from zdice.proof.check import Refuted, check
+from zdice.proof.prove import settle_close_calls
+from zdice.text import fraction_text, short_fraction
+
+
+def test_the_base_fraction_digit_for_digit(zdice_json):
+    answer = zdice_json("solve", "--exact")
+    assert (answer["exact"], answer["kind"]) == (VALUES["base_optimal_turn_exact"], "exact")
+
+
+def test_the_tie_at_324_is_exact(zdice_json):
+    answer = zdice_json("ask", "--feet", "GGG", "--brain-tokens", 324, "--exact")
+    assert (answer["best"], answer["equal"], answer["actions"]["roll"]["exact"]) == ("stop", ["roll"], "324")
+
+
+@pytest.mark.parametrize("name", ALL_LARGE)
+def test_every_decision_is_proved(name):
+    proof = prove(name)
+    assert proof.undecided == 0 < proof.ties < proof.proved
+    assert 0 < proof.upper - proof.lower <= proof.width < Fraction(1, 10**12)
+    assert float(proof.lower) == pytest.approx(VALUES["optimal_turn"][name], abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        mini("heroes-bus"),
+        mini("santa", 3, **{"dice.yellow.count": 5}),
+        *(pytest.param(n, marks=pytest.mark.large) for n in ("heroes", "santa", "sequel", "base-bus")),
+    ],
+)
+def test_fractions_lie_within_the_proved_bounds(rules):
+    assert prove(rules).lower <= exact_value(rules) <= prove(rules).upper
+
+
+def test_the_tail_is_summed_in_closed_form():
+    rules = mini("santa", 3, **{"dice.yellow.count": 5})
+    near, far = (position(rules, feet="YYY", item="helmet", brain_tokens=n) for n in (10**4, 10**9))
+    worths = [advise(here, exact=True).actions["roll"].exact for here in (near, far)]
+    assert worths[0] - 10**4 == worths[1] - 10**9 > 0
+    low, high = prove(rules).bounds(far, Action.ROLL)
+    assert low <= worths[1] <= high
+
+
+def test_bounds_stand_in_where_fractions_are_out_of_reach(zdice_cli, zdice_json, monkeypatch):
+    monkeypatch.setattr("zdice.proof.exact.MOST_EDGES", 0)
+    assert "out of reach" in zdice_cli("solve", "--exact")[2]
+    answer = zdice_json("ask", "--brains", "GGY", "--shotguns", "RR", "--exact")
+    roll = answer["actions"]["roll"]
+    assert (answer["kind"], "exact" in roll) == ("proved", False)
+    assert Fraction(roll["lower"]) - 1e-14 < roll["value"] < Fraction(roll["upper"]) + 1e-14
+
+
+@pytest.fixture
+def claims():
+    graph = process_of(load_rules()).graph
+    start, premium, *_ = maximise_score(graph)
+    return graph, start, premium, solve()._policy(500)
+
+
+@pytest.mark.parametrize("error", [1e-3, -1e-6])
+def test_a_wrong_value_is_caught(error, claims):
+    claims[2][claims[1][1234]] += error
+    with pytest.raises(Refuted):
+        check(*claims)
+
+
+def test_a_slightly_wrong_value_shows_in_the_bounds(claims):
+    claims[2][claims[1][1234]] += 1e-10
+    checked = check(*claims)
+    assert checked.error[1234] / 2 ** (checked.bits + 8) > 0.9e-10
+
+
+def test_a_wrong_action_is_caught(claims):
+    claims[3].choice[0, 5000] = STOP
+    with pytest.raises(Refuted, match="wrong choice"):
+        check(*claims)
+
+
+def test_exact_arithmetic_tells_a_loss_from_a_tie(claims):
+    graph, _, _, policy = claims
+    step, _ = process_of(load_rules()).layout.locate(position(feet="GGG"))
+    stop_rather_than_roll = np.array([[step, lane, -1, 0, step, lane] for lane in (323, 324, 325, 326)])
+    assert settle_close_calls(graph, policy, 400, stop_rather_than_roll) == (2, 1, 1)
+
+
+def test_long_fractions_are_whole_in_files_and_short_on_screen():
+    number = Fraction(1, 10**5000)
+    assert (len(fraction_text(number)), short_fraction(number)) == (5003, "1/10000000...00000000 (5,001 digits)")
+
+
+@pytest.mark.parametrize("name", ["base", "heroes-bus"])
+def test_storm_agrees_exactly(name, zdice_cli, tmp_path):
+    stormpy = pytest.importorskip("stormpy")
+    rules = mini(name)
+    settings = [
+        f"--set=dice.{die}.count={n}"
+        for die, n in ({"green": 0, "red": 0} | {d.name: d.number for d in rules.dice}).items()
+    ]
+    assert (
+        zdice_cli(
+            "export", "--rules", name, "--set=shotguns=2", *settings, "--format", "drn", "--cap", 20, "--out", "t.drn"
+        )[0]
+        == 0
+    )
+    model = stormpy.build_model_from_drn[stormpy.Rational](tmp_path / "t.drn")
+    result = stormpy.model_checking(model, stormpy.parse_properties('Rmax=? [F "end"]')[0])
+    assert Fraction(str(result[0])) == exact_value(rules)
+
+
+def test_scipy_can_solve_the_arrays(zdice_cli):
+    assert zdice_cli("export", "--format", "npz", "--cap", 40)[0] == 0
+    moves = sparse.load_npz("base.npz")
+    with np.load("base.npz") as saved:
+        reward, first, states = saved["reward"], saved["first_choice"], saved["state"]
+    values = np.zeros(moves.shape[1])
+    for _ in range(300):
+        values = np.maximum.reduceat(reward + moves @ values, first[:-1])
+    assert values[0] == pytest.approx(solve().value, abs=1e-9)
+    assert len(set(states)) == len(states)

@@ -1,0 +1,101 @@
+import csv
+import gzip
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from support import EVERY_SET, VALUES, brute_force, lines_of, mini
+
+from zdice import advise, load_rules, position, solve
+from zdice.process.build import process_of
+from zdice.process.layout import layout_of
+
+MINIATURES = {
+    **{refill: mini("base", refill=refill) for refill in ("when-short", "leftovers-first", "below-three", "never")},
+    **{f"bus, {refill}": mini("base-bus", refill=refill) for refill in ("leftovers-first", "below-three", "never")},
+    "only chasing": mini("base-bus", leave_bus="only-chasing"),
+    "heroes": mini("heroes"),
+    "heroes on the bus": mini("heroes-bus"),
+    "everything": mini("sequel-bus", shotguns=1),
+    "doubles on a plain die": mini(
+        "base-bus", shotguns=1, **{"dice.red.faces": ["brain", "double-brain", "feet", "shotgun"]}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EVERY_SET)
+def test_the_turns_value(name, zdice_json):
+    assert zdice_json("solve", "--rules", name)["value"] == pytest.approx(VALUES["optimal_turn"][name], abs=1e-9)
+
+
+@pytest.mark.parametrize("name", EVERY_SET)
+def test_reference_positions(name, zdice_json):
+    cases = [case for case in lines_of("positions.jsonl") if case["args"][1] == name]
+    assert len(cases) == 30
+    for case in cases:
+        answer = zdice_json("ask", *case["args"])
+        assert {action: told["value"] for action, told in answer["actions"].items()} == pytest.approx(
+            case["value"], abs=1e-9
+        )
+        assert {action: answer["actions"][action]["bust"] for action in case["bust"]} == case["bust"]
+        assert case["value"][answer["best"]] == max(case["value"].values())
+
+
+@pytest.mark.parametrize("case", VALUES["optimal_turn_with_options"])
+def test_options(case):
+    settings = {key: value for key, value in case.items() if key not in ("rules", "value")}
+    assert solve(load_rules(case["rules"], **settings)).value == pytest.approx(case["value"], abs=1e-9)
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.large] * (n == "everything")) for n in MINIATURES])
+def test_every_position_of_a_miniature_against_brute_force(name):
+    worths = {choice: worth for choice, worth in brute_force(MINIATURES[name], cap=11).items() if choice[0].brains < 6}
+    assert len(worths) >= 50
+    for (here, action), worth in worths.items():
+        assert advise(here).actions[action].value == pytest.approx(worth, abs=1e-9), here
+
+
+@pytest.mark.parametrize("name", ["when-short", "heroes on the bus"])
+def test_need_against_brute_force(name):
+    for (here, action), worth in brute_force(MINIATURES[name], lambda brains: brains >= 5, cap=5).items():
+        assert advise(here, need=5).actions[action].value == pytest.approx(worth, abs=1e-9), here
+
+
+def test_a_table_survives_being_numbered():
+    layout = layout_of(load_rules("heroes-bus"))
+    for table in range(0, layout.count, 499):
+        assert layout.locate(layout.position(table)) == (table, 0)
+
+
+def test_every_draws_weights_sum_to_its_total():
+    steps = process_of(load_rules("base-bus")).graph.steps
+    sums = np.diff(np.append(0, steps.weight.cumsum())[steps.first])
+    assert ((sums == steps.total) | (sums == 0))[~steps.throws].all()
+    assert (sums <= steps.total).all()
+
+
+def test_no_brain_cap_shows():
+    three_green = [advise(position(feet="GGG", brain_tokens=n)) for n in (323, 324, 10**6, 10**400)]
+    assert [(one.best, one.equal) for one in three_green] == [
+        ("roll", ()),
+        ("stop", ("roll",)),
+        ("stop", ()),
+        ("stop", ()),
+    ]
+    assert three_green[0].holds_up_to == 323
+    assert three_green[2].actions["roll"].value == pytest.approx((10**6 + 1.5) - 10**6 / 216, abs=1e-6)
+    assert three_green[3].actions["roll"].value // 10**390 == 215 * 10**10 // 216
+
+
+def test_a_roll_that_cannot_kill_pays_for_ever():
+    near, far = (advise(position("santa", feet="RRR", item="helmet", brain_tokens=n)) for n in (1000, 10**6))
+    assert (far.best, far.holds_up_to, far.actions["roll"].bust) == ("roll", None, Fraction(0))
+    assert far.actions["roll"].value - 10**6 == pytest.approx(near.actions["roll"].value - 1000, abs=1e-9)
+
+
+def test_the_exported_policy_has_a_row_for_every_table(zdice_json):
+    tables = zdice_json("solve", "--out", "policy.csv.gz")["tables"]
+    with gzip.open("policy.csv.gz", "rt") as file:
+        rows = list(csv.DictReader(file))
+    row = next(r for r in rows if (r["feet"], r["cup"]) == ("3 green", "3 green, 4 yellow, 3 red"))
+    assert (len(rows), row["roll"], row["stop"]) == (tables, "0 to 323", "324 or more")

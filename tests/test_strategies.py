@@ -1,0 +1,141 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from support import DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
+
+from zdice import advise, exact_value, load_rules, odds, position, simulate, solve
+from zdice.game.strategy import read_strategy
+from zdice.strategies.card import cards
+
+
+@pytest.mark.parametrize("case", VALUES["strategies"], ids=lambda case: f"{case['rules']}: {case['strategy']}")
+def test_reference_strategies(case, zdice_json):
+    answer = zdice_json("odds", case["strategy"], "--rules", case["rules"])
+    assert (answer["mean"], answer["bust"]) == pytest.approx((case["mean"], case["bust"]), abs=1e-9)
+    assert sum(answer["scores"].values()) + answer["beyond"] == pytest.approx(1, abs=1e-9)
+
+
+@pytest.mark.parametrize("name", EVERY_SET)
+def test_the_odds_of_optimal_play_equal_the_solution(name):
+    assert odds("optimal", name).mean == pytest.approx(solve(name).value, abs=1e-9)
+
+
+@pytest.mark.parametrize("name", EVERY_SET)
+def test_the_card_loses_little(name):
+    assert 0 < 1 - cards(load_rules(name))["large"].mean / solve(name).value < (0.005 if name == "base" else 0.015)
+
+
+def test_a_strategy_that_never_stops_scores_nothing():
+    assert odds("stop never").mean == pytest.approx(0, abs=1e-12)
+
+
+def test_one_roll_can_be_worked_by_hand():
+    """Mean brains on three dice, as a bust with three shotguns holds none."""
+    assert odds("stop when rolls >= 1", exact=True).exact.mean == 3 * Fraction(6 * 3 + 4 * 2 + 3 * 1, 13 * 6)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        TWO_SHOTGUNS.replace("2", "1"),
+        "stop when coin(1/3) or rolls >= 3; bus when coin",
+        "stop when brains >= 4; bus when feet > 0",
+        "stop when bust > 60%",
+    ],
+)
+def test_floating_point_fractions_and_simulation_agree(rule):
+    rules = mini("heroes-bus")
+    found = odds(rule, rules, exact=True)
+    assert (found.exact.mean, found.exact.bust) == pytest.approx((found.mean, found.bust), abs=1e-11)
+    assert float(found.exact.scores[2]) == pytest.approx(found.scores[2], abs=1e-12)
+    assert sum(found.exact.scores.values()) + found.exact.beyond == 1
+    scores = list(simulate(rule, rules, turns=100_000, seed=3))
+    assert np.mean(scores) == pytest.approx(found.mean, abs=4 * found.deviation / 100_000**0.5)
+
+
+def test_exact_odds_of_optimal_play():
+    assert odds(exact=True).exact.mean == exact_value()
+
+
+def test_a_function_plays_as_the_same_rule_does():
+    def careful(here):
+        return "stop" if here.brains >= 4 or here.feet["red"] else "bus"
+
+    rules = mini("base-bus")
+    assert odds(careful, rules).mean == pytest.approx(odds("stop when brains >= 4 or red_feet; bus always", rules).mean)
+
+
+def test_playing_for_a_number(zdice_json):
+    chance = zdice_json("odds", "--need", 6)["value"]
+    assert chance == pytest.approx(advise(position(), need=6).actions["roll"].value)
+    assert chance == pytest.approx(zdice_json("odds", "stop when brains >= 6", "--need", 6)["value"])
+
+
+def test_slips_are_what_advice_says_they_cost():
+    found = odds(TWO_SHOTGUNS)
+    worst = found.slips[0]
+    first_roll = Fraction(6 * 4 * 3, 286) * Fraction(2 * 2 * 3, 216)  # green feet, yellow and red shotguns
+    actions = advise(worst.position).actions
+    assert (worst.position, worst.played, worst.best) == (position(shotguns="YR", feet="G"), "stop", "roll")
+    assert first_roll * actions["roll"].value < worst.lost < 2 * first_roll * actions["roll"].value
+
+
+@pytest.mark.parametrize(
+    ("rule", "table", "action"),
+    [
+        ("stop when shotguns >= 1; bus always", {"brains": "GG", "shotguns": "R"}, "stop"),
+        ("bus always", {"feet": "GGG"}, "roll"),
+        ("stop never", {"brains": "GG", "bus": "riding"}, "bus"),
+        ("bus always", {"brains": "5g4y3r", "bus": "gone"}, "stop"),
+        ("stop when 1 <= feet.green < 2 and not (lives = 1 or item == helmet)", {"brains": "GG", "feet": "G"}, "stop"),
+        ("stop when bust >= 1/216", {"feet": "GGG"}, "stop"),
+        ("stop when bust > 1/216", {"feet": "GGG"}, "roll"),
+        ("STOP IF brains * bust > 0.1 && red_cup == 3", {"brains": "GGG", "shotguns": "Y"}, "stop"),
+    ],
+)
+def test_what_a_rule_does(rule, table, action):
+    rules = load_rules("santa-bus", leave_bus="only-chasing", refill="never")
+    assert read_strategy(rules, rule).chances(position(rules, **table)) == {action: 1.0}
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("stop when shotgnus >= 2", "when -->shotgnus >= 2': unknown fact 'shotgnus'; did you mean 'shotguns'"),
+        ("stop when brains >=", ">=-->'"),
+        ("stop when (brains > 2", "expected ')'"),
+        ("roll when brains < 2", "begins with 'stop' or 'bus'"),
+        ("stop when __import__('os')", "expected a number"),
+        ("stop when brains / 0 > 1", "division"),
+        ("stop when " + "(" * 200, "nested deeper"),
+        ("stop when lead > 0", "looks at the scores"),
+        ("optimum", "unknown strategy"),
+        ("missing.csv", "cannot read missing.csv"),
+    ],
+)
+def test_a_mistake_is_pointed_at(rule, cause, refused):
+    assert cause in refused("odds", rule)
+
+
+@pytest.mark.parametrize("name", ["base", "base-bus"])
+def test_a_card_read_back_has_the_mean_printed_on_it(name, zdice_cli, tmp_path):
+    zdice_cli("chart", "--rules", name, "--out", "card.csv")
+    assert f"{odds('card.csv', name).mean:.6f} brains a turn" in (tmp_path / "card.csv").read_text()
+
+
+def test_a_stored_card_still_opens_however_it_was_saved(tmp_path):
+    text = (DATA / "format-1" / "card.csv").read_text()
+    (tmp_path / "excel.csv").write_bytes(text.upper().replace(",", ";").replace("\n", "\r\n").encode("utf-16"))
+    assert (
+        odds(DATA / "format-1" / "card.csv").mean
+        == odds(tmp_path / "excel.csv").mean
+        == pytest.approx(2.2557, abs=1e-6)
+    )
+
+
+def test_an_edited_chart(tmp_path, refused):
+    (tmp_path / "mine.csv").write_text("Shotguns,Stop at\n0 to 1,never\n")
+    assert odds(tmp_path / "mine.csv").mean == pytest.approx(odds(TWO_SHOTGUNS).mean)
+    (tmp_path / "mine.csv").write_text("shotguns,stop_at\n1,5\nlots,2\n")
+    assert "line 3: cannot read 'lots'" in refused("odds", "mine.csv")
