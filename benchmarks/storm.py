@@ -10,7 +10,8 @@ from common import python, report, zdice
 STORM = """
 import sys, stormpy
 model = stormpy.build_model_from_drn[stormpy.Rational if sys.argv[2] == "exact" else float](sys.argv[1])
-print(stormpy.model_checking(model, stormpy.parse_properties('Rmax=? [F "end"]')[0], only_initial_states=True)[0])
+(question,) = stormpy.parse_properties('Rmax=? [F "end"]')
+print(stormpy.model_checking(model, question, only_initial_states=True).get_value(0))
 """
 
 with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""Our bot against each example bot of the zombiedice package, in that engine: python benchmarks/tournament.py [GAMES]"""
+"""Our bot against the zombiedice package's example bots, in that engine: python benchmarks/tournament.py [GAMES]"""
 
 import contextlib
 import io

@@ -43,7 +43,8 @@ def summarise() -> None:
         "# Results\n",
         "Written by `python results/make.py`. Each set's JSON file has its proved bounds, and its fraction in full.",
         "See also the [overview](overview.svg) and, for two players on `base`, [playing to win](base-wins.svg).\n",
-        "| rule set | brains a turn | digits in the denominator | widest bounds | decisions proved | exact ties | undecided | tables | edges | card |",
+        "| rule set | brains a turn | digits in the denominator | widest bounds "
+        "| decisions proved | exact ties | undecided | tables | edges | card |",
         "| --- |" + " ---: |" * 8 + " --- |",
     ]
     for name in BUILT_IN:

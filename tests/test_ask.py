@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import pytest
-from support import VALUES
 
 import zdice
+from support import VALUES
 from zdice import InputError, advise, position, survey
 
 

@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from support import VALUES
 
+from support import VALUES
 from zdice import load_rules, position
 from zdice.solution import cache
 from zdice.solution.brains import Solution

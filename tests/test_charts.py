@@ -3,17 +3,17 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, TWO_SHOTGUNS
 
+from support import ROOT, TWO_SHOTGUNS
 from zdice import advise, load_rules, odds, position, solve
 from zdice.advice.wording import headline
 from zdice.coach.session import Moment
 from zdice.game.strategy import read_strategy
+from zdice.rules.game import Standing
+from zdice.rules.position import start
 from zdice.simulator import logs
 from zdice.simulator.turns import Simulator
 from zdice.validation.records import read_roll
-from zdice.rules.game import Standing
-from zdice.rules.position import start
 
 NASTY = "=<img src=x onerror=alert(1)>$\\frac{$|[a](b)"
 

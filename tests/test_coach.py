@@ -5,8 +5,8 @@ import sys
 
 import pexpect
 import pytest
-from support import DATA
 
+from support import DATA
 from zdice import advise, load_rules, position, validate
 from zdice.coach.review import review
 from zdice.coach.session import resume

@@ -4,8 +4,8 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from support import EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
 
+from support import EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
 from zdice import advise, load_rules, match, position
 from zdice.game import dependent, tables
 from zdice.game.advisor import solve_for_win

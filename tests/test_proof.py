@@ -3,8 +3,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy import sparse
-from support import ALL_LARGE, VALUES, mini
 
+from support import ALL_LARGE, VALUES, mini
 from zdice import Action, advise, exact_value, load_rules, position, prove, solve
 from zdice.engine.iterate import maximise_score
 from zdice.engine.policy import STOP
@@ -116,7 +116,7 @@ def test_storm_agrees_exactly(name, zdice_cli, tmp_path):
     )
     model = stormpy.build_model_from_drn[stormpy.Rational](tmp_path / "t.drn")
     result = stormpy.model_checking(model, stormpy.parse_properties('Rmax=? [F "end"]')[0])
-    assert Fraction(str(result[0])) == exact_value(rules)
+    assert Fraction(str(result.get_value(0))) == exact_value(rules)
 
 
 def test_scipy_can_solve_the_arrays(zdice_cli):

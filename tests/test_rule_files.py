@@ -1,6 +1,6 @@
 import pytest
-from support import DATA
 
+from support import DATA
 from zdice import load_rules, solve
 from zdice.rules.files import BUILT_IN
 

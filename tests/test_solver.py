@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from support import EVERY_SET, VALUES, brute_force, lines_of, mini
 
+from support import EVERY_SET, VALUES, brute_force, lines_of, mini
 from zdice import advise, load_rules, position, solve
 from zdice.process.build import process_of
 from zdice.process.layout import layout_of

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from support import DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
 
+from support import DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
 from zdice import advise, exact_value, load_rules, odds, position, simulate, solve
 from zdice.game.strategy import read_strategy
 from zdice.strategies.card import cards

@@ -2,8 +2,8 @@ import gzip
 import re
 
 import pytest
-from support import EVERY_SET, TWO_SHOTGUNS
 
+from support import EVERY_SET, TWO_SHOTGUNS
 from zdice import assert_consistent, simulate, validate
 from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
 
@@ -26,7 +26,14 @@ Red Shotgun, Red Shotgun, Yellow Shotgun
 Killed by shotguns!
 [3, 0]
 """
-TOURNAMENT = "Tournament of 2,000 games started...\nWins:\n  Two Guns  1,330\n  One Gun  661\nTies:\n  Two Guns  9\n  One Gun  9\n"
+TOURNAMENT = """Tournament of 2,000 games started...
+Wins:
+  Two Guns  1,330
+  One Gun  661
+Ties:
+  Two Guns  9
+  One Gun  9
+"""
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import contextlib
 import random
 
 import pytest
-from support import TWO_SHOTGUNS
 
+from support import TWO_SHOTGUNS
 from zdice import load_rules, match, validate
 from zdice.bot import WinZombie
 

@@ -1,5 +1,6 @@
 """The command line: it parses, calls the library and prints."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -43,6 +44,7 @@ def zdice(context: click.Context) -> None:
 def main() -> None:
     """Exit with 0 for success, 1 for an inconsistent log, 2 for bad input and 130 when interrupted."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin against ours
+    gc.set_threshold(200_000)  # big imports and long logs make many objects, and next to no garbage
     sys.set_int_max_str_digits(0)  # any number of brain tokens
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="replace")

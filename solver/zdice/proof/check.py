@@ -201,4 +201,4 @@ def _compare(
                 if lead <= overlap:
                     calls.append((decision, lane, taken, at, rival, rival_at))
             proved += len(calls) == before
-    return proved, -1, np.array(calls).reshape(-1, 6)
+    return proved, -1, np.array(calls) if calls else np.empty((0, 6), np.int64)

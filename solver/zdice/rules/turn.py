@@ -1,13 +1,13 @@
 """The rules of a turn, as pure functions. The solver's tables are derived from these and from nothing else."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from zdice.rules.dice import BRAINS, ITEMS, SHOTGUNS, BusFace, Die, Face, Sign
 from zdice.rules.position import Action, Bus, Lot, Position
 from zdice.rules.ruleset import HAND, RuleSet
 
-Throw = Sequence[tuple[int, Face]]  # each die's kind and the face that came up
+Throw = tuple[tuple[int, Face], ...]  # each die's kind and the face that came up
 
 
 # Picking an action
@@ -106,6 +106,7 @@ class Outcome(NamedTuple):
         return lives + (self.item is Face.HELMET) - self.shotguns
 
 
+@lru_cache(maxsize=1 << 13)
 def resolve(rules: RuleSet, throw: Throw, bus_face: BusFace | None, drink: bool) -> Outcome:
     """Items first, then the rescue, then the bus die."""
     tokens, shotguns, sign = bus_face or BusFace()

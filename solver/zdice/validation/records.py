@@ -128,4 +128,7 @@ def read_roll(rules: RuleSet, dice: list[tuple[str, str]], bus: str = "", gave_u
     elif gave_up.strip().lower() not in BLANK:
         kind, double = read_die(rules, gave_up)
         loss = Loss(kind, double or rules.dice[kind].own_brain is Face.DOUBLE_BRAIN)
-    return Roll(tuple(sorted(throw)), bus_face, loss)
+    return _one_of_each(tuple(sorted(throw)), bus_face, loss)
+
+
+_one_of_each = lru_cache(maxsize=1 << 16)(Roll)  # so that equal rolls are told apart by identity, which is quicker

@@ -20,7 +20,7 @@ from zdice.validation.replay import Impossible, Node, Replay
 from zdice.validation.report import Report, Suspect, Test, about, needed_z
 from zdice.validation.variants import PENALTY, Seen, Variant, variants
 
-MOST_HELD = 150_000  # nodes and edges, before the replay's memory is emptied
+MOST_HELD = 260_000  # nodes and edges, before the replay's memory is emptied
 KEPT = {"first": 1500, "low": 1500, "flagged": 300}  # turns of each sort that are kept for the diagnosis
 GAME_EVENT = "a game that breaks its rules"
 REFILLS_TO_SEE = 150
@@ -131,13 +131,14 @@ class RollCheck:
             strategy = None
         standing = standing if strategy and strategy.uses_scores else None
         timed, node, low, path = bool(strategy and strategy.uses_rolls), replay.root, False, []
-        flagged = self.report.impossible.total()
+        flagged = False
         for count, roll in enumerate(turn.rolls):
             try:
                 edge = node.edges.get(roll) or replay.extend(node, roll)
             except Impossible as event:
                 self.report.add_event(event.args[0], turn.lines[count], event.args[1])
                 replay.rolls.update(turn.rolls[count:])
+                flagged = True
                 break
             edge.times += 1
             if count:
@@ -152,7 +153,7 @@ class RollCheck:
         counts["turns"] += 1
         counts["rolls"] += len(turn.rolls)
         sort = "low" if low else "first" if counts["turns"] <= KEPT["first"] else "flagged"
-        if len(self.kept[sort]) < KEPT[sort] and (sort != "flagged" or self.report.impossible.total() > flagged):
+        if len(self.kept[sort]) < KEPT[sort] and (sort != "flagged" or flagged):
             self.kept[sort].append(Seen(tuple(turn.rolls), turn.score, strategy, standing))
         if replay.size > MOST_HELD:
             self._empty()

@@ -67,6 +67,16 @@ def _label(text: str) -> str:
     return text[:-2] if text.endswith((".0", ",0")) else text[:-3] if text.endswith((".00", ",00")) else text
 
 
+def _renumbered(new: str, old: str) -> bool:
+    """The usual way for a turn to end, and so tested first."""
+    return new != old and new.isdecimal() and old.isdecimal()
+
+
+def _same_turn(key: tuple[str, ...], last: tuple[str, ...]) -> bool:
+    """A blank cell repeats the one above it."""
+    return all(not new or _label(new) == _label(old) for new, old in zip(key, last, strict=True))
+
+
 def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Iterator[Turn]:
     if missing := [role for role in ("die1", "face1", "die2", "face2") if role not in columns]:
         raise InputError(f"a roll log needs a {missing[0]} column; name it with --column {missing[0]}=NAME")
@@ -109,14 +119,12 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
         if broken:
             raise at_line(*broken[:2])
         key = whose(cells)
-        same = key == last_key or all(
-            not new or _label(new) == _label(old) for new, old in zip(key, last_key, strict=True)
-        )
+        same = key == last_key or (not _renumbered(key[2], last_key[2]) and _same_turn(key, last_key))
         if turn is None or not same or (count is not None and count <= last_count and "turn" not in columns):
             if turn:
                 yield turn
-            key = tuple([new or old for new, old in zip(key, last_key, strict=True)]) if "" in key else key
-            turn, last_key = Turn(_label(key[0]) or None, _label(key[1]) or None), key
+            last_key = key[0] or last_key[0], key[1] or last_key[1], key[2] or last_key[2], key[3] or last_key[3]
+            turn = Turn(_label(last_key[0]) if last_key[0] else None, _label(last_key[1]) if last_key[1] else None)
             if count is not None and count > 1:  # fine only if rolls are numbered through the whole log
                 if restarts or count != last_count + 1:
                     raise InputError(f"line {number}: a turn begins with roll {count}; are rows missing or misplaced?")
@@ -141,7 +149,7 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
         if turn is None or not _looks_cut(broken[1], cells, width):
             raise at_line(*broken[:2])
         notes.remarks.append(f"the last turn is cut off at line {broken[0]}, and is left out")
-        if all(_label(new) in ("", _label(old)) for new, old in zip(broken[2], last_key, strict=True)):
+        if _same_turn(broken[2], last_key):
             return
     if turn:
         yield turn

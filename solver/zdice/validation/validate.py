@@ -11,11 +11,11 @@ from zdice.rules.files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.text import read_lines
 from zdice.validation import reader
-from zdice.validation.endings import check_finals, check_wins
 from zdice.validation.records import Evidence, FinalScores, Notes, RollLog, WinTable
 from zdice.validation.report import Report
 from zdice.validation.rolls import RollCheck
 from zdice.validation.scores import check_scores
+from zdice.validation.wins import check_finals, check_wins
 
 Data = str | os.PathLike[str] | Iterable[int] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
 
