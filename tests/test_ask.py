@@ -9,6 +9,8 @@ import pytest
 import zdice
 from support import VALUES
 from zdice import InputError, advise, position, survey
+from zdice.game.strategy import read_strategy
+from zdice.simulator.turns import Simulator
 
 
 @pytest.mark.parametrize(
@@ -85,10 +87,7 @@ def test_bare_counts_cover_exactly_the_positions_that_fit():
 
 
 def test_bare_counts_are_weighted_by_optimal_play():
-    """One brain and two shotguns, with one foot: a few rolls' outcomes, which a simulation can count."""
-    from zdice.game.strategy import read_strategy
-    from zdice.simulator.turns import Simulator
-
+    """Against a count of what a simulated optimal player does with four brains and one shotgun."""
     rules = zdice.load_rules()
     log = Simulator(rules, 1).play(read_strategy(rules, "optimal"), 200_000, log=True).rolls
     brains = shotguns = 0

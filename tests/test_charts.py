@@ -125,6 +125,7 @@ def tap(page, here):
     return page.inner_text("#best"), page.inner_text("#detail")
 
 
+@pytest.mark.peer
 @pytest.mark.parametrize("name", ["base", "base-bus", pytest.param("sequel-bus", marks=pytest.mark.large)])
 def test_the_page_gives_the_advice_that_ask_does(name, phone, zdice_cli, tmp_path):
     zdice_cli("chart", "--rules", name, "--out", "card.html")
@@ -142,6 +143,7 @@ def test_the_page_gives_the_advice_that_ask_does(name, phone, zdice_cli, tmp_pat
         assert tap(phone, rare)[0] == "Not on this page"
 
 
+@pytest.mark.peer
 def test_the_page_has_no_brain_cap_and_runs_no_ones_text(phone, nasty_rules, zdice_cli, tmp_path):
     zdice_cli("chart", "--rules", nasty_rules, "--out", "card.html")
     phone.goto((tmp_path / "card.html").as_uri())

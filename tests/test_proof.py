@@ -100,6 +100,7 @@ def test_long_fractions_are_whole_in_files_and_short_on_screen():
     assert (len(fraction_text(number)), short_fraction(number)) == (5003, "1/10000000...00000000 (5,001 digits)")
 
 
+@pytest.mark.peer
 @pytest.mark.parametrize("name", ["base", "heroes-bus"])
 def test_storm_agrees_exactly(name, zdice_cli, tmp_path):
     stormpy = pytest.importorskip("stormpy")

@@ -88,11 +88,8 @@ def test_each_fault_in_a_turn_is_named_first(fault, played, checked):
 def test_faults_in_how_games_end(fault, played, checked):
     log = played(TWO_SHOTGUNS, "optimal", "--games", 300, "--log", "rolls", *(["--fault", fault] if fault else []))
     found = checked(log, *BOT, "--strategy", "optimal", status=int(bool(fault)))
-    assert (
-        [s["name"] for s in found["suspects"][:1]] == [fault.replace("tie-to-first", "shared-ties")]
-        if fault
-        else not found["suspects"]
-    )
+    expected = [fault.replace("tie-to-first", "shared-ties")] if fault else []  # a roll log names no winner
+    assert [suspect["name"] for suspect in found["suspects"][:1]] == expected
 
 
 def test_a_bot_that_looks_at_the_scores(played, checked):

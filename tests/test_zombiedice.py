@@ -9,6 +9,8 @@ from support import TWO_SHOTGUNS
 from zdice import load_rules, match, validate
 from zdice.bot import WinZombie
 
+pytestmark = pytest.mark.peer
+
 RULES = load_rules("base", tiebreak="one-round")
 
 
