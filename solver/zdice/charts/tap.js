@@ -90,7 +90,7 @@ function advise() {
   const lines = figures.map(([action, risk, ...premiums]) =>
     `${words[action].toLowerCase()}: ${lane < premiums.length ? `${(brains + premiums[lane] / 100).toFixed(2)} brains, ` : ""}${(risk / 10).toFixed(1)}% to bust`);
   const holds = place + 1 < runs.length ? ` Holds up to ${brains + runs[place + 1] - left - 1} brains.` : "";
-  return [words[runs[place]], [`stop: ${brains} brains`, ...lines, cup + holds].join("\n")];
+  return [words[runs[place]], [`stop: ${brains} brain${brains === 1 ? "" : "s"}`, ...lines, cup + holds].join("\n")];
 }
 
 function show() {

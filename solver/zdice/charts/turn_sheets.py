@@ -12,6 +12,7 @@ from zdice.process.build import BUS, process_of
 from zdice.rules.dice import Face
 from zdice.rules.position import Bus
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.turn import all_losses
 from zdice.solution.brains import solve
 from zdice.strategies.card import SIZES, Card, Entry, Line, cards
 from zdice.strategies.chart import Chart, Range, Row
@@ -62,7 +63,7 @@ def _card_grid(rules: RuleSet, card: Card) -> Grid:
         return _lives_label(rules, line.lives) + (f", bus {line.bus or 'gone'}" if rules.bus else "")
 
     def cell(entry: Entry) -> Cell:
-        number = "never" if entry.stop_at == inf else f"{entry.stop_at:g}"
+        number = "never" + ";" * entry.bus if entry.stop_at == inf else f"{entry.stop_at:g}"
         return Cell(number + " B" * entry.bus, shade=_shade(entry.stop_at))
 
     heads = [[Cell(""), Cell("stop at")]]
@@ -72,7 +73,11 @@ def _card_grid(rules: RuleSet, card: Card) -> Grid:
         heads.append([Cell("cup"), *(Cell(_range_label(cup)) for _ in card.feet for cup in card.cup)])
 
     def roomy(cell: Cell) -> Cell:
-        return cell._replace(text=cell.text.replace("never", "never stop")) if cell.span > 2 else cell
+        return (
+            cell._replace(text=cell.text.replace("never", "never stop"))
+            if cell.span > 2 or len(card.cup) == 1
+            else cell
+        )
 
     rows = [[Cell(label(line)), *map(roomy, joined(list(map(cell, line.entries))))] for line in card.lines]
     return Grid(f"{card.size.title()} card, {_SIZE_TITLES[card.size]}: {_worth(rules, card)}", heads, rows)
@@ -83,14 +88,18 @@ def card_sheet(rules: RuleSet, size: str | None = None) -> Sheet:
     notes = [
         f"Stop when you hold this many brains or more. Optimal play scores {solve(rules).value:.6f} brains a turn."
     ]
-    if size != "small":
+    if any(len(card.feet) > 1 for card in chosen):
         notes.append(f"To score the feet or the cup, {_counting(rules)}.")
     if rules.bus:
         notes.append(
             "B: until then take the bus (catch it, or stay on). No B: roll three dice, getting off the bus if on it."
         )
-    if rules.bus:
-        notes.append("Run Over: give up a token, or else your safest single brain die.")
+        order = [
+            loss.name(rules)
+            for loss in all_losses(rules)
+            if loss.double or loss.kind is None or rules.dice[loss.kind].has(Face.BRAIN)
+        ]
+        notes.append(f"Run Over: give up the first that you have of {', '.join(order)}.")
     if rules.rescues:
         notes.append("A hero is at risk while in your brain pile (but not as a present).")
     for fact, thing in (("drink", "the drink"), ("at_risk", "a hero at risk")):

@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from zdice import __version__, progress
-from zdice.cli.bars import display
+from zdice.cli import bars
 from zdice.errors import InputError
 
 COMMANDS = ("ask", "coach", "chart", "odds", "match", "solve", "rules", "validate", "simulate", "export")
@@ -49,7 +49,7 @@ def main() -> None:
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="replace")
     try:
-        with progress.shown_by(display if sys.stderr.isatty() else None):
+        with progress.shown_by(bars.bar if sys.stderr.isatty() else bars.lines):
             status = zdice.main(prog_name="zdice", standalone_mode=False)
     except click.Abort:
         status = _fail("interrupted", 130)

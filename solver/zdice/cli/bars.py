@@ -1,5 +1,6 @@
-"""Progress bars on standard error. A job that ends quickly never shows one, nor pays for importing Rich."""
+"""Progress on standard error. A job that ends quickly shows none, and does not pay for importing Rich."""
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,18 +8,18 @@ from typing import Any
 
 from zdice.progress import Advance, shown_by
 
-PATIENCE = 0.25  # seconds
+PATIENCE, LOG_EVERY = 0.25, 60.0  # seconds
 
 
 @contextmanager
-def display(label: str, total: float | None) -> Iterator[Advance]:
+def bar(label: str, total: float | None) -> Iterator[Advance]:
     began, done = time.monotonic(), 0.0
-    bar: Any = None
+    shown: Any = None
 
     def advance(amount: float) -> None:
-        nonlocal bar, done
+        nonlocal shown, done
         done += amount
-        if bar is None and time.monotonic() > began + PATIENCE:
+        if shown is None and time.monotonic() > began + PATIENCE:
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -28,12 +29,28 @@ def display(label: str, total: float | None) -> Iterator[Advance]:
                 TaskProgressColumn(),
                 TimeElapsedColumn(),
             )
-            bar = stack.enter_context(
+            shown = stack.enter_context(
                 Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
             )
-            bar.add_task(label, total=total)
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done)
+            shown.add_task(label, total=total)
+        if shown is not None:
+            shown.update(shown.task_ids[0], completed=done)
 
     with ExitStack() as stack, shown_by(None):  # the jobs within a job show no bars of their own
+        yield advance
+
+
+@contextmanager
+def lines(label: str, total: float | None) -> Iterator[Advance]:
+    """Where there is no terminal: a line now and then, so that a long job is not taken for a hung one."""
+    told, done = time.monotonic(), 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal told, done
+        done += amount
+        if time.monotonic() > told + LOG_EVERY:
+            told = time.monotonic()
+            print(f"{label}: {min(done / total, 1):.0%}" if total else f"{label}...", file=sys.stderr)
+
+    with shown_by(None):
         yield advance

@@ -131,6 +131,8 @@ def _search(rules: RuleSet, size: str, stakes: Array) -> Card:
         [(low - reach if low else -inf, end - 1 - reach if end < edges[-1] else inf) for low, end in pairwise(edges)]
         for edges, reach in zip(cut, (HAND, CUP), strict=True)
     )
+    if all(len(set(line.entries)) == 1 for line in lines):  # the dice are too alike for columns to help
+        return Card(size, [ANY], [ANY], [line._replace(entries=line.entries[:1]) for line in lines])
     return Card(size, feet, cup, lines)
 
 

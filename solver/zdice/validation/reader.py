@@ -9,7 +9,7 @@ from zdice import sheets
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
 from zdice.validation import columns as roles
-from zdice.validation import prose, tabular
+from zdice.validation import prose, roll_rows, tabular
 from zdice.validation.records import Evidence, FinalScores, Notes, RollLog
 
 FORMS = ("rolls", "prose", "scores", "histogram", "wins", "games")
@@ -121,7 +121,7 @@ def _from_rows(
     if unused and form != "games":
         notes.remarks.append(f"did not use the columns {quoted(', '.join(unused), 80)}")
     if form == "rolls":
-        return RollLog(tabular.turns(rules, rows, columns, header, notes))
+        return RollLog(roll_rows.turns(rules, rows, columns, header, notes))
     if form == "histogram":
         return tabular.histogram(rows, columns, header, notes, turns)
     if form == "games":

@@ -1,29 +1,28 @@
-"""Checking a roll log: every turn is replayed, then the counts are tested and any fault is named."""
+"""Checking a roll log: every turn is replayed, and then the counts are tested."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from math import exp, inf
+from functools import partial
+from math import exp
 
 from zdice.errors import InputError
 from zdice.rules.game import MOST_PLAYERS, Standing
 from zdice.rules.position import Action
 from zdice.rules.ruleset import RuleSet
-from zdice.simulator.faults import BIAS, GAME_FAULTS, TURN_FAULTS
 from zdice.strategies.base import Strategy
 from zdice.text import plural
 from zdice.validation.decisions import Decisions
-from zdice.validation.dice_tests import Draws, faces_shown, test_faces, wrong_faces
-from zdice.validation.endings import PlayedOut, other_games, replay_game
+from zdice.validation.diagnosis import blind_spots, diagnose
+from zdice.validation.dice_tests import Draws, test_faces
+from zdice.validation.endings import PlayedOut, replay_game
 from zdice.validation.records import LONGEST_GAME, MOST_NAMES, Turn
 from zdice.validation.replay import Impossible, Node, Replay
-from zdice.validation.report import Report, Suspect, Test, about, needed_z
-from zdice.validation.variants import PENALTY, Seen, Variant, variants
+from zdice.validation.report import Report, Test
+from zdice.validation.variants import Seen, Variant, variants
 
 MOST_HELD = 260_000  # nodes and edges, before the replay's memory is emptied
 KEPT = {"first": 1500, "low": 1500, "flagged": 300}  # turns of each sort that are kept for the diagnosis
 GAME_EVENT = "a game that breaks its rules"
-REFILLS_TO_SEE = 150
 
 
 class RollCheck:
@@ -218,7 +217,7 @@ class RollCheck:
         self.draws.test(report)
         self.decisions.test()
         self._test_refills()
-        report._diagnose, report._blind_spots = self._diagnose, self._blind_spots
+        report._diagnose, report._blind_spots = partial(diagnose, self), partial(blind_spots, self)
 
     def _test_refills(self) -> None:
         """A likelihood ratio passes 1/p with a chance of at most p. Until the cup runs low, these all play alike."""
@@ -232,81 +231,3 @@ class RollCheck:
         ]
         detail = f"{plural(self.replay.refills, 'refill')}, against {len(rivals)} other ways to refill"
         self.report.tests.append(Test("draws: after a refill", min(len(ratios) / (sum(ratios) or 1e-300), 1.0), detail))
-
-    def _diagnose(self) -> list[Suspect]:
-        report, sample = self.report, Counter(seen for turns in self.kept.values() for seen in turns)
-
-        worst_first = list(sample)
-
-        def judged(variant: Variant, patience: float = inf) -> tuple[float, int]:
-            """Its log-likelihood, and how many turns it cannot explain; given up once those are too many."""
-            total, unexplained = 0.0, []
-            for seen in worst_first:
-                total += max(likelihood := variant.likelihood(seen), PENALTY) * sample[seen]
-                unexplained += [seen] * (likelihood == -inf)
-                if len(unexplained) > patience:
-                    return -inf, len(unexplained)
-            if patience == inf:
-                worst_first[:] = dict.fromkeys(unexplained + worst_first)
-            return total, len(unexplained)
-
-        as_is, broken = judged(Variant(self.rules))
-        ranked = list(wrong_faces(self.rules, self.replay.rolls, report.level))
-        draws_fail = any(test.name.startswith("draws") for test in report.failed)
-        if draws_fail and not broken:
-            gain, suspect = self.draws.bias()  # over all the draws, so scaled to compare with the sample's
-            ranked.append((gain * min(sample.total() / self.counts["turns"], 1.0), suspect))
-        for variant in variants(self.rules, bool(self.strategies)) if broken or draws_fail else ():
-            likelihood, still_broken = judged(variant, min(broken / 2, 40))
-            if likelihood > as_is + 1:
-                ranked.append((likelihood - as_is, Suspect(variant.name, variant.text, not still_broken)))
-        ranked.sort(key=lambda pair: (not pair[1].fits, -pair[0]))
-        distinct: dict[str, Suspect] = {}
-        for _, suspect in ranked:
-            distinct.setdefault(suspect.text, suspect)
-        return [*distinct.values(), *self._diagnose_games()]
-
-    def _diagnose_games(self) -> list[Suspect]:
-        if not self.games[False]:
-            return []
-        games, found = self.games[True] + self.games[False], list[Suspect]()
-        for name, text, other in other_games(self.rules):
-            if not (found and "," in name) and not any(replay_game(other, game)[1] for game in games):
-                found.append(Suspect(name, text))
-        shared = replace(self.rules, tiebreak="shared")
-        if any(game.winner is not None for game in self.games[False]) and not any(
-            replay_game(shared, g, True)[1] for g in games
-        ):
-            found.insert(0, Suspect("tie-to-first", GAME_FAULTS["tie-to-first"]))
-        return found
-
-    def _blind_spots(self) -> list[str]:
-        counts, refills, z, spots = self.counts, self.replay.refills, needed_z(self.report.level), []
-        turns = counts["turns"]
-
-        def short_of(text: str, have: float, need: float) -> None:
-            if have < need:
-                spots.append(
-                    f"{text}: {about(turns * need / have)} turns would"
-                    if have
-                    else f"{text}: it would take longer turns, or thousands more"
-                )
-
-        short_of("a missing refill, as " + ("none" if not refills else "hardly any") + " occurs", refills, 3)
-        short_of(f"{TURN_FAULTS['fresh-refill']}, or {TURN_FAULTS['refill-shotguns']}", refills, REFILLS_TO_SEE)
-        short_of(
-            f"a draw that favours one colour {BIAS} to 1", self.draws.variance.max(), (z / (BIAS - 1) * BIAS**0.5) ** 2
-        )
-        short_of(TURN_FAULTS["fresh-cup"], counts["rolls"] - turns, 400)
-        short_of("feet that go back into the cup, or vanish", counts["rolls"] - turns, 15)
-        for name, sides, shown in faces_shown(self.rules, self.replay.rolls):
-            short_of(f"a {name} die with one wrong face", shown.total(), (z * sum(sides.values())) ** 2 / 4)
-        if not counts["scored"]:
-            spots.append(f"{TURN_FAULTS['bust-scores']}: a score column would")
-        if not self.strategies:
-            spots.append("a bot that departs from its strategy: give --strategy")
-        if not counts["games"]:
-            spots.append("any fault in how a game ends: game and player columns would")
-        elif counts["games"] < 100:
-            spots.append("mishandled ties: about 200 games would")
-        return spots
