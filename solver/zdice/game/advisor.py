@@ -24,6 +24,8 @@ def is_approximate(rules: RuleSet, standing: Standing) -> bool:
 
 def from_duels(duel: Game, standing: Standing, brains: range) -> Array:
     """An estimate of the chance to win after banking each of `brains`: the odds against in every duel, added up."""
+    if standing.closing:
+        return _from_chases(duel, standing, brains)
     odds = np.zeros(len(brains))
     for rival, score in enumerate(standing.scores):
         if rival != standing.seat:
@@ -32,6 +34,17 @@ def from_duels(duel: Game, standing: Standing, brains: range) -> Array:
             chance = duel.outlook(Standing(pair, seat), brains)[:, seat]
             odds += (1 - chance) / np.maximum(chance, 1e-200)
     return 1 / (1 + odds)
+
+
+def _from_chases(duel: Game, standing: Standing, brains: range) -> Array:
+    """In a final round: the chance to beat those who have played, and to be caught by none of the others."""
+    totals = standing.score + np.array(brains)
+    played = [score for seat, score in enumerate(standing.scores) if seat not in standing.closing]
+    chances: Array = (1 + np.sign(totals - max(played, default=-1))) / 2
+    for rival in standing.closing[1:]:
+        pairs = [(total, standing.scores[rival]) for total in totals.tolist()]
+        chances *= [duel.chances(Standing(pair, 1, (1,)))[0] if pair[0] >= pair[1] else 0.0 for pair in pairs]
+    return chances
 
 
 def payoffs(rules: RuleSet, standing: Standing, brains: range, approximate: bool) -> Array:
@@ -62,7 +75,10 @@ class Win(Best):
     def __init__(self, rules: RuleSet, approximate: bool | None = None) -> None:
         def solved(standing: Standing | None) -> Valuation:
             standing = standing or Standing((0, 0))
-            return solve_for_win(rules, standing, approximate=approximate and not standing.closing)
+            if not standing.closing:
+                return solve_for_win(rules, standing, approximate=approximate)
+            # A crowded final round takes seconds to solve, which one question can spare and many games cannot.
+            return solve_for_win(rules, standing, approximate=len(standing.scores) > 3 and len(standing.closing) > 2)
 
         super().__init__(rules, "win", lru_cache(maxsize=1 + 5_000_000 // layout_of(rules).count)(solved))
 

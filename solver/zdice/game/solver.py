@@ -158,7 +158,7 @@ class Game:
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))
         again = 0.0
         with (
-            self.saving(),
+            self.saving(always=True),
             task(f"Solving {self.rules.name} for {self.players} players (resumes if stopped)", len(rounds)) as advance,
         ):
             for scores in rounds:
@@ -169,13 +169,13 @@ class Game:
                 advance(1)
 
     @contextmanager
-    def saving(self) -> Iterator[None]:
-        """Keep whatever is solved inside this block, even if it is interrupted."""
-        before = len(self._known)
+    def saving(self, always: bool = False) -> Iterator[None]:
+        """Keep whatever is solved inside this block, even if it is interrupted, unless it is quickly done again."""
+        before, began = len(self._known), time.monotonic()
         try:
             yield
         finally:
-            if len(self._known) != before:
+            if len(self._known) != before and (always or time.monotonic() > began + 1):
                 self._save()
 
     def _save(self) -> None:
