@@ -15,7 +15,7 @@ for seat in range(3):
     report(f"3 players, seat {seat + 1}, computed", f"solved {best[seat]:.4%}", f"approximate {chance:.4%}")
 
 for players in (4, 8):
-    found = zdice.match([approximate, *["optimal"] * (players - 1)], rules, shuffle_seats=True, games=2500)
+    found = zdice.match([approximate, *["optimal"] * (players - 1)], rules, shuffle_seats=True, games=1000)
     low, high = (found.intervals or [])[0]
     report(
         f"{players} players, simulated, the rest playing for brains",
