@@ -29,7 +29,7 @@ from zdice.strategies.spread import spread
 SIZES = {"small": (1, 1), "medium": (4, 1), "large": (4, 3)}  # columns for the feet, and for the cup
 SPECIALS = ("", "drink", "at_risk")  # what can earn a row of its own
 BUSES = ("", "available", "riding")
-BRAINS = 24  # an entry this high is written as "never stop"
+BRAINS = 24  # an entry this high is written as "never stop"; with three lives, one half as high
 CUP = 6  # balances further from 0 are lumped together
 WORTH_A_ROW = 3e-4  # brains a turn
 
@@ -77,6 +77,7 @@ def _stakes(rules: RuleSet) -> Array:
     for stage in process.layout.stages:
         first = process.layout.first[stage]
         bounds = rows[first : first + process.layout.sizes[stage] + 1]
+        visits[bounds[0] : bounds[-1] : 13] += 2e-11  # so that entries make sense where optimal play never comes
         met = bounds[0] + np.flatnonzero(visits[bounds[0] : bounds[-1]] > 1e-11)
         table = np.searchsorted(bounds, met, "right") - 1
         lane, begin = met - bounds[table], graph.decisions.first[first + table]
@@ -126,7 +127,9 @@ def _search(rules: RuleSet, size: str, stakes: Array) -> Card:
         }
         apart = [special for special, gain in gains.items() if gain > WORTH_A_ROW]
         for special, part in [(0, np.delete(own, apart, axis=0).sum(axis=0)), *((n, own[n]) for n in apart)]:
-            lines.append(Line(lives, BUSES[bus], SPECIALS[special], _entries(part)))
+            lines.append(
+                Line(lives, BUSES[bus], SPECIALS[special], _entries(part, BRAINS if lives < 3 else BRAINS // 2))
+            )
     feet, cup = (
         [(low - reach if low else -inf, end - 1 - reach if end < edges[-1] else inf) for low, end in pairwise(edges)]
         for edges, reach in zip(cut, (HAND, CUP), strict=True)
@@ -136,7 +139,7 @@ def _search(rules: RuleSet, size: str, stakes: Array) -> Card:
     return Card(size, feet, cup, lines)
 
 
-def _entries(stakes: Array) -> list[Entry]:
+def _entries(stakes: Array, never_from: int) -> list[Entry]:
     """One entry for a whole line, or for all the cups of some feet, where finer ones would gain next to nothing."""
     worth, codes = _best_entries(stakes)
     by_feet, feet_codes = _best_entries(stakes.sum(axis=1))
@@ -144,12 +147,8 @@ def _entries(stakes: Array) -> list[Entry]:
     whole, code = _best_entries(stakes.sum(axis=(0, 1)))
     if worth.sum() - whole < WORTH_A_ROW:
         codes[:] = code
-    if code // 2 < BRAINS:  # a cell that is hardly met has seen no reason to stop
-        met = BRAINS - np.flip(stakes.any(axis=-2), axis=-1).argmax(axis=-1)
-        codes = np.where(
-            codes // 2 < BRAINS, codes, np.where(stakes.any(axis=(-1, -2)), np.maximum(met * 2 + codes % 2, code), code)
-        )
-    return [Entry(code // 2 if code // 2 < BRAINS else inf, bool(code % 2)) for code in codes.ravel().tolist()]
+    codes = np.where(stakes.any(axis=(-1, -2)), codes, code)
+    return [Entry(code // 2 if code // 2 < never_from else inf, bool(code % 2)) for code in codes.ravel().tolist()]
 
 
 def _played(rules: RuleSet, card: Card) -> Card:
