@@ -133,14 +133,14 @@ def test_the_page_gives_the_advice_that_ask_does(name, phone, zdice_cli, tmp_pat
     phone.goto((tmp_path / "card.html").as_uri())
     phone.wait_for_selector("#feet-0-1")
     assert phone.evaluate("document.documentElement.scrollWidth") <= 375
-    positions = list(positions_met(name, 25))
-    for here in positions:
+    rare = [position(name, brains="R", feet="R", discarded="5g2y1r", bus="riding")] if name != "base" else []
+    far = [position(name, feet="GGG", brain_tokens=tokens) for tokens in (20, 10**6)]
+    for here in [*positions_met(name, 25), *rare, *far]:
         advice, (best, detail) = advise(here), tap(phone, here)
         assert best == headline(advice.best, here.bus), here
         assert f"{advice.actions['roll'].value:.2f} brains" in detail or " brains," not in detail
-    if name != "base":
-        rare = position(name, brains="R", feet="R", discarded="5g2y1r", bus="riding")
-        assert tap(phone, rare)[0] == "Not on this page"
+        if advice.holds_up_to is not None:
+            assert f"Holds up to {advice.holds_up_to} brain" in detail
 
 
 @pytest.mark.peer

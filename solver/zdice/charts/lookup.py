@@ -1,82 +1,109 @@
-"""The advice that a web page carries, so that it need know no rules: for each table, runs of actions, and values."""
+"""The advice that a web page carries, so that it need know no rules: every table's plan, and the usual values."""
 
 import base64
 import gzip
 import json
-from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from zdice.engine.graph import RISE, SHIFT
+from zdice.engine.graph import RISE, SHIFT, Array
 from zdice.engine.iterate import maximise_score
 from zdice.engine.policy import STOP
-from zdice.process.build import process_of
+from zdice.process.build import Process, process_of
+from zdice.process.layout import Layout
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import RuleSet
 from zdice.solution.brains import solve
 from zdice.solution.visits import visits_of
 
-VALUES_BELOW = 16  # brains; the best action is given for any number
-COVERAGE = 0.9992
+VALUES_BELOW = 16  # brains
 ALL_TABLES_UP_TO = 60_000
-MOST_TABLES = 230_000
+MOST_TABLES = 230_000  # with values; this keeps the largest page under 5 MB
+COMMON = 2e-7  # visits a turn
 
 
-def lookup(rules: RuleSet) -> tuple[str, float]:
-    """The data, gzipped, in base 64; and the share of optimal play's decisions that it covers."""
-    process, solution = process_of(rules), solve(rules)
-    layout, graph = process.layout, process.graph
+def lookup(rules: RuleSet) -> dict[str, str]:
+    """Gzipped, in base 64: the `data` in JSON, and the `index` of each table's plan."""
+    process = process_of(rules)
+    plans, index = _plans(process)
+    data = _numbering(process.layout) | _figures(process) | {"plans": plans}
+    # All the low bytes, then the next ones, and so on: that packs best.
+    planes = index.astype("<u4").view(np.uint8).reshape(-1, 4).T[: len(plans).bit_length() // 8 + 1]
+    parts = {
+        "data": json.dumps(data | {"count": len(index)}, separators=(",", ":")).encode(),
+        "index": planes.tobytes(),
+    }
+    return {name: base64.b64encode(gzip.compress(part, 7, mtime=0)).decode() for name, part in parts.items()}
+
+
+def _plans(process: Process) -> tuple[list[list[int]], Array]:
+    """The distinct plans, commonest first, and each table's.
+
+    A plan lists an action (0 stop, 1 roll, 2 bus), the brain count at which the next takes over, and so on.
+    """
+    solution, count = solve(process.rules), process.layout.count
+    first, _, floor = process.graph.decisions
+    forever = solution._widest + int(floor.max()) + 1
+    policy = solution._policy(forever)
+    rows, choice = policy.start[: count + 1], policy.choice[0, : policy.start[count]]
+    ends_a_run = np.append(choice[1:] != choice[:-1], True)
+    ends_a_run[rows[1:][np.diff(rows) > 0] - 1] = True
+    at = np.flatnonzero(ends_a_run)
+    table = np.searchsorted(rows, at, "right") - 1
+    action = np.where(choice[at] == STOP, 0, 1 + process.label.take(first[table] + choice[at], mode="clip"))
+    runs = (at - rows[table] + 1 + floor[table]) * 3 + action
+    bounds = np.searchsorted(table, np.arange(count + 1))
+    place, kind = np.arange(len(at)) - bounds[table], np.zeros(count, np.int64)
+    for nth in range(place.max(initial=0) + 1):
+        kind *= 3 * (forever + 1)
+        kind[table[place == nth]] += runs[place == nth]
+        kind = np.unique(kind, return_inverse=True)[1]
+    _, examples, sizes = np.unique(kind, return_index=True, return_counts=True)
+    order = np.argsort(-sizes, kind="stable")
+
+    def plan(example: int) -> list[int]:
+        steps = [n for run in runs[bounds[example] : bounds[example + 1]].tolist() for n in (run % 3, run // 3)]
+        return steps[:-1] if steps and (steps[-1] == forever or steps[-2] == 0) else [*steps, 0]
+
+    return list(map(plan, examples[order].tolist())), np.argsort(order)[kind]
+
+
+def _figures(process: Process) -> dict[str, Any]:
+    """For the tables met most: each action, its chance to bust in thousandths, and its premiums in hundredths."""
+    count, graph = process.layout.count, process.graph
     first, link, floor = graph.decisions
-    rows, visits = visits_of(solution, VALUES_BELOW)
-    met = np.flatnonzero(visits[: rows[layout.count]])
-    owner = np.searchsorted(rows, met, "right") - 1
-    weight = np.bincount(owner, visits[met], layout.count)
-    tables, lanes = np.arange(layout.count), np.maximum(VALUES_BELOW - floor.astype(int), 0)
-    if layout.count > ALL_TABLES_UP_TO:
-        tables = np.argsort(-weight)
-        tables = np.sort(
-            tables[: min(int(np.searchsorted(weight[tables].cumsum(), COVERAGE * weight.sum())) + 1, MOST_TABLES)]
-        )
-        common = visits[met] > 2e-7
+    tables, lanes = np.arange(count), np.maximum(VALUES_BELOW - floor.astype(int), 0)
+    if count > ALL_TABLES_UP_TO:
+        rows, visits = visits_of(solve(process.rules), VALUES_BELOW)
+        met = np.flatnonzero(visits[: rows[count]] > COMMON)
+        owner = np.searchsorted(rows, met, "right") - 1
+        tables = np.unique(owner)
+        tables = np.sort(tables[np.argsort(-np.bincount(owner, visits[met])[tables])[:MOST_TABLES]])
         lanes = np.zeros_like(lanes)
-        np.maximum.at(lanes, owner[common], met[common] - rows[owner[common]] + 1)
-    needed = np.zeros(layout.count, np.int32)
+        np.maximum.at(lanes, owner, met - rows[owner] + 1)
+    needed = np.zeros(count, np.int32)
     for place in (0, 1):
         having = tables[first[tables] + place < first[tables + 1]]
         options = link[first[having] + place]
         np.maximum.at(needed, options >> SHIFT, lanes[having] + (options & RISE))
     values = maximise_score(graph, at_least=needed)
-    below = solution._widest + int(floor.max()) + 1
-    policy = solution._policy(below)
 
-    def entry(table: int) -> list[Any]:
-        """Runs of an action (0 stop, 1 roll, 2 bus) and its lanes, the last for ever; then each action's figures."""
-        options = list(
-            zip(
-                link[first[table] : first[table + 1]].tolist(),
-                process.label[first[table] : first[table + 1]].tolist(),
-                strict=True,
-            )
-        )
-        choices = policy.choice[0, policy.start[table] : policy.start[table + 1]].tolist()
-        choices += [STOP] * (int(floor[table]) + len(choices) < below)
-        runs = [
-            n
-            for choice, run in groupby(choices)
-            for n in (0 if choice == STOP else 1 + options[choice][1], len(list(run)))
-        ]
-        figures = [
-            [
-                1 + label,
-                round(graph.risk[step >> SHIFT] * 1000),
-                *np.rint(values.row(step >> SHIFT)[step & RISE :][: lanes[table]] * 100).astype(int).tolist(),
-            ]
-            for step, label in options
-        ]
-        return [runs[:-1], *figures[: 2 * bool(lanes[table])]]
+    def figures(table: int, option: int) -> list[int]:
+        step, rise = link[option] >> SHIFT, link[option] & RISE
+        premiums = np.rint(values.row(step)[rise:][: lanes[table]] * 100).astype(int).tolist()
+        return [1 + int(process.label[option]), round(graph.risk[step] * 1000), *premiums]
 
-    data = {
+    return {
+        "gaps": np.diff(tables, prepend=0).tolist(),
+        "figures": [[figures(t, option) for option in range(first[t], first[t + 1])] for t in tables.tolist()],
+    }
+
+
+def _numbering(layout: Layout) -> dict[str, Any]:
+    """What the page needs to work out a position's table and lane."""
+    rules, buses = layout.rules, dict.fromkeys(stage.bus for stage in layout.stages)
+    return {
         "dice": [
             {
                 "name": die.name,
@@ -94,9 +121,9 @@ def lookup(rules: RuleSet) -> tuple[str, float]:
                 {"size": digit.size, "read": {",".join(map(str, heap)): read for heap, read in digit.read.items()}}
                 for digit in layout.digits(bus)
             ]
-            for bus in dict.fromkeys(stage.bus for stage in layout.stages)
+            for bus in buses
         },
-        "tokens": [bus for bus in dict.fromkeys(stage.bus for stage in layout.stages) if layout.counts_tokens(bus)],
+        "tokens": [bus for bus in buses if layout.counts_tokens(bus)],
         "stages": {
             "|".join([",".join(map(str, stage.aside)), str(stage.shotguns), stage.item or "", stage.bus or ""]): {
                 "".join(map(str, feet)): layout.first[stage] + block.offset
@@ -104,8 +131,4 @@ def lookup(rules: RuleSet) -> tuple[str, float]:
             }
             for stage in layout.stages
         },
-        "gaps": np.diff(tables, prepend=0).tolist(),
-        "entries": list(map(entry, tables.tolist())),
     }
-    packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 7, mtime=0)
-    return base64.b64encode(packed).decode(), float(weight[tables].sum() / weight.sum())

@@ -31,13 +31,7 @@ def as_page(sheet: Sheet, tap_table_for: RuleSet | None) -> str:
 
     tap_table = ""
     if tap_table_for:
-        data, coverage = lookup(tap_table_for)
-        covers = (
-            "every position"
-            if coverage > 1 - 1e-9
-            else f"the positions that make up {int(coverage * 1e4) / 100}% of optimal play"
-        )
-        tap_table = Template(asset("tap.html")).substitute(data=data, covers=covers, script=asset("tap.js"))
+        tap_table = Template(asset("tap.html")).substitute(lookup(tap_table_for), script=asset("tap.js"))
     notes = "".join(f"<li>{escape(note)}</li>" for note in sheet.notes)
     return Template(asset("page.html")).substitute(
         title=escape(sheet.title), tap_table=tap_table, notes=notes, grids="".join(map(_grid, sheet.grids))

@@ -1,9 +1,14 @@
 // Looks up the tapped position. The numbering of tables is that of process/layout.py; the data is from lookup.py.
 const byId = (id) => document.getElementById(id);
-const bytes = Uint8Array.from(atob(byId("data").textContent), (letter) => letter.charCodeAt(0));
-const data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+function unpack(id) {
+  const bytes = Uint8Array.from(atob(byId(id).textContent), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+const data = await unpack("data").json();
+const index = new Uint8Array(await unpack("index").arrayBuffer());
 let running = 0;
-const entries = new Map(data.gaps.map((gap, place) => [(running += gap), data.entries[place]]));
+const figures = new Map(data.gaps.map((gap, place) => [(running += gap), data.figures[place]]));
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const form = byId("dice");
 const counters = [];
@@ -48,6 +53,16 @@ const items = ["helmet", "drink"].filter((item) => data.dice.some((die) => die.f
 if (items.length) choice(rest, "item", "item", ["", ...items]);
 if (data.bus) choice(rest, "bus", "bus", ["available", "riding", "gone"]);
 
+// The action, and the brain count at which another takes over.
+function planned(table, brains) {
+  let number = 0;
+  for (let at = table, worth = 1; at < index.length; at += data.count, worth *= 256) number += index[at] * worth;
+  const plan = data.plans[number];
+  let place = 0;
+  while (brains >= plan[place + 1]) place += 2;
+  return [plan[place], plan[place + 1] ?? Infinity];
+}
+
 function advise() {
   const value = (id) => byId(id)?.value ?? "";
   const [tokens, shotgunTokens, item, bus] = [+value("brain-tokens"), +value("shotgun-tokens"), value("item"), value("bus")];
@@ -82,15 +97,16 @@ function advise() {
 
   const cup = `Cup: ${lots.filter((lot) => lot.cup).map((lot) => `${lot.cup} ${lot.die.name}`).join(", ") || "empty"}.`;
   if (lots.every((lot) => lot.cup === lot.die.count) && !tokens) return ["ROLL", `The first roll is compulsory.\n${cup}`];
-  if (!entries.has(table)) return ["Not on this page", `This position is too rare to be listed: use the card below, or zdice ask.\n${cup}`];
-  const [runs, ...figures] = entries.get(table);
-  let [place, left] = [0, lane];
-  for (; place + 1 < runs.length && left >= runs[place + 1]; place += 2) left -= runs[place + 1];
+  if (Number.isNaN(table)) return cannot("No turn leaves the dice like that.");
+  const [best] = planned(table, brains);
+  // More brains would be tokens, and a first token may make it another table.
+  const [next, until] = planned(table + (counted && !tokens), brains + 1);
+  const last = next === best ? until - 1 : brains;
   const words = ["STOP", ...(bus === "riding" ? ["GET OFF AND ROLL", "STAY ON THE BUS"] : ["ROLL", "CATCH THE BUS"])];
-  const lines = figures.map(([action, risk, ...premiums]) =>
+  const lines = (figures.get(table) ?? []).map(([action, risk, ...premiums]) =>
     `${words[action].toLowerCase()}: ${lane < premiums.length ? `${(brains + premiums[lane] / 100).toFixed(2)} brains, ` : ""}${(risk / 10).toFixed(1)}% to bust`);
-  const holds = place + 1 < runs.length ? ` Holds up to ${brains + runs[place + 1] - left - 1} brains.` : "";
-  return [words[runs[place]], [`stop: ${brains} brain${brains === 1 ? "" : "s"}`, ...lines, cup + holds].join("\n")];
+  const holds = last < Infinity ? ` Holds up to ${last} brain${last === 1 ? "" : "s"}.` : "";
+  return [words[best], [`stop: ${brains} brain${brains === 1 ? "" : "s"}`, ...lines, cup + holds].join("\n")];
 }
 
 function show() {
