@@ -4,32 +4,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy as np
-
-from zdice.advice.advise import advise
 from zdice.advice.objective import objective_for
-from zdice.engine.graph import Array
-from zdice.engine.policy import STOP, Policy
+from zdice.advice.slips import Slip, slips
 from zdice.errors import InputError
 from zdice.game.strategy import Spelling, read_strategy
 from zdice.process.build import process_of
 from zdice.rules.files import load_rules
-from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.solution.brains import solve
 from zdice.strategies.base import Best, Strategy
 from zdice.strategies.clauses import Clauses
-from zdice.strategies.spread import Spread, spread
+from zdice.strategies.spread import spread
 
 LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
-CANDIDATES = 300
-
-
-class Slip(NamedTuple):
-    position: Position
-    played: Action
-    best: Action
-    lost: float  # brains a turn
 
 
 class ExactOdds(NamedTuple):
@@ -80,34 +67,9 @@ def odds(
         scores=dict(enumerate(found.scores.tolist())),
         beyond=found.beyond,
         lost=0.0 if optimal and need is None else max(solve(rules).value - found.mean, 0.0),
-        slips=_slips(played, found) if looked_for else [],
+        slips=slips(played, found) if looked_for else [],
         exact=_exact(played, need) if exact else None,
     )
-
-
-def _slips(strategy: Strategy, found: Spread) -> list[Slip]:
-    """The costliest of the most visited positions where it differs from optimal play."""
-    process, policy = process_of(strategy.rules), found.policy
-    optimal = solve(strategy.rules)._policy(len(found.scores) + 1)
-    visits = found.visits[: policy.start[process.layout.count]]
-    met = np.flatnonzero(visits > 1e-9)
-    decision = np.searchsorted(policy.start, met, "right") - 1
-    lane = met - policy.start[decision]
-    stakes = visits[met] * (policy.chance @ (policy.choice[:, met] != _choices(optimal, decision, lane)))
-    stakes *= 1 + (process.graph.decisions.floor[decision] + lane) / 4
-    slips = []
-    for place in np.argsort(-stakes)[: min(CANDIDATES, np.count_nonzero(stakes))].tolist():
-        position = process.layout.position(int(decision[place]), int(lane[place]))
-        advice, chances = advise(position), strategy.chances(position)
-        costs = {a: p * (advice._premiums[advice.best] - advice._premiums[a]) for a, p in chances.items()}
-        if (lost := float(visits[met[place]]) * sum(costs.values())) > 1e-12:
-            slips.append(Slip(position, max(costs, key=costs.__getitem__), advice.best, lost))
-    return sorted(slips, key=lambda slip: -slip.lost)[:8]
-
-
-def _choices(policy: Policy, decision: Array, lane: Array) -> Array:
-    at = policy.start[decision] + lane
-    return np.where(at < policy.start[decision + 1], policy.choice[0].take(at, mode="clip"), STOP)
 
 
 def _exact(strategy: Strategy, need: int | None) -> ExactOdds:

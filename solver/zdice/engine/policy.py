@@ -43,6 +43,14 @@ def greedy(graph: Graph, start: Array, premium: Array, endless: bool, below: int
     return Policy(rows, choice, np.ones(1))
 
 
+def rough_premiums(graph: Graph, start: Array, premium: Array, links: Array, lanes: Array, scores: Array) -> Array:
+    """Options' premiums: as stored where they beat stopping, and elsewhere as if one more throw ended the play."""
+    step = links >> SHIFT
+    at, end = start[step] + lanes + (links & RISE), start[step + 1].astype(np.int64)
+    stored = np.where(end > start[step], premium.take(np.minimum(at, end - 1), mode="clip"), -1)
+    return np.where(stored > 0, stored, np.minimum(graph.gain[step] - graph.risk[step] * scores, 0))
+
+
 @compiled
 def _widths(
     first: Array,

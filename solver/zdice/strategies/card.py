@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zdice.engine.graph import RISE, SHIFT, Array
+from zdice.engine.graph import Array
+from zdice.engine.policy import rough_premiums
 from zdice.process.build import process_of
 from zdice.progress import task
 from zdice.rules.ruleset import HAND, RuleSet
@@ -88,10 +89,7 @@ def _stakes(rules: RuleSet) -> Array:
         here = stakes[known["lives"](view), BUSES.index(stage.bus) if stage.bus in BUSES else 0]
         for ride in (0, 1):
             link = graph.decisions.link.take(begin + (options > 1) * ride, mode="clip")
-            step = link >> SHIFT
-            at, end = start[step] + lane + (link & RISE), start[step + 1].astype(np.int64)
-            stored = np.where(end > start[step], premium.take(np.minimum(at, end - 1), mode="clip"), -1)
-            gain = np.where(stored > 0, stored, np.minimum(graph.gain[step] - graph.risk[step] * brains, 0))
+            gain = rough_premiums(graph, start, premium, link, lane, brains)
             cells: Any = (special, feet + HAND, np.clip(cup, -CUP, CUP) + CUP, ride, np.minimum(brains, BRAINS - 1))
             np.add.at(here, cells, gain * visits[met] * (options > 0))
     return stakes

@@ -82,17 +82,29 @@ class Clauses(Strategy):
         for stage, shift in process.run_over_shift.items():
             gone, (left, option) = layout.first[stage._replace(bus=Bus.GONE)], _first_losses(process, stage)
             grids[layout.first[stage] + shift] = np.where(grids[gone][:, left - gone] == STOP, STOP, option[:, None])
-        widths, parts = np.zeros(len(floors), np.int64), []
-        for first in list(grids):
-            choices = grids.pop(first)
-            floor, goes = floors[first : first + choices.shape[1]], (choices != STOP).any(axis=0)
-            end = np.where(goes[:, -1], below, (columns - goes[:, ::-1].argmax(axis=1)) * goes.any(axis=1))
-            end = np.maximum(end, at_least)
-            widths[first : first + len(floor)] = np.maximum(end - floor, 0)
-            brains = np.arange(end.max(), dtype=np.int16)
-            listed = (brains >= floor[:, None]) & (brains < end.astype(np.int16)[:, None])
-            parts.append(np.array([row.take(np.minimum(brains, columns - 1), axis=1)[listed] for row in choices]))
-        return Policy(starts(widths), np.concatenate(parts, axis=1), np.array(self.coins, float))
+        return _listed(grids, floors, below, at_least, np.array(self.coins, float))
+
+
+def _listed(grids: dict[int, Array], floors: Array, below: int, at_least: int, chance: Array) -> Policy:
+    """Grids of choices, each by its first decision, as rows that run from a decision's floor to its last going on."""
+    widths = np.zeros(len(floors), np.int64)
+    for first, choices in grids.items():
+        span, goes = slice(first, first + choices.shape[1]), (choices != STOP).any(axis=0)
+        end = np.where(goes[:, -1], below, (goes.shape[1] - goes[:, ::-1].argmax(axis=1)) * goes.any(axis=1))
+        widths[span] = np.maximum(np.maximum(end, at_least) - floors[span], 0)
+    start = starts(widths)
+    choice = np.empty((len(chance), start[-1]), np.uint8)
+    for first, choices in grids.items():
+        span = slice(first, first + choices.shape[1])
+        rows = slice(start[span.start], start[span.stop])
+        if choices.shape[2] == 1:  # brains make no difference
+            choice[:, rows] = choices[:, :, 0].repeat(widths[span], axis=1)
+            continue
+        floor, end = floors[span, None], (floors[span] + widths[span]).astype(np.int16)[:, None]
+        brains = np.arange(end.max(), dtype=np.int16)
+        listed = (brains >= floor) & (brains < end)
+        choice[:, rows] = [grid.take(brains, axis=1, mode="clip")[listed] for grid in choices]
+    return Policy(start, choice, chance)
 
 
 def _option(process: Process, first: int, size: int, label: Array | int) -> Array:

@@ -34,7 +34,7 @@ class Spread(NamedTuple):
 
 def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below: int = 0) -> Spread:
     """With `visits_below`, also count the visits to every position with fewer brains than that, or played on from."""
-    for below in LIMITS:
+    for below in LIMITS[bool(strategy.rules.bus) :]:  # with the bus, the first is seldom enough
         opening, policy = strategy.policies(below, standing, visits_below)
         flow = follow(process_of(strategy.rules).graph, policy, below, opening=opening, visits=visits_below > 0)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:
