@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,9 @@ from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import TURN_FAULTS, can_plant
 from zdice.simulator.turns import Simulator, batches
+from zdice.solution.cache import Cached
 from zdice.strategies.base import Strategy
+from zdice.strategies.rule import Rule
 from zdice.strategies.spread import spread
 from zdice.text import plural
 from zdice.validation.records import ScoreLog, Scores, Summary
@@ -43,7 +46,17 @@ class Expected(NamedTuple):
 
 @lru_cache(maxsize=8)
 def faulty_turns(rules: RuleSet, strategy: Strategy, turns: int) -> dict[str, Expected]:
-    """What the strategy scores under each known fault and each other option, by simulation."""
+    """What the strategy scores under each known fault and each other option. A rule's are kept in the cache."""
+    if isinstance(strategy, Rule):
+        asked = repr((strategy.name, turns, rules.target, sorted(rules.words.items())))
+        key = f"faults-{rules.fingerprint}-{sha256(asked.encode()).hexdigest()[:16]}"
+        found = Cached(key, lambda: (_simulated(rules, strategy, turns), {})).facts
+    else:
+        found = _simulated(rules, strategy, turns)
+    return {name: Expected(np.array(scores), bust, turns, text) for name, (scores, bust, text) in found.items()}
+
+
+def _simulated(rules: RuleSet, strategy: Strategy, turns: int) -> dict[str, tuple[list[float], float, str]]:
     others = {name: (text, None, other) for name, text, other in other_options(rules, "refill", "leave_bus")}
     faults = {name: (text, name, rules) for name, text in TURN_FAULTS.items() if can_plant(rules, name)}
     simulator, found = Simulator(rules, seed=1), {}
@@ -54,7 +67,7 @@ def faulty_turns(rules: RuleSet, strategy: Strategy, turns: int) -> dict[str, Ex
             for batch in batches(simulator, strategy, turns):
                 counts += np.bincount(np.minimum(batch.scores, len(counts) - 1), minlength=len(counts))
                 busts += int(batch.busts.sum())
-            found[name] = Expected(np.trim_zeros(counts, "b") / turns, busts / turns, turns, text)
+            found[name] = (np.trim_zeros(counts, "b") / turns).tolist(), busts / turns, text
             advance(1)
     return found
 
