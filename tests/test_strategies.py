@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from support import DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
+from support import ALL_LARGE, DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
 from zdice import advise, exact_value, load_rules, odds, position, simulate, solve
 from zdice.game.strategy import read_strategy
 from zdice.strategies.card import cards
@@ -21,7 +21,7 @@ def test_the_odds_of_optimal_play_equal_the_solution(name):
     assert odds("optimal", name).mean == pytest.approx(solve(name).value, abs=1e-9)
 
 
-@pytest.mark.parametrize("name", EVERY_SET)
+@pytest.mark.parametrize("name", ALL_LARGE)
 def test_the_card_loses_little(name):
     assert 0 < 1 - cards(load_rules(name))["large"].mean / solve(name).value < (0.005 if name == "base" else 0.015)
 

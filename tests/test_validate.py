@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from support import EVERY_SET, TWO_SHOTGUNS
+from support import ALL_LARGE, TWO_SHOTGUNS
 from zdice import assert_consistent, simulate, validate
 from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
 
@@ -59,7 +59,7 @@ def test_a_seed_repeats_itself():
     assert first == again != other
 
 
-@pytest.mark.parametrize("name", EVERY_SET)
+@pytest.mark.parametrize("name", ALL_LARGE)
 def test_the_simulator_and_the_solver_agree(name, played, checked):
     both = ["--rules", name, "--strategy", "optimal"]
     assert checked(played("--rules", name, "--turns", 5000, "--log", "rolls"), *both)["lost"] == 0
