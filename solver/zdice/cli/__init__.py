@@ -59,6 +59,7 @@ def main() -> None:
         status = _fail(str(error), 2)
     except MemoryError:
         status = _fail("there is not enough memory for this rule set", 2)
+    gc.freeze()  # or the interpreter would search all that is loaded for garbage on its way out
     sys.exit(status)
 
 

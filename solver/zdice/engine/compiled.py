@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -17,9 +18,11 @@ u: Any = np.uint64
 class _OptionalCache(FunctionCache):  # type: ignore[misc]
     """Numba's own cache lets a full disk or a damaged file end the program."""
 
-    def load_overload(self, *args: object) -> object:
+    def load_overload(self, signature: object, context: object) -> object:
+        """Numba would first load its whole compiler, a third of a second; finished code needs only its runtime."""
         try:
-            return super().load_overload(*args)
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()
