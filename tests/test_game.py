@@ -70,6 +70,22 @@ def test_shipped_tables_pass_a_bellman_step(name, players):
         assert worth == pytest.approx(chances[standing][standing.seat], abs=1e-10), standing
 
 
+def test_shipped_tiebreaks_pass_a_bellman_step():
+    rules = load_rules()
+    chances = tables.shipped(rules, 8).chances
+    levels = [standing for standing in chances if standing.seat == 0 and not any(standing.scores)]
+    assert sorted(len(level.scores) for level in levels) == list(range(2, 9))
+    for standing in [*levels, *list(chances)[::61]]:
+        worth = solve_for_win(rules, standing._replace(scores=tuple(score + 70 for score in standing.scores))).value
+        assert worth == pytest.approx(chances[standing][standing.seat], abs=1e-10), standing
+
+
+def test_solving_the_tiebreaks(zdice_json, refused):
+    found = zdice_json("solve", "--tiebreaks")["tiebreaks"]
+    assert found["2"][0] == pytest.approx(VALUES["base_first_seat_wins_a_tiebreak"], abs=1e-8)
+    assert "no tiebreaks" in refused("solve", "--tiebreaks", "--set", "tiebreak=shared")
+
+
 def test_a_tampered_table_is_ignored(tmp_path):
     text = (ROOT / "models" / "wins" / "base-2.json").read_text()
     assert "--fresh" in json.loads(text)["command"]

@@ -1,12 +1,16 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from zdice.cli.common import echo_json, json_option, rules_options
 from zdice.errors import InputError
+from zdice.rules.game import MOST_PLAYERS
 from zdice.rules.ruleset import RuleSet
 from zdice.solution import brains
 from zdice.text import fraction_text, short_fraction, writing
+
+if TYPE_CHECKING:
+    from zdice.game.solver import Game
 
 
 @click.command()
@@ -15,6 +19,7 @@ from zdice.text import fraction_text, short_fraction, writing
 @click.option(
     "--players", type=click.IntRange(2, 3), metavar="2|3", help="Solve the whole game, for the chance to win."
 )
+@click.option("--tiebreaks", is_flag=True, help="Solve every tiebreak now, so that crowded final rounds are quick.")
 @click.option("--fresh", is_flag=True, help="Use nothing shipped or cached.")
 @click.option(
     "--out", metavar="FILE", help="Write the policy (.csv, .csv.gz); with --players, the win chances (.json)."
@@ -22,12 +27,25 @@ from zdice.text import fraction_text, short_fraction, writing
 @json_option
 @rules_options
 def solve(
-    rules: RuleSet, exact: bool, prove: bool, players: int | None, fresh: bool, out: str | None, as_json: bool
+    rules: RuleSet,
+    exact: bool,
+    prove: bool,
+    players: int | None,
+    tiebreaks: bool,
+    fresh: bool,
+    out: str | None,
+    as_json: bool,
 ) -> None:
     """Solve a turn, or a whole game."""
-    if players and (exact or prove):
+    if (players or tiebreaks) and (exact or prove):
         raise InputError("--exact and --prove are for a turn; a game is solved in floating point")
-    if players:
+    if (players or tiebreaks) and out and out != "-" and not out.endswith(".json"):
+        raise InputError("the win chances are written as .json")
+    if players and tiebreaks:
+        raise InputError("--tiebreaks solves them for any number of players; leave out --players")
+    if tiebreaks:
+        report, lines = _tiebreaks(rules, fresh, out)
+    elif players:
         report, lines = _game(rules, players, fresh, out)
     else:
         report, lines = _turn(rules, exact, prove, fresh, out)
@@ -87,8 +105,6 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
 def _game(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
     from zdice.game.solver import Game
 
-    if out and out != "-" and not out.endswith(".json"):
-        raise InputError("the win chances are written as .json")
     game = Game(rules, players, fresh=fresh)
     wins = game.chances(game.opening).tolist()
     report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
@@ -102,8 +118,24 @@ def _game(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[d
             f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls."
         )
     if out:
-        with writing(out) as file:
-            file.write(
-                game.table.dumps(rules, f"zdice solve --rules {rules.name} --players {players} --fresh --out {out}")
-            )
+        _write_chances(game, f"--players {players}", out)
     return report, lines
+
+
+def _tiebreaks(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
+    from zdice.game.solver import Game
+
+    if rules.tiebreak == "shared" or rules.ending == "instant":
+        raise InputError("these rules have no tiebreaks to solve")
+    game = Game(rules, MOST_PLAYERS, fresh=fresh)
+    found = game.tiebreaks()
+    lines = [f"{rules.name}, each seat's chance to win a tiebreak (floating point):"]
+    lines += [f"  {players} players: " + ", ".join(f"{p:.6f}" for p in chances) for players, chances in found.items()]
+    if out:
+        _write_chances(game, "--tiebreaks", out)
+    return {"objective": "win", "kind": "floating point", "tiebreaks": found, "residual": game.table.residual}, lines
+
+
+def _write_chances(game: "Game", option: str, out: str) -> None:
+    with writing(out) as file:
+        file.write(game.table.dumps(game.rules, f"zdice solve --rules {game.rules.name} {option} --fresh --out {out}"))

@@ -16,7 +16,7 @@ import numpy as np
 from zdice.engine.graph import Array
 from zdice.game import tables
 from zdice.progress import task
-from zdice.rules.game import Standing, after_turn
+from zdice.rules.game import MOST_PLAYERS, Standing, after_turn
 from zdice.rules.ruleset import RuleSet
 from zdice.solution.goal import Goal, out_of_reach
 
@@ -32,7 +32,10 @@ class Game:
 
     def __init__(self, rules: RuleSet, players: int, *, fresh: bool = False) -> None:
         self.rules, self.players = rules, players
-        found = None if fresh else tables.shipped(rules, players) or tables.cached(rules, players)
+        # Larger games share one table, which grows in the cache as final rounds are asked about.
+        self._filed_as = players if players <= 3 else MOST_PLAYERS
+        sources = (tables.shipped, tables.cached) if players <= 3 else (tables.cached, tables.shipped)
+        found = None if fresh else next(filter(None, (source(rules, self._filed_as) for source in sources)), None)
         self.table = found or tables.WinTable()
         self._known, self._saved = self.table.chances, time.monotonic()
         self._guesses: dict[Standing, Array] = {}  # tiebreaks whose fixed points are being sought
@@ -69,6 +72,12 @@ class Game:
                 self.solve()
             chances[:] = self._known[standing]
         return chances
+
+    def tiebreaks(self) -> dict[int, list[float]]:
+        """Each seat's chance in a tiebreak, by the number of players in it."""
+        levels = {n: Standing((0,) * n, 0, tuple(range(n)), tiebreak=True) for n in range(2, self.players + 1)}
+        with self.saving(always=True):
+            return {n: self.chances(level).tolist() for n, level in levels.items()}
 
     def outlook(self, standing: Standing, brains: range) -> Array:
         """Every seat's chance (columns) once the player on turn banks each of `brains` (rows)."""
@@ -179,7 +188,7 @@ class Game:
                 self._save()
 
     def _save(self) -> None:
-        tables.keep(self.table, self.rules, self.players)
+        tables.keep(self.table, self.rules, self._filed_as)
         self._saved = time.monotonic()
 
     def _solve_round(self, scores: tuple[int, ...], again: float) -> float:
