@@ -3,12 +3,17 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
-from zdice.progress import Advance, shown_by
+from zdice.progress import Advance, Display, shown_by
 
 PATIENCE, LOG_EVERY = 0.25, 60.0  # seconds
+
+
+def _within(outer: Advance) -> Display:
+    """The jobs within a job show nothing of their own, but let it show before its first step is done."""
+    return lambda label, total: nullcontext(lambda amount: outer(0))
 
 
 @contextmanager
@@ -36,7 +41,7 @@ def bar(label: str, total: float | None) -> Iterator[Advance]:
         if shown is not None:
             shown.update(shown.task_ids[0], completed=done)
 
-    with ExitStack() as stack, shown_by(None):  # the jobs within a job show no bars of their own
+    with ExitStack() as stack, shown_by(_within(advance)):
         yield advance
 
 
@@ -52,5 +57,5 @@ def lines(label: str, total: float | None) -> Iterator[Advance]:
             told = time.monotonic()
             print(f"{label}: {min(done / total, 1):.0%}" if total else f"{label}...", file=sys.stderr)
 
-    with shown_by(None):
+    with shown_by(_within(advance)):
         yield advance

@@ -1,6 +1,7 @@
 """Playing one turn to win, for any number of players."""
 
 from collections.abc import Hashable
+from contextlib import nullcontext
 from functools import lru_cache
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from zdice.engine.graph import Array
 from zdice.game.solver import Game, game_of
 from zdice.process.layout import layout_of
+from zdice.progress import task
 from zdice.rules.dice import Face
 from zdice.rules.game import Standing
 from zdice.rules.ruleset import RuleSet
@@ -52,7 +54,7 @@ def payoffs(rules: RuleSet, standing: Standing, brains: range, approximate: bool
     if approximate:
         return from_duels(game_of(rules, 2), standing, brains)
     game = game_of(rules, len(standing.scores))
-    with game.saving():
+    with game.saving(), task("Solving the final round", None) if standing.closing else nullcontext():
         return game.outlook(standing, brains)[:, standing.seat]
 
 

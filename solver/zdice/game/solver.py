@@ -32,11 +32,8 @@ class Game:
 
     def __init__(self, rules: RuleSet, players: int, *, fresh: bool = False) -> None:
         self.rules, self.players = rules, players
-        # Larger games share one table, which grows in the cache as final rounds are asked about.
-        self._filed_as = players if players <= 3 else MOST_PLAYERS
-        sources = (tables.shipped, tables.cached) if players <= 3 else (tables.cached, tables.shipped)
-        found = None if fresh else next(filter(None, (source(rules, self._filed_as) for source in sources)), None)
-        self.table = found or tables.WinTable()
+        self._filed_as = players if players <= 3 else MOST_PLAYERS  # larger games share their final rounds
+        self.table = tables.WinTable() if fresh else tables.known(rules, self._filed_as)
         self._known, self._saved = self.table.chances, time.monotonic()
         self._guesses: dict[Standing, Array] = {}  # tiebreaks whose fixed points are being sought
         self._chase = lru_cache(maxsize=4)(self._solve_chase)
@@ -108,7 +105,9 @@ class Game:
                 if level not in self._known and level not in self._guesses:
                     self._solve_tiebreak(level)
             if standing not in self._known:
-                self._known[standing] = self._closing_turn(standing).tolist()
+                with task("Solving the final round", None) as advance:
+                    self._known[standing] = self._closing_turn(standing).tolist()
+                    advance(1)
         return self._known[standing]
 
     def _closing_turn(self, standing: Standing) -> Array:
@@ -139,7 +138,7 @@ class Game:
             return self._closing_turn(level)
 
         try:
-            with task(f"Solving a tiebreak of {players}", 1):
+            with task(f"Solving a tiebreak of {players}", None):
                 self._known[level] = self._fixed_point(play, np.full(players, 1 / players), 0.0)[0].tolist()
         except BaseException:
             forget()

@@ -62,6 +62,14 @@ def cached(rules: RuleSet, players: int) -> WinTable | None:
     return _read(_cached_path(rules, players), rules)
 
 
+def known(rules: RuleSet, players: int) -> WinTable:
+    """A shipped game is whole. Past three players only tiebreaks are shipped, and the cache adds final rounds."""
+    table = shipped(rules, players)
+    if table and players > 3 and (more := cached(rules, players)):
+        table.chances = more.chances | table.chances
+    return table or cached(rules, players) or WinTable()
+
+
 def keep(table: WinTable, rules: RuleSet, players: int) -> None:
     path = _cached_path(rules, players)
     with suppress(OSError):  # a full or read-only disk costs only the keeping
