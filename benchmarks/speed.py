@@ -1,4 +1,4 @@
-"""Speed and memory of the commands: python benchmarks/speed.py [solve ask proof strategies games validate simulate]"""
+"""Speed and memory of the commands: python benchmarks/speed.py [PART ...], where each part is a function here."""
 
 import contextlib
 import os
@@ -11,6 +11,7 @@ from statistics import median
 from common import TWO_SHOTGUNS, python, report, zdice
 
 SETS = ("base", "heroes-bus", "sequel-bus")
+EXPANSIONS = ("heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus")
 TABLE = ("--brains", "GGY", "--shotguns", "R", "--feet", "GY")
 
 
@@ -66,6 +67,11 @@ def proof(cache: str) -> None:
         report(f"solve --prove, {name}", zdice("solve", "--prove", "--rules", name))
 
 
+def fractions(cache: str) -> None:
+    for name in EXPANSIONS:
+        report(f"solve --exact, {name}", zdice("solve", "--exact", "--rules", name))
+
+
 def strategies(cache: str) -> None:
     zdice("odds", TWO_SHOTGUNS, cache=cache)
     for name in SETS:
@@ -85,10 +91,8 @@ def games(cache: str) -> None:
     report("solve --players 3 --fresh, base", zdice("solve", "--players", "3", "--fresh"))
     for scores in ("9,11", "9,11,4", "9,11,4,2,7"):
         report(f"ask --scores {scores}", zdice("ask", *TABLE, "--scores", scores, "--seat", "1", cache=cache, times=5))
-    report(
-        "ask --scores 14,9,11,4,2,7,3,10, final round",
-        zdice("ask", *TABLE, "--scores", "14,9,11,4,2,7,3,10", "--seat", "2"),
-    )
+    for scores in ("14,9,11,4", "14,9,11,4,2,7,3,10"):
+        report(f"ask --scores {scores}, final round", zdice("ask", *TABLE, "--scores", scores, "--seat", "2"))
     command = [sys.executable, "-u", "-m", "zdice", "coach", "--log", f"{cache}/game.csv"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=os.environ | {"ZDICE_CACHE": cache}
@@ -107,6 +111,11 @@ def games(cache: str) -> None:
             times.append(time.perf_counter() - began)
         coach.communicate()
     report("coach, a reply", f"median {median(times[1:]):.3f} s, slowest (the review) {max(times[1:]):.3f} s")
+
+
+def duels(cache: str) -> None:
+    for name in EXPANSIONS:
+        report(f"solve --players 2 --fresh, {name}", zdice("solve", "--players", "2", "--fresh", "--rules", name))
 
 
 def validate(cache: str) -> None:
@@ -153,6 +162,6 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--library"]:
         sys.exit(library(sys.argv[2]))
     with tempfile.TemporaryDirectory() as folder:
-        for part in (solve, ask, proof, strategies, games, validate, simulate):
+        for part in (solve, ask, proof, strategies, games, validate, simulate, fractions, duels):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(folder)

@@ -25,7 +25,7 @@ def write(name: str, folder: Path) -> None:
     for ending in ("md", "svg", "csv"):
         zdice("chart", "--rules", name, "--out", folder / f"{name}-card.{ending}")
     if name == "base":
-        for ending in ("md", "svg"):
+        for ending in ("md", "pdf"):
             zdice("chart", "--players", 2, "--out", folder / f"base-wins.{ending}")
 
 
@@ -35,14 +35,14 @@ def is_current(new: Path) -> bool:
     if new.suffix == ".json":
         made, kept = json.loads(new.read_text()), json.loads(old.read_text())
         return all(made.get(key) == kept.get(key) for key in ("exact", "tables", "edges", "ties", "undecided"))
-    return new.suffix == ".svg" or new.read_bytes() == old.read_bytes()
+    return new.suffix in (".svg", ".pdf") or new.read_bytes() == old.read_bytes()
 
 
 def summarise() -> None:
     lines = [
         "# Results\n",
         "Written by `python results/make.py`. Each set's JSON file has its proved bounds, and its fraction in full.",
-        "See also the [overview](overview.svg) and, for two players on `base`, [playing to win](base-wins.svg).\n",
+        "See also the [overview](overview.svg) and, for two players on `base`, [playing to win](base-wins.pdf).\n",
         "| rule set | brains a turn | digits in the denominator | widest bounds "
         "| decisions proved | exact ties | undecided | tables | edges | card |",
         "| --- |" + " ---: |" * 8 + " --- |",
