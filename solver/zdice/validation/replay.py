@@ -5,6 +5,7 @@ counted edges. When the nodes grow many, their counts are handed over and they a
 """
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from zdice.rules import turn
@@ -24,6 +25,12 @@ class Draw(NamedTuple):
     cup: Counts
     drawn: Counts
     aside: Counts | None  # once the cup has been refilled: the dice that must have stayed out
+
+
+class Hand(NamedTuple):
+    position: Position
+    draw: Draw
+    refill: bool
 
 
 def pick_up(ready: Position, roll: Roll, size: int | None = None) -> tuple[Position, Counts]:
@@ -65,6 +72,7 @@ def action_of(roll: Roll) -> Action:
     return Action.BUS if roll.bus else Action.ROLL
 
 
+@lru_cache(maxsize=1 << 12)
 def _check_faces(rules: RuleSet, roll: Roll) -> None:
     for kind, face in roll.throw:
         if not rules.dice[kind].has(face):
@@ -104,13 +112,15 @@ def hand_for(position: Position, roll: Roll) -> Position:
 class Node:
     """The positions that the turn may be in: one, unless Run Over left a doubt."""
 
-    __slots__ = ("brains", "edges", "low", "over", "positions", "refilled", "score", "taken")
+    __slots__ = ("brains", "dead", "edges", "hands", "low", "over", "positions", "refilled", "score", "taken")
 
     def __init__(self, positions: tuple[Position, ...], over: bool, refilled: bool = False) -> None:
         self.positions, self.over, self.refilled, self.brains = positions, over, refilled, positions[0].brains
-        self.score = self.brains if positions[0].lives > 0 else 0
+        self.dead = positions[0].lives <= 0
+        self.score = 0 if self.dead else self.brains
         self.low = not over and positions[0].cup_count < HAND  # how the cup is refilled may matter from here
         self.edges: dict[Roll, Edge] = {}
+        self.hands: dict[tuple[int, ...], list[Hand]] = {}
         self.taken: dict[tuple[object, ...], list[int]] = {}  # by action and context: how often, and the first line
 
 
@@ -142,31 +152,44 @@ class Replay:
     def extend(self, node: Node, roll: Roll) -> Edge:
         """The edge for a roll not yet seen here. Raises Impossible if no position allows it."""
         if node.over:
-            dead = node.positions[0].lives <= 0
-            why = f"{node.positions[0].shotguns} shotguns" if dead else "the Stop sign"
+            why = f"{node.positions[0].shotguns} shotguns" if node.dead else "the Stop sign"
             raise Impossible("a roll after the turn is over", f"a roll after {why}")
         _check_faces(self.rules, roll)
-        action, found, draws, failure = action_of(roll), [], set(), None
-        for position in node.positions:
+        found, failure = [], None
+        for hand, draw, refill in self._hands(node, roll):
             try:
-                ready = _prepare(position, action)
-                hand, drawn = pick_up(ready, roll)
                 left, over = landings(hand, roll)
             except Impossible as error:
                 failure = error
                 continue
             found += left
-            cup, *_, aside = zip(*ready.lots, strict=True)
-            refill = sum(cup) > position.cup_count
-            draws.add(Draw(cup, drawn, aside if refill or node.refilled else None))
+            refilled = refill or node.refilled
+            taken = (draw if len(node.positions) == 1 else None), refill
         if not found:
             assert failure
             raise failure
         positions = tuple(dict.fromkeys(found))
-        if (onward := self.nodes.get(key := (over, refill or node.refilled, *[p[1:] for p in positions]))) is None:
-            onward = self.nodes[key] = Node(positions, over, refill or node.refilled)
+        if (onward := self.nodes.get(key := (over, refilled, *[p[1:] for p in positions]))) is None:
+            onward = self.nodes[key] = Node(positions, over, refilled)
             self.size += 3
-        draw = draws.pop() if len(node.positions) == 1 else None
-        edge = node.edges[roll] = Edge(onward, action, draw, refill)
+        edge = node.edges[roll] = Edge(onward, action_of(roll), *taken)
         self.size += 1
         return edge
+
+    def _hands(self, node: Node, roll: Roll) -> list[Hand]:
+        """Each way that these dice can have been picked up here, whatever they then showed."""
+        if found := node.hands.setdefault((bool(roll.bus), *[kind for kind, _ in roll.throw]), []):
+            return found
+        self.size += 1
+        for position in node.positions:
+            try:
+                ready = _prepare(position, action_of(roll))
+                hand, drawn = pick_up(ready, roll)
+            except Impossible:
+                if not found and position is node.positions[-1]:
+                    raise
+                continue
+            cup, *_, aside = zip(*ready.lots, strict=True)
+            refill = sum(cup) > position.cup_count
+            found.append(Hand(hand, Draw(cup, drawn, aside if refill or node.refilled else None), refill))
+        return found

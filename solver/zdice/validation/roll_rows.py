@@ -1,6 +1,7 @@
 """Turns from a table with a row for each roll."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import itemgetter
 
 from zdice.errors import InputError, quoted
@@ -31,6 +32,11 @@ def _renumbered(new: str, old: str) -> bool:
     return new != old and new.isdecimal() and old.isdecimal()
 
 
+@lru_cache(maxsize=1 << 10)
+def _score(text: str) -> int | None:
+    return whole_number(text, "score") if text.strip() else None
+
+
 def _same_turn(key: tuple[str, ...], last: tuple[str, ...]) -> bool:
     """A blank cell repeats the one above it."""
     return all(not new or label_of(new) == label_of(old) for new, old in zip(key, last, strict=True))
@@ -49,26 +55,27 @@ def turns(rules: RuleSet, rows: Rows, columns: Columns, header: list[str], notes
 
     thrown = cells_of("die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up", "action")
     whose, rest = cells_of("game", "player", "turn", "round"), cells_of("roll", "score")
-    known: dict[tuple[str, ...], tuple[Roll, str]] = {}
+    known: dict[str, tuple[Roll, str]] = {}  # one joined key is found faster than nine
+    blank, blanks = [""], [""] * (width + 1)  # the last cell stands for any column that is absent
     turn, last_key, last_count = None, ("",) * 4, 0
     restarts, runs_on = False, 0
     broken: tuple[int, Exception, tuple[str, ...]] | None = None  # a line is forgiven only if it is the last
     for number, cells in rows:
         short = len(cells) < needed
-        cells += [""] * (max(width - len(cells), 0) + 1)
+        cells += blanks[len(cells) :] if len(cells) < width else blank
         try:
-            if (found := known.get(words := thrown(cells))) is None:
+            if (found := known.get(joined := "\0".join(words := thrown(cells)))) is None:
                 if len(known) > 100_000:
                     known.clear()
                 if heading(words[8]) not in _ACTION_WORDS:
                     raise InputError(f"unknown action {quoted(words[8])}; it is stop, roll, bus or bust")
                 dice = list(zip(words[:6:2], words[1:6:2], strict=True))
-                found = known[words] = read_roll(rules, dice, *words[6:8]), _ACTION_WORDS[heading(words[8])]
+                found = known[joined] = read_roll(rules, dice, *words[6:8]), _ACTION_WORDS[heading(words[8])]
             count_text, score_text = rest(cells)
             count = (
                 int(count_text) if count_text.isdecimal() else whole_number(count_text, "roll") if count_text else None
             )
-            score = whole_number(score_text, "score") if score_text and score_text.strip() else None
+            score = _score(score_text) if score_text else None
         except InputError as error:
             if not is_aside(number, cells, header, notes):
                 if broken:

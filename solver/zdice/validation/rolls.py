@@ -177,14 +177,13 @@ class RollCheck:
                 self.report.add_event("a wrong count", turn.lines[count - 1], text)
         if said := turn.actions[-1]:
             self.counts["ends named"] += said in ("stop", "bust")
-            dead = end.positions[0].lives <= 0
-            if said == "bust" and not dead:
+            if said == "bust" and not end.dead:
                 self.actions.add_event(
                     "a wrong action", line, f"a bust with {plural(end.positions[0].shotguns, 'shotgun')}"
                 )
             elif said in ("roll", "bus") and not end.over:
                 self.actions.add_event("a wrong action", line, f"the action is {said}, but the turn has no more rolls")
-        if "stop" in turn.actions[:-1] or "bust" in turn.actions[:-1]:
+        if "stop" in (before := turn.actions[:-1]) or "bust" in before:
             self.actions.add_event("a wrong action", turn.lines[0], "the turn goes on after it is said to end")
 
     def _empty(self) -> None:
