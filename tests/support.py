@@ -24,6 +24,10 @@ EVERY_SET = [pytest.param(name, marks=[pytest.mark.large] * (name in LARGE)) for
 ALL_LARGE = [pytest.param(name, marks=[pytest.mark.large] * (name not in ("base", "base-bus"))) for name in BUILT_IN]
 
 
+def slow(*cases):
+    return [pytest.param(case, marks=pytest.mark.large) for case in cases]
+
+
 def lines_of(name):
     return [json.loads(line) for line in (DATA / name).read_text().splitlines()]
 

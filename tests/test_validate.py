@@ -3,12 +3,13 @@ import re
 
 import pytest
 
-from support import ALL_LARGE, TWO_SHOTGUNS
+from support import ALL_LARGE, TWO_SHOTGUNS, slow
 from zdice import assert_consistent, simulate, validate
 from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
 
 HEADER = "turn,roll,die1,face1,die2,face2,die3,face3,bus,gave_up,action,score\n"
 REFILLS = {"fresh-refill", "refill-shotguns"}
+SUBTLE = ("fresh-refill", "refill-shotguns", "biased-draw")
 BOT = ["--strategy", TWO_SHOTGUNS]
 
 PROSE = """Round 1, Player 1, Roll 1
@@ -67,7 +68,7 @@ def test_the_simulator_and_the_solver_agree(name, played, checked):
 
 
 @pytest.mark.parametrize(
-    "setting", ["refill=never", "refill=below-three", "refill=leftovers-first", "leave_bus=only-chasing"]
+    "setting", ["refill=never", *slow("refill=below-three", "refill=leftovers-first", "leave_bus=only-chasing")]
 )
 def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, checked):
     rule = "stop when shotguns >= 2; bus when rolls == 2"
@@ -78,7 +79,7 @@ def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, ch
     )
 
 
-@pytest.mark.parametrize("fault", TURN_FAULTS)
+@pytest.mark.parametrize("fault", [*(f for f in TURN_FAULTS if f not in SUBTLE), *slow(*SUBTLE)])
 def test_each_fault_in_a_turn_is_named_first(fault, played, checked):
     log = played(TWO_SHOTGUNS, "--turns", 20_000, "--log", "rolls", "--fault", fault)
     assert checked(log, *BOT, status=1)["suspects"][0]["name"] in (REFILLS if fault in REFILLS else {fault})

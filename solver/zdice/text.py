@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -62,7 +63,7 @@ def read_lines(path: str | os.PathLike[str], *, tidy: bool = True) -> Iterator[s
                 raise InputError(f"{path} is a workbook or an archive; save it as CSV")
             stream = io.TextIOWrapper(raw, _encoding(head), "zdice-1252")
             stack.callback(stream.detach)
-            for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE + 2), ""), 1):
+            for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE + 2), ""), 1):
                 text = line.rstrip("\n\x1a")
                 if len(text) > LONGEST_LINE:
                     raise InputError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")

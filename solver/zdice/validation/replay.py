@@ -125,10 +125,11 @@ class Node:
 
 
 class Edge:
-    __slots__ = ("action", "draw", "node", "refill", "times")
+    __slots__ = ("action", "draw", "node", "refill", "tally", "times")
 
     def __init__(self, node: Node, action: Action, draw: Draw | None, refill: bool) -> None:
         self.node, self.action, self.draw, self.refill, self.times = node, action, draw, refill, 0
+        self.tally: list[int] | None = None  # its entry in `Node.taken`, where the context never changes
 
 
 class Replay:

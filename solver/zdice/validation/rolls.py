@@ -1,6 +1,6 @@
 """Checking a roll log: every turn is replayed, and then the counts are tested."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from math import exp
@@ -31,16 +31,17 @@ class RollCheck:
         self.replay, self.draws, self.decisions = Replay(rules), Draws(rules), Decisions(rules, report)
         self.kept: dict[str, list[Seen]] = {sort: [] for sort in KEPT}
         self.games: dict[bool, list[PlayedOut]] = {True: [], False: []}  # some sound ones, and some not
-        self.counts = Counter[str]()
+        self.counts: dict[str, int] = defaultdict(int)
+        self._one_context = len(strategies) < 2 and not any(one.uses_rolls or one.uses_scores for one in strategies)
         self.players: dict[str | None, int] = {}
-        self.totals: dict[str | None, int] = Counter()
+        self.totals: dict[str | None, int] = defaultdict(int)
         # Logs differ in what these two columns mean, so their faults count only once the meaning is known.
         self.scores, self.actions = Report(0.0), Report(0.0)
 
     def run(self, turns: Iterator[Turn]) -> None:
         game: list[Turn] = []
         for turn in turns:
-            if game and (turn.game != game[0].game or turn.game is None or turn.player is None):
+            if game and (turn.game is None or turn.player is None or turn.game != game[0].game):
                 self._game(game, last=False)
                 game = []
             game.append(turn)
@@ -140,8 +141,12 @@ class RollCheck:
                 flagged = True
                 break
             edge.times += 1
-            if count:
-                node.taken.setdefault((edge.action, strategy, count * timed, standing), [0, turn.lines[count]])[0] += 1
+            if edge.tally:
+                edge.tally[0] += 1
+            elif count:
+                tally = node.taken.setdefault((edge.action, strategy, count * timed, standing), [0, turn.lines[count]])
+                tally[0] += 1
+                edge.tally = tally if self._one_context else None
             node, low = edge.node, low or edge.node.low
             path.append(node)
         else:
