@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import ROOT, TWO_SHOTGUNS
+from support import ROOT, TWO_SHOTGUNS, slow
 from zdice import advise, load_rules, odds, position, solve
 from zdice.advice.wording import headline
 from zdice.coach.session import Moment
@@ -126,7 +126,7 @@ def tap(page, here):
 
 
 @pytest.mark.peer
-@pytest.mark.parametrize("name", ["base", "base-bus", pytest.param("sequel-bus", marks=pytest.mark.large)])
+@pytest.mark.parametrize("name", ["base", "base-bus", *slow("sequel-bus")])
 def test_the_page_gives_the_advice_that_ask_does(name, phone, zdice_cli, tmp_path):
     zdice_cli("chart", "--rules", name, "--out", "card.html")
     assert (tmp_path / "card.html").stat().st_size < 5_000_000

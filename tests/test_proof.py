@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from support import ALL_LARGE, VALUES, mini
+from support import ALL_LARGE, VALUES, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, prove, solve
 from zdice.engine.iterate import maximise_score
 from zdice.engine.policy import STOP
@@ -37,7 +37,7 @@ def test_every_decision_is_proved(name):
     [
         mini("heroes-bus"),
         mini("santa", 3, **{"dice.yellow.count": 5}),
-        *(pytest.param(n, marks=pytest.mark.large) for n in ("heroes", "santa", "sequel", "base-bus")),
+        *slow("heroes", "santa", "sequel", "base-bus"),
     ],
 )
 def test_fractions_lie_within_the_proved_bounds(rules):

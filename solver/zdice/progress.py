@@ -17,8 +17,8 @@ def task(label: str, total: float | None) -> AbstractContextManager[Advance]:
 
 
 @contextmanager
-def shown_by(display: Display | None) -> Iterator[None]:
-    """Send the tasks begun inside this block to `display`, or with None, nowhere."""
+def shown_by(display: Display) -> Iterator[None]:
+    """Send the tasks begun inside this block to `display`."""
     token = _display.set(display)
     try:
         yield

@@ -31,9 +31,10 @@ def slips(strategy: Strategy, found: Spread) -> list[Slip]:
     met = np.flatnonzero(found.visits[: policy.start[process.layout.count]] > RARE)
     decision = np.searchsorted(policy.start, met, "right") - 1
     lane, choice, visits = met - policy.start[decision], policy.choice[:, met], found.visits[met]
-    links = link.take(first[decision] + np.array([[0], [1]]), mode="clip")
+    options = first[decision] + np.array([[0], [1]])  # a table has two at most
+    links = link.take(options, mode="clip")
     premiums = rough_premiums(process.graph, *solve(strategy.rules)._rows(), links, lane, floor[decision] + lane)
-    premiums *= first[decision] + np.array([[0], [1]]) < first[decision + 1]
+    premiums *= options < first[decision + 1]
     played = policy.chance @ np.where(choice == STOP, 0.0, np.where(choice == 0, *premiums))
     stakes = visits * (premiums.max(axis=0, initial=0.0) - played)
     dearest = []

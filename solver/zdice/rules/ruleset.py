@@ -51,12 +51,12 @@ class RuleSet:
         """A digest of all that affects a turn, and of nothing else."""
         dice = [(d.number, [(str(f), n) for f, n in d.faces], d.hero, d.present, d.drink) for d in self.dice]
         bus = [(str(face), sides) for face, sides in self.bus]
-        return _digest((dice, bus, self.shotguns, self.refill, bool(bus) and self.leave_bus))
+        return digest((dice, bus, self.shotguns, self.refill, bool(bus) and self.leave_bus))
 
     @cached_property
     def game_fingerprint(self) -> str:
         """A digest of all that affects a game. Saved games hold it, so it must never change for the same rules."""
-        return _digest((self.fingerprint, self.target, self.ending, self.tiebreak))
+        return digest((self.fingerprint, self.target, self.ending, self.tiebreak))
 
     @cached_property
     def words(self) -> dict[str, int]:
@@ -91,7 +91,7 @@ class RuleSet:
         return self.shotguns + (item is Face.HELMET)
 
 
-def _digest(content: object) -> str:
+def digest(content: object) -> str:
     return hashlib.sha256(repr(content).encode()).hexdigest()[:20]
 
 

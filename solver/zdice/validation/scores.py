@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import lru_cache
-from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from scipy import special
 from zdice.engine.graph import Array
 from zdice.errors import InputError
 from zdice.progress import task
-from zdice.rules.ruleset import RuleSet
+from zdice.rules.ruleset import RuleSet, digest
 from zdice.simulator.faults import TURN_FAULTS, can_plant
 from zdice.simulator.turns import Simulator, batches
 from zdice.solution.cache import Cached
@@ -48,8 +47,8 @@ class Expected(NamedTuple):
 def faulty_turns(rules: RuleSet, strategy: Strategy, turns: int) -> dict[str, Expected]:
     """What the strategy scores under each known fault and each other option. A rule's are kept in the cache."""
     if isinstance(strategy, Rule):
-        asked = repr((strategy.name, turns, rules.target, sorted(rules.words.items())))
-        key = f"faults-{rules.fingerprint}-{sha256(asked.encode()).hexdigest()[:16]}"
+        asked = digest((strategy.name, turns, rules.target, sorted(rules.words.items())))
+        key = f"faults-{rules.fingerprint}-{asked}"
         found = Cached(key, lambda: (_simulated(rules, strategy, turns), {})).facts
     else:
         found = _simulated(rules, strategy, turns)
