@@ -3,8 +3,8 @@
 from common import report
 
 import zdice
-from zdice.game.advisor import Win
 from zdice.game.solver import game_of
+from zdice.game.winning import Win
 
 rules = zdice.load_rules("base")
 solved, approximate, game = Win(rules), Win(rules, approximate=True), game_of(rules, 3)

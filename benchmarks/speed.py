@@ -39,18 +39,19 @@ def library(name: str) -> None:
     import random
 
     import zdice as z
-    from zdice.rules import chance, turn
+    from zdice.rules import chance, moves
 
     rules, positions, dice = z.load_rules(name), set(), random.Random(1)
     while len(positions) < 500:
         ready = z.position(rules)
         while ready:
             results = list(chance.outcomes(ready))
-            here, sign, *_ = dice.choices(results, [ways / total for *_, ways, total in results])[0]
-            if here.lives <= 0 or sign:
+            played, _ = dice.choices(results, [float(share) for _, share in results])[0]
+            if played.ended:
                 break
+            here = played.onward[0]
             positions.add(here)
-            ready = None if (best := z.advise(here).best) == "stop" else turn.prepare(here, best)
+            ready = None if (best := z.advise(here).best) == "stop" else moves.prepare(here, best)
     for part in ("best", "actions"):
         times = []
         for here in positions:

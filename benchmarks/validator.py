@@ -8,8 +8,8 @@ from common import TWO_SHOTGUNS, report
 from scipy.stats import binom
 
 import zdice
-from zdice.game.strategy import read_strategy
-from zdice.rules.files import BUILT_IN
+from zdice.game.spelling import read_strategy
+from zdice.reading.rule_files import BUILT_IN
 from zdice.simulator import logs
 from zdice.simulator.faults import TURN_FAULTS
 from zdice.simulator.turns import Simulator

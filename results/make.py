@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from zdice.rules.files import BUILT_IN
+from zdice.reading.rule_files import BUILT_IN
 
 HERE = Path(__file__).parent
 

@@ -5,7 +5,11 @@ import sys
 import pytest
 from hypothesis import settings
 
+from support import ROOT
 from zdice.cli import main
+
+# Commands run as subprocesses test the checkout too, not an installed copy.
+os.environ["PYTHONPATH"] = str(ROOT / "solver")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -8,10 +8,9 @@ import pytest
 from scipy import sparse
 
 from zdice import load_rules
-from zdice.rules import turn
+from zdice.reading.rule_files import BUILT_IN
+from zdice.rules import moves
 from zdice.rules.chance import outcomes
-from zdice.rules.dice import Sign
-from zdice.rules.files import BUILT_IN
 from zdice.rules.position import Action, start
 
 ROOT = Path(__file__).parents[1]
@@ -46,11 +45,9 @@ def mini(name, shotguns=2, **settings):
 def brute_force(rules, payoff=lambda brains: brains, cap=14):
     """Each action's worth in every real position, by value iteration. With `cap` brains one must stop."""
     positions, number = [start(rules)], {start(rules): 0}
-    choices, moves, banked, endings = [], [], [], {}
+    choices, edges, banked, endings = [], [], [], {}
 
-    def ending(landed, sign):
-        """The positions that the player may pick among."""
-        left = turn.run_over(landed).values() if sign is Sign.RUN_OVER else [landed]
+    def ending(left):
         for position in left:
             if position not in number:
                 number[position] = len(positions)
@@ -58,15 +55,15 @@ def brute_force(rules, payoff=lambda brains: brains, cap=14):
         return endings.setdefault(tuple(number[position] for position in left), len(endings))
 
     for position in positions:
-        for action in turn.legal_actions(position) if position.brains < cap else [Action.STOP]:
+        for action in moves.legal_actions(position) if position.brains < cap else [Action.STOP]:
             banked.append(payoff(position.brains) if action is Action.STOP else 0.0)
-            for landed, sign, ways, total in [] if action is Action.STOP else outcomes(turn.prepare(position, action)):
-                if landed.lives > 0 and sign is Sign.STOP:
-                    banked[-1] += ways / total * payoff(landed.brains)
-                elif landed.lives > 0:
-                    moves.append((len(choices), ending(landed, sign), ways / total))
+            for played, chance in [] if action is Action.STOP else outcomes(moves.prepare(position, action)):
+                if played.ended == "sign":
+                    banked[-1] += float(chance) * payoff(played.score)
+                elif not played.ended:
+                    edges.append((len(choices), ending(played.onward), float(chance)))
             choices.append((position, action))
-    rows, columns, chances = zip(*moves, strict=True)
+    rows, columns, chances = zip(*edges, strict=True)
     matrix = sparse.csr_array((chances, (rows, columns)), (len(choices), len(endings)))
     owners = np.array([number[position] for position, _ in choices])
     picks = np.array([[*among, *among[:1] * 8][:8] for among in endings])

@@ -9,7 +9,7 @@ import pytest
 import zdice
 from support import VALUES
 from zdice import InputError, advise, position, survey
-from zdice.game.strategy import read_strategy
+from zdice.game.spelling import read_strategy
 from zdice.simulator.turns import Simulator
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from support import VALUES
 from zdice import load_rules, position
-from zdice.solution import cache
-from zdice.solution.brains import Solution
+from zdice.storage import cache
+from zdice.turn.brains import Solution
 
 BASE = pytest.approx(VALUES["optimal_turn"]["base"], abs=1e-9)
 
@@ -21,7 +21,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_a_solution_is_computed_once(folder, monkeypatch):
     Solution(load_rules())
-    monkeypatch.setattr("zdice.solution.compute.compute", None)
+    monkeypatch.setattr("zdice.turn.compute.compute", None)
     assert Solution(load_rules("base", name="renamed")).value == BASE
 
 
@@ -36,11 +36,11 @@ def test_a_solution_is_computed_once(folder, monkeypatch):
 )
 def test_damage_is_noticed_and_mended(damage, folder):
     here = position(brains="GGY", shotguns="R", feet="GY")
-    expected = Solution(load_rules())._known_premiums(here)
+    expected = Solution(load_rules()).known_premiums(here)
     (path,) = folder.iterdir()
     whole = path.read_bytes()
     path.write_bytes(damage(whole))
-    assert Solution(load_rules())._known_premiums(here) == expected
+    assert Solution(load_rules()).known_premiums(here) == expected
     assert path.read_bytes() == whole
 
 

@@ -8,12 +8,12 @@ from support import ROOT, TWO_SHOTGUNS, slow
 from zdice import advise, load_rules, odds, position, solve
 from zdice.advice.wording import headline
 from zdice.coach.session import Moment
-from zdice.game.strategy import read_strategy
-from zdice.rules.game import Standing
+from zdice.game.spelling import read_strategy
+from zdice.reading.logged_rolls import read_roll
 from zdice.rules.position import start
+from zdice.rules.standing import Standing
 from zdice.simulator import logs
 from zdice.simulator.turns import Simulator
-from zdice.validation.records import read_roll
 
 NASTY = "=<img src=x onerror=alert(1)>$\\frac{$|[a](b)"
 

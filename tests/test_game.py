@@ -7,12 +7,12 @@ import pytest
 
 from support import EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
 from zdice import advise, load_rules, match, position
-from zdice.game import dependent, tables
-from zdice.game.advisor import solve_for_win
+from zdice.game import dependent, win_table
 from zdice.game.solver import Game
-from zdice.game.strategy import read_strategies
-from zdice.rules.game import Standing
+from zdice.game.spelling import read_strategies
+from zdice.game.winning import solve_for_win
 from zdice.rules.ruleset import OPTIONS
+from zdice.rules.standing import Standing
 from zdice.simulator.games import play_games
 
 WIN_WIN, ALL_YELLOW, FIXED = VALUES["first_seat_wins"]
@@ -61,7 +61,7 @@ def test_no_score_cap_shows(zdice_json):
 )
 def test_shipped_tables_pass_a_bellman_step(name, players):
     rules = load_rules(name)
-    chances = tables.shipped(rules, players).chances
+    chances = win_table.shipped(rules, players).chances
     assert sum(not standing.closing for standing in chances) == players * 13**players
     opening, middle = Standing((0,) * players), Standing((11, 7, 12)[:players], 1)
     for standing in [opening, middle, *(list(chances)[::23] if name == "base" else ())]:
@@ -72,7 +72,7 @@ def test_shipped_tables_pass_a_bellman_step(name, players):
 
 def test_shipped_tiebreaks_pass_a_bellman_step():
     rules = load_rules()
-    chances = tables.shipped(rules, 8).chances
+    chances = win_table.shipped(rules, 8).chances
     levels = [standing for standing in chances if standing.seat == 0 and not any(standing.scores)]
     assert sorted(len(level.scores) for level in levels) == list(range(2, 9))
     for standing in [*levels, *list(chances)[::61]]:
@@ -90,7 +90,7 @@ def test_a_tampered_table_is_ignored(tmp_path):
     text = (ROOT / "models" / "wins" / "base-2.json").read_text()
     assert "--fresh" in json.loads(text)["command"]
     (tmp_path / "t.json").write_text(text.replace("0.4647", "0.9647"))
-    assert tables._read(tmp_path / "t.json", load_rules()) is None
+    assert win_table._read(tmp_path / "t.json", load_rules()) is None
 
 
 def test_an_interrupted_solve_resumes(monkeypatch):

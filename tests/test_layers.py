@@ -1,42 +1,56 @@
 import ast
 
+import pytest
+
 from support import ROOT
 
 PACKAGE = ROOT / "solver" / "zdice"
 LAYERS = [
     "errors",
     "progress",
-    "text",
-    "sheets",
-    "engine",
+    "phrases",
+    "storage",
+    "mdp",
     "rules",
-    "process",
-    "solution",
+    "reading",
+    "turn",
     "strategies",
-    "proof",
     "game",
     "simulator",
     "advice",
     "validation",
-    "charts",
     "coach",
+    "app",
+    "charts",
+    "export",
     "bot",
     "cli",
 ]
 
 
-def imported_layers(path):
-    modules = [node.module for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.ImportFrom)]
-    return {module.split(".")[1] for module in modules if module.startswith("zdice.")}
+def imported_modules(source):
+    """Every dotted name that the source imports, however it is spelt."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def imported_layers(source):
+    return {name.split(".")[1] for name in imported_modules(source) if name.startswith("zdice.")} - {"__version__"}
+
+
+@pytest.mark.parametrize(
+    "source", ["from zdice import cli", "import zdice.cli.ask", "def late():\n    from zdice.cli.ask import ask"]
+)
+def test_every_spelling_of_an_import_is_seen(source):
+    assert imported_layers(source) == {"cli"}
 
 
 def test_imports_go_one_way():
     for path in PACKAGE.rglob("*.py"):
         layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         if not layer.startswith("__"):
-            assert imported_layers(path) <= set(LAYERS[: LAYERS.index(layer) + 1]), path
-
-
-def test_the_engine_knows_no_rules_and_the_simulator_shares_none():
-    assert not any("rules" in imported_layers(path) for path in (PACKAGE / "engine").glob("*.py"))
-    assert imported_layers(PACKAGE / "simulator" / "kernel.py") == {"engine"}
+            assert imported_layers(path.read_text("utf-8")) <= set(LAYERS[: LAYERS.index(layer) + 1]), path

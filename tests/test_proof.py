@@ -6,12 +6,12 @@ from scipy import sparse
 
 from support import ALL_LARGE, VALUES, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, prove, solve
-from zdice.engine.iterate import maximise_score
-from zdice.engine.policy import STOP
-from zdice.process.build import process_of
-from zdice.proof.check import Refuted, check
-from zdice.proof.prove import settle_close_calls
-from zdice.text import fraction_text, short_fraction
+from zdice.mdp.checker import Refuted, check
+from zdice.mdp.iterate import maximise_score
+from zdice.mdp.policy import STOP
+from zdice.phrases import fraction_text, short_fraction
+from zdice.turn.builder import process_of
+from zdice.turn.proof import settle_close_calls
 
 
 def test_the_base_fraction_digit_for_digit(zdice_json):
@@ -54,7 +54,7 @@ def test_the_tail_is_summed_in_closed_form():
 
 
 def test_bounds_stand_in_where_fractions_are_out_of_reach(zdice_cli, zdice_json, monkeypatch):
-    monkeypatch.setattr("zdice.proof.exact.MOST_EDGES", 0)
+    monkeypatch.setattr("zdice.turn.exact.MOST_EDGES", 0)
     assert "out of reach" in zdice_cli("solve", "--exact")[2]
     answer = zdice_json("ask", "--brains", "GGY", "--shotguns", "RR", "--exact")
     roll = answer["actions"]["roll"]
@@ -90,7 +90,7 @@ def test_a_wrong_action_is_caught(claims):
 
 def test_exact_arithmetic_tells_a_loss_from_a_tie(claims):
     graph, _, _, policy = claims
-    step, _ = process_of(load_rules()).layout.locate(position(feet="GGG"))
+    step, _ = process_of(load_rules()).numbering.locate(position(feet="GGG"))
     stop_rather_than_roll = np.array([[step, lane, -1, 0, step, lane] for lane in (323, 324, 325, 326)])
     assert settle_close_calls(graph, policy, 400, stop_rather_than_roll) == (2, 1, 1)
 

@@ -2,7 +2,7 @@ import pytest
 
 from support import DATA
 from zdice import load_rules, solve
-from zdice.rules.files import BUILT_IN
+from zdice.reading.rule_files import BUILT_IN
 
 HEAD = 'format = 1\nextends = "base"\n'
 

@@ -6,33 +6,30 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zdice import load_rules, position
-from zdice.coach.typed import read_typed_roll
-from zdice.rules import turn
+from zdice import InputError, load_rules, play, position
+from zdice.reading.rule_files import BUILT_IN
+from zdice.reading.typed_rolls import read_typed_roll
+from zdice.rules import moves
 from zdice.rules.chance import bust_chance, outcomes
 from zdice.rules.dice import Sign
-from zdice.rules.files import BUILT_IN
-from zdice.rules.game import Standing, after_turn, standing_from
+from zdice.rules.play import action_of
 from zdice.rules.position import Action, Bus, start
-from zdice.validation.replay import hand_for
+from zdice.rules.standing import Standing, after_turn, standing_from
 
 STOP, ROLL, BUS = Action
 
 
 def rolled(before, words):
-    """The position after a roll, and the sign that is yet to take effect."""
     before = start(load_rules(before)) if isinstance(before, str) else before
-    roll = read_typed_roll(before.rules, words)
-    outcome = turn.resolve(before.rules, roll.throw, roll.bus, before.item == "drink")
-    return turn.after(hand_for(before, roll), outcome), outcome.sign
+    return play(before, action_of(read_typed_roll(before.rules, words)), words)
 
 
 def after(before, words):
-    return rolled(before, words)[0]
+    return rolled(before, words).position
 
 
 def losses(here):
-    return {loss and loss.name(here.rules): left for loss, left in turn.run_over(here).items()}
+    return {loss and loss.name(here.rules): left for loss, left in moves.run_over(here).items()}
 
 
 def test_the_dice_have_their_faces():
@@ -61,7 +58,7 @@ def test_each_cup_is_the_same_with_or_without_the_bus(name, cup):
 
 
 def test_the_first_roll_is_compulsory_and_never_the_bus():
-    assert turn.legal_actions(position("base-bus")) == [ROLL]
+    assert moves.legal_actions(position("base-bus")) == [ROLL]
 
 
 def test_brains_are_piled_shotguns_set_aside_and_feet_held():
@@ -74,8 +71,8 @@ def test_a_double_counts_two():
 
 
 def test_a_roll_keeps_the_feet_and_draws_up_to_three():
-    ready = turn.prepare(position(brains="G", feet="RR"), ROLL)
-    assert {landed.cup_count for landed, *_ in outcomes(ready)} == {9}
+    ready = moves.prepare(position(brains="G", feet="RR"), ROLL)
+    assert {played.position.cup_count for played, _ in outcomes(ready)} == {9}
     assert ready.feet == {"red": 2}
 
 
@@ -84,14 +81,14 @@ def test_the_draw_is_uniform_without_replacement():
 
 
 def test_leaving_the_bus_loses_it():
-    assert turn.prepare(position("base-bus", brains="GG", bus="riding"), ROLL).bus is Bus.GONE
-    assert turn.legal_actions(position("base-bus", brains="GGG", bus="gone")) == [STOP, ROLL]
+    assert moves.prepare(position("base-bus", brains="GG", bus="riding"), ROLL).bus is Bus.GONE
+    assert moves.legal_actions(position("base-bus", brains="GGG", bus="gone")) == [STOP, ROLL]
 
 
 def test_only_chasing_forbids_leaving_with_no_feet():
     rules = load_rules("base-bus", leave_bus="only-chasing")
-    assert turn.legal_actions(position(rules, brains="GG", bus="riding")) == [STOP, BUS]
-    assert ROLL in turn.legal_actions(position(rules, brains="G", feet="G", bus="riding"))
+    assert moves.legal_actions(position(rules, brains="GG", bus="riding")) == [STOP, BUS]
+    assert ROLL in moves.legal_actions(position(rules, brains="G", feet="G", bus="riding"))
 
 
 def test_catching_the_bus_keeps_the_feet_and_replaces_one_draw():
@@ -101,14 +98,14 @@ def test_catching_the_bus_keeps_the_feet_and_replaces_one_draw():
 
 def test_the_bus_cannot_be_caught_with_three_feet_and_declining_leaves_it():
     here = position("base-bus", feet="GGG")
-    assert turn.legal_actions(here) == [STOP, ROLL]
-    assert BUS in turn.legal_actions(after(here, "gb gb gf"))
+    assert moves.legal_actions(here) == [STOP, ROLL]
+    assert BUS in moves.legal_actions(after(here, "gb gb gf"))
 
 
 def test_staying_on_the_bus_discards_the_feet_until_a_refill():
     landed = after(position("base-bus", brains="GG", feet="RR", bus="riding"), "yb yb bus 1 brain")
     assert landed == position("base-bus", brains="GGYY", discarded="RR", brain_tokens=1, bus="riding")
-    assert turn.prepare(landed, ROLL).cup["red"] == 1
+    assert moves.prepare(landed, ROLL).cup["red"] == 1
 
 
 def test_a_discarded_hero_is_not_rescued():
@@ -120,17 +117,17 @@ def test_a_refill_takes_the_pile_and_discards_and_keeps_the_brains_as_tokens():
     here = position(
         "sequel-bus", brains="4g2y hunk santa-double", discarded="G hottie", shotguns="R", feet="R", bus="gone"
     )
-    ready = turn.prepare(here, ROLL)
+    ready = moves.prepare(here, ROLL)
     assert (ready.brain_tokens, ready.brains, ready.feet) == (10, 10, {"red": 1})
     assert ready.cup == {"green": 5, "yellow": 2, "red": 1, "hunk": 1, "hottie": 1, "santa": 1}
 
 
 def test_the_refill_comes_after_the_feet_are_discarded():
-    assert turn.prepare(position("base-bus", brains="6g4y", feet="RR", bus="riding"), BUS).cup_count == 13
+    assert moves.prepare(position("base-bus", brains="6g4y", feet="RR", bus="riding"), BUS).cup_count == 13
 
 
 def test_santa_as_an_item_stays_out_through_a_refill():
-    assert "santa" not in turn.prepare(position("santa", brains="5g4y1r", item="helmet"), ROLL).cup
+    assert "santa" not in moves.prepare(position("santa", brains="5g4y1r", item="helmet"), ROLL).cup
 
 
 @pytest.mark.parametrize(
@@ -139,19 +136,19 @@ def test_santa_as_an_item_stays_out_through_a_refill():
 )
 def test_when_the_cup_is_refilled(refill, feet, cup, hand):
     here = position(load_rules("base", refill=refill), brains="6g4y" + "r" * (not feet), feet=feet)
-    ready = turn.prepare(here, ROLL)
+    ready = moves.prepare(here, ROLL)
     assert (ready.cup_count, ready.feet_count) == (cup, hand)
 
 
 def test_below_three_refills_even_with_nothing_to_draw():
     assert (
-        turn.prepare(position(load_rules("base", refill="below-three"), brains="6g2y", feet="RRR"), ROLL).cup_count
+        moves.prepare(position(load_rules("base", refill="below-three"), brains="6g2y", feet="RRR"), ROLL).cup_count
         == 10
     )
 
 
 def test_with_no_refill_a_short_cup_forbids_the_roll():
-    assert turn.legal_actions(position(load_rules("base", refill="never"), brains="6g4y1r")) == [STOP]
+    assert moves.legal_actions(position(load_rules("base", refill="never"), brains="6g4y1r")) == [STOP]
 
 
 def test_the_helmet_counts_in_the_roll_that_brings_it():
@@ -203,8 +200,51 @@ def test_a_dead_end_brain_is_not_rescued_by_the_same_roll():
 
 
 def test_three_shotguns_kill_even_at_the_stop_sign():
-    landed, sign = rolled(position("base-bus", brains="GG", shotguns="R"), "rs rs bus stop")
-    assert (landed.lives, sign) == (0, Sign.STOP)
+    played = rolled(position("base-bus", brains="GG", shotguns="R"), "rs rs bus stop")
+    assert (played.position.lives, played.ended, played.score, played.events) == (0, "bust", 0, (("bust", "", ()),))
+
+
+def test_the_stop_sign_banks_the_brains():
+    played = rolled(position("base-bus", brains="GG", shotguns="R"), "gb rs bus stop")
+    assert (played.ended, played.score, played.onward) == ("sign", 3, [])
+
+
+def test_a_move_tells_of_its_events_in_order():
+    here = position("sequel-bus", brains="5g1y1r hottie", discarded="R", feet="YR", bus="riding")
+    assert rolled(here, "santa drink, hunk feet, dead end").events[0] == ("discard", "", ("yellow", "red"))
+    here = position("sequel-bus", brains="5g2y1r hottie santa", feet="R hunk", bus="gone")
+    assert [event.kind for event in rolled(here, "hunk shotgun, rs, rs").events] == ["rescue", "bust"]
+    here = position("sequel", brains="5g2y2r hottie santa", feet="R hunk")
+    refill, item = rolled(here, "hunk shotgun, rs, santa helmet").events
+    assert (refill.kind, len(refill.dice), item) == ("refill", 11, ("item", "helmet", ()))
+
+
+def test_run_over_offers_its_choices_or_makes_the_only_one():
+    played = rolled(position("base-bus", brains="GG", feet="R"), "rb gf run over")
+    assert (list(played.choices), played.score, played.position.brains) == (["green", "red"], 2, 3)
+    played = rolled(position("base-bus", brains="GG", feet="R"), "rf gf run over")
+    assert (played.choices, played.position) == ({}, position("base-bus", brains="G", feet="GR", bus="gone"))
+
+
+@pytest.mark.parametrize(
+    ("table", "action", "roll", "why"),
+    [
+        ({}, "stop", None, "compulsory"),
+        ({}, "bus", "gb gb yield", "never with the bus"),
+        ({"feet": "GGG"}, "bus", "gb gb yield", "three feet"),
+        ({"brains": "GGG", "bus": "gone"}, "bus", "gb gb yield", "gone"),
+        ({"brains": "GGG"}, "roll", "gb gb yield", "without the bus die"),
+        ({"brains": "GGG"}, "roll", None, "needs a roll"),
+        ({"brains": "GGG"}, "stop", "gb gb gb", "does not roll"),
+        ({"brains": "GG", "feet": "R"}, "roll", "gb gb gb", "1 red had to be rolled"),
+        ({"brains": "RRR"}, "roll", "rb gb gb", "a cup that holds 0"),
+        ({"brains": "GGG"}, "roll", "gb gb", "2 dice are rolled"),
+        ({"brains": "GGG"}, "walk", None, "unknown action"),
+    ],
+)
+def test_a_move_that_cannot_happen_says_why(table, action, roll, why):
+    with pytest.raises(InputError, match=why):
+        play(position("base-bus", **table), action, roll)
 
 
 def test_run_over_takes_a_token_or_a_single_die_which_goes_back_in_the_cup():
@@ -268,17 +308,14 @@ def test_one_round_and_shared_ties():
 def test_probabilities_sum_to_one_and_dice_are_conserved(name, refill, random):
     here = start(load_rules(name, refill=refill))
     for _ in range(7):
-        actions = [action for action in turn.legal_actions(here) if action is not STOP]
+        actions = [action for action in moves.legal_actions(here) if action is not STOP]
         if not actions:
             break
-        ready = turn.prepare(here, random.choice(actions))
+        ready = moves.prepare(here, random.choice(actions))
         results = list(outcomes(ready))
-        assert sum(Fraction(ways, total) for *_, ways, total in results) == 1
-        assert sum(Fraction(ways, total) for landed, _, ways, total in results if landed.lives <= 0) == bust_chance(
-            ready
-        )
-        for landed, *_ in results:
-            assert [sum(lot) for lot in landed.lots] == [die.number for die in here.rules.dice]
-            assert min(map(min, landed.lots)) >= 0
-        here, sign = random.choice([(p, s) for p, s, *_ in results if p.lives >= here.lives and s is not Sign.STOP])
-        here = random.choice(list(turn.run_over(here).values())) if sign else here
+        assert sum(chance for _, chance in results) == 1
+        assert sum(chance for played, chance in results if played.ended == "bust") == bust_chance(ready)
+        for played, _ in results:
+            assert [sum(lot) for lot in played.position.lots] == [die.number for die in here.rules.dice]
+            assert min(map(min, played.position.lots)) >= 0
+        here = random.choice([left for played, _ in results for left in played.onward if left.lives >= here.lives])

@@ -7,8 +7,8 @@ import pytest
 
 from support import EVERY_SET, VALUES, brute_force, lines_of, mini
 from zdice import advise, load_rules, position, solve
-from zdice.process.build import process_of
-from zdice.process.layout import layout_of
+from zdice.turn.builder import process_of
+from zdice.turn.numbering import numbering_of
 
 MINIATURES = {
     **{refill: mini("base", refill=refill) for refill in ("when-short", "leftovers-first", "below-three", "never")},
@@ -62,9 +62,9 @@ def test_need_against_brute_force(name):
 
 
 def test_a_table_survives_being_numbered():
-    layout = layout_of(load_rules("heroes-bus"))
-    for table in range(0, layout.count, 499):
-        assert layout.locate(layout.position(table)) == (table, 0)
+    numbering = numbering_of(load_rules("heroes-bus"))
+    for table in range(0, numbering.count, 499):
+        assert numbering.locate(numbering.position(table)) == (table, 0)
 
 
 def test_every_draws_weights_sum_to_its_total():

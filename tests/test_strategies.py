@@ -5,7 +5,7 @@ import pytest
 
 from support import ALL_LARGE, DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
 from zdice import advise, exact_value, load_rules, odds, position, simulate, solve
-from zdice.game.strategy import read_strategy
+from zdice.game.spelling import read_strategy
 from zdice.strategies.card import cards
 
 

@@ -17,14 +17,15 @@ if TYPE_CHECKING:
     from zdice.advice.odds import odds
     from zdice.advice.survey import survey
     from zdice.errors import InputError
-    from zdice.proof.exact import exact_value
-    from zdice.proof.prove import prove
-    from zdice.rules.describe import position
-    from zdice.rules.files import load_rules
+    from zdice.reading.description import position
+    from zdice.reading.rule_files import load_rules
+    from zdice.reading.typed_rolls import play
     from zdice.rules.position import Action, Position
     from zdice.rules.ruleset import RuleSet
     from zdice.simulator.turns import simulate
-    from zdice.solution.brains import solve
+    from zdice.turn.brains import solve
+    from zdice.turn.exact import exact_value
+    from zdice.turn.proof import prove
     from zdice.validation.validate import assert_consistent, validate
 
 __version__ = "0.1.0"
@@ -41,6 +42,7 @@ __all__ = [
     "load_rules",
     "match",
     "odds",
+    "play",
     "position",
     "prove",
     "simulate",
@@ -54,15 +56,16 @@ _HOMES = {
     "advice.match": ("match",),
     "advice.odds": ("odds",),
     "advice.survey": ("survey",),
+    "reading.typed_rolls": ("play",),
     "errors": ("InputError",),
-    "proof.exact": ("exact_value",),
-    "proof.prove": ("prove",),
-    "rules.describe": ("position",),
-    "rules.files": ("load_rules",),
+    "turn.exact": ("exact_value",),
+    "turn.proof": ("prove",),
+    "reading.description": ("position",),
+    "reading.rule_files": ("load_rules",),
     "rules.position": ("Action", "Position"),
     "rules.ruleset": ("RuleSet",),
     "simulator.turns": ("simulate",),
-    "solution.brains": ("solve",),
+    "turn.brains": ("solve",),
     "validation.validate": ("assert_consistent", "validate"),
 }
 

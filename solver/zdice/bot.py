@@ -6,12 +6,12 @@ zombiedice.runTournament([WinZombie("zdice"), my_bot], numGames=1000)
 
 from typing import Any
 
-from zdice.game.advisor import Win
-from zdice.rules.files import load_rules
-from zdice.rules.game import MOST_PLAYERS, standing_from
+from zdice.game.winning import Win
+from zdice.reading.logged_rolls import read_roll
+from zdice.reading.rule_files import load_rules
+from zdice.rules.play import play
 from zdice.rules.position import Action, start
-from zdice.validation.records import read_roll
-from zdice.validation.replay import hand_for, landings
+from zdice.rules.standing import MOST_PLAYERS, standing_from
 
 __all__ = ["WinZombie"]
 
@@ -34,6 +34,7 @@ class WinZombie:
         position = start(self._rules)
         while Action.ROLL in self._strategy.chances(position, standing=standing):
             roll = read_roll(self._rules, list(zombiedice.roll()["rolls"]))
-            (position,), over = landings(hand_for(position, roll), roll)
-            if over:
+            played = play(position, Action.ROLL, roll)
+            if played.ended:
                 return
+            position = played.position

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from zdice.advice.objective import Objective, objective_for, standing_of
-from zdice.engine import EQUAL
 from zdice.errors import InputError
-from zdice.rules import turn
+from zdice.mdp import EQUAL
+from zdice.rules import moves
 from zdice.rules.chance import bust_chance
 from zdice.rules.position import Action, Bus, Position
-from zdice.solution.valuation import best_of
 
 
 class Prospect(NamedTuple):
@@ -36,11 +35,11 @@ class Advice:
         if run_over:
             if position.bus is not Bus.RIDING:
                 raise InputError("only a player who is riding the bus can be Run Over; give bus='riding'")
-            loss = self._solved._best_loss(self._shown(position))
-            position, self.give_up = turn.run_over(position)[loss], loss and loss.name(position.rules)
+            loss = self._solved.best_loss(self._shown(position))
+            position, self.give_up = moves.run_over(position)[loss], loss and loss.name(position.rules)
         self.position = position
         """The position advised on; when Run Over, after the brain is given up."""
-        self.best: Action = self._solved._best(self._shown(position))
+        self.best: Action = self._solved.best(self._shown(position))
 
     def __repr__(self) -> str:
         return f"<advice: {self.best}>"
@@ -52,18 +51,18 @@ class Advice:
     def _premiums(self) -> dict[Action, float]:
         """With more tokens than make any difference to play, these are for fewer."""
         position = self._shown(self.position)
-        position = position._replace(brain_tokens=min(position.brain_tokens, self._solved._widest + 1))
-        return {action: self._solved._premium(position, action) for action in turn.legal_actions(position)}
+        position = position._replace(brain_tokens=min(position.brain_tokens, self._solved.widest + 1))
+        return {action: self._solved.premium(position, action) for action in moves.legal_actions(position)}
 
     @cached_property
     def actions(self) -> dict[Action, Prospect]:
         """Each legal action."""
         position, actions = self._shown(self.position), {}
-        more = max(position.brain_tokens - self._solved._widest - 1, 0) * (self.objective == "brains")
+        more = max(position.brain_tokens - self._solved.widest - 1, 0) * (self.objective == "brains")
         for action, premium in self._premiums.items():
-            ready = None if action is Action.STOP else turn.prepare(position, action)
+            ready = None if action is Action.STOP else moves.prepare(position, action)
             bust = bust_chance(ready) if ready else Fraction()
-            value = self._solved._payoff(position.brains - more) + premium
+            value = self._solved.payoff(position.brains - more) + premium
             if more:  # only safe rolls will follow, so each further brain is kept unless this roll busts
                 whole = Fraction(value) + more * (1 - bust)
                 value = float(whole) if whole < 1e300 else round(whole)  # too large for a float
@@ -73,8 +72,8 @@ class Advice:
     def _made_exact(self, action: Action, prospect: Prospect) -> Prospect:
         if not self._exact:
             return prospect
-        from zdice.proof.exact import exact_worth
-        from zdice.proof.prove import prove
+        from zdice.turn.exact import exact_worth
+        from zdice.turn.proof import prove
 
         if self.kind == "exact":
             return prospect._replace(exact=exact_worth(self.position, action))
@@ -85,7 +84,7 @@ class Advice:
         """How far the values can be trusted: `"exact"`, `"proved"`, `"floating point"` or `"approximate"`."""
         if not self._exact:
             return self._kind
-        from zdice.proof.exact import has_fractions
+        from zdice.turn.exact import has_fractions
 
         return "exact" if has_fractions(self.position.rules) else "proved"
 
@@ -102,22 +101,8 @@ class Advice:
     @cached_property
     def holds_up_to(self) -> int | None:
         """The most brains with which the same action is still best, if tokens were added. None: any number."""
-        position, solved = self._shown(self.position), self._solved
-        if position.is_start:
-            return None
-        more = position._replace(brain_tokens=position.brain_tokens + 1)
-        readies = {action: turn.prepare(more, action) for action in (Action.ROLL, Action.BUS)}
-        steps = {action: solved._layout.locate(ready) for action, ready in readies.items() if ready}
-        for extra in range(solved._widest + 1):
-            premiums = {action: solved._stored(step, lane + extra) for action, (step, lane) in steps.items()}
-            best = best_of({Action.STOP: 0.0} | premiums)
-            if self.objective != "brains":
-                best = solved._best(more._replace(brain_tokens=more.brain_tokens + extra))
-            if best is not self.best:
-                return self.position.brains + extra
-            if best is Action.STOP and self.objective == "brains":
-                break
-        return None
+        more = None if self.position.is_start else self._solved.holds_for(self._shown(self.position))
+        return None if more is None else self.position.brains + more
 
 
 def advise(

@@ -7,10 +7,8 @@ from typing import NamedTuple
 import sympy
 
 from zdice.advice.advise import Advice
-from zdice.engine import EQUAL
-from zdice.rules import turn
+from zdice.rules import moves
 from zdice.rules.chance import outcomes
-from zdice.rules.dice import Sign
 from zdice.rules.position import Action
 
 
@@ -32,19 +30,19 @@ class Explanation(NamedTuple):
 
 def explain(advice: Advice, action: Action) -> Explanation:
     solved, position = advice._solved, advice._shown(advice.position)
-    ready = turn.prepare(position, action)
+    ready = moves.prepare(position, action)
     assert ready
     chances: dict[tuple[int, int] | None, Fraction] = defaultdict(Fraction)
     worths: dict[tuple[int, int] | None, Fraction] = defaultdict(Fraction)
-    for landed, sign, ways, total in outcomes(ready):
-        brains = max(landed.brains - (sign is Sign.RUN_OVER), 0)
-        group = (landed.shotguns - ready.shotguns, brains - ready.brains) if landed.lives > 0 else None
-        chances[group] += Fraction(ways, total)
-        worths[group] += Fraction(ways, total) * Fraction(solved._worth(landed, sign))
+    for played, chance in outcomes(ready):
+        gained = played.position.shotguns - ready.shotguns, played.score - ready.brains
+        group = None if played.ended == "bust" else gained
+        chances[group] += chance
+        worths[group] += chance * Fraction(solved.worth(played))
     survived = sorted(group for group in chances if group is not None)
     groups = [Group(g[1], g[0], chances[g], _number(worths[g] / chances[g])) for g in survived]
     if None in chances:
-        groups.append(Group(None, None, chances[None], solved._bust))
+        groups.append(Group(None, None, chances[None], solved.bust))
 
     held = sympy.Symbol("b")
     formula = sympy.expand(sum(sympy.Rational(chances[group]) * (held + group[1]) for group in survived))
@@ -57,11 +55,5 @@ def _number(value: Fraction) -> float:
 
 
 def _pays_up_to(advice: Advice, action: Action) -> float | None:
-    solved, position, found = advice._solved, advice.position._replace(brain_tokens=0), None
-    for tokens in range(solved._widest + 2):
-        ready = turn.prepare(position._replace(brain_tokens=tokens), action)
-        if ready and solved._stored(*solved._layout.locate(ready)) > EQUAL:
-            found = ready.brains + advice._skipped
-        elif tokens:
-            return found
-    return float("inf")
+    most = advice._solved.pays_up_to(advice.position, action)
+    return None if most is None else most + advice._skipped

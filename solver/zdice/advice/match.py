@@ -7,13 +7,13 @@ from itertools import permutations
 
 from zdice.game import dependent, independent
 from zdice.game.independent import Endings
-from zdice.game.strategy import Spelling, read_strategies
-from zdice.process.layout import layout_of
-from zdice.rules.files import load_rules
-from zdice.rules.game import check_players
+from zdice.game.spelling import Spelling, read_strategies
+from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import check_players
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
+from zdice.turn.numbering import numbering_of
 
 SMALL = 20_000  # tables: few enough to follow every standing of three players
 
@@ -61,7 +61,7 @@ def match(
     if not any(strategy.uses_scores for strategy in seats):
         turns = {strategy: spread(strategy).scores for strategy in set(seats)}
         return Match(names, dict(independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats)))
-    if len(seats) == 2 or (len(seats) == 3 and layout_of(rules).count <= SMALL):
+    if len(seats) == 2 or (len(seats) == 3 and numbering_of(rules).count <= SMALL):
         return Match(names, dict(_followed(rules, seats, shuffle_seats)))
     from zdice.simulator.games import play_games
 

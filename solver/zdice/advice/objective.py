@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zdice.errors import InputError
-from zdice.rules.game import Standing, standing_from
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.brains import solve
-from zdice.solution.valuation import SHOWN, Valuation
+from zdice.rules.standing import Standing, standing_from
+from zdice.turn.brains import solve
+from zdice.turn.solved import SHOWN, SolvedTurn
 
 
 class Objective(NamedTuple):
     """A solved turn, in which positions are to show `skipped` fewer tokens than they hold."""
 
-    solved: Valuation
+    solved: SolvedTurn
     skipped: int = 0
     kind: str = "floating point"
 
@@ -31,14 +31,14 @@ def objective_for(rules: RuleSet, tokens: int, need: int | None, standing: Stand
     if need is not None and standing:
         raise InputError("give either the brains needed or the scores, not both")
     if standing:
-        from zdice.game.advisor import is_approximate, solve_for_win
+        from zdice.game.winning import is_approximate, solve_for_win
 
         skipped = max(tokens - SHOWN, 0)
         kind = "approximate" if is_approximate(rules, standing) else "floating point"
         return Objective(solve_for_win(rules, standing, skipped), skipped, kind)
     if need is None:
         return Objective(solve(rules))
-    from zdice.solution.goal import solve_for_need
+    from zdice.turn.goal import solve_for_need
 
     if need < 1:
         raise InputError("the brains needed must be 1 or more")

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from zdice.advice.objective import objective_for
 from zdice.advice.slips import Slip, slips
 from zdice.errors import InputError
-from zdice.game.strategy import Spelling, read_strategy
-from zdice.process.build import process_of
-from zdice.rules.files import load_rules
+from zdice.game.spelling import Spelling, read_strategy
+from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.brains import solve
 from zdice.strategies.base import Best, Strategy
 from zdice.strategies.clauses import Clauses
 from zdice.strategies.spread import spread
+from zdice.turn.brains import solve
+from zdice.turn.builder import process_of
 
 LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
 
@@ -73,9 +73,9 @@ def odds(
 
 
 def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
-    from zdice.engine.rational import ExactFlow
+    from zdice.mdp.rational import ExactFlow
     from zdice.progress import task
-    from zdice.proof.exact import has_fractions, proved_flow
+    from zdice.turn.exact import has_fractions, proved_flow
 
     rules = strategy.rules
     if not has_fractions(rules):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.advice.advise import advise
-from zdice.engine.policy import STOP, rough_premiums
-from zdice.process.build import process_of
+from zdice.mdp.policy import STOP, rough_premiums
 from zdice.rules.position import Action, Position
-from zdice.solution.brains import solve
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import Spread
+from zdice.turn.brains import solve
+from zdice.turn.builder import process_of
 
 SHOWN = 8
 CANDIDATES = 24
@@ -28,7 +28,7 @@ def slips(strategy: Strategy, found: Spread) -> list[Slip]:
     """Every visited position is costed roughly, and the dearest of them properly."""
     process, policy = process_of(strategy.rules), found.policy
     first, link, floor = process.graph.decisions
-    met = np.flatnonzero(found.visits[: policy.start[process.layout.count]] > RARE)
+    met = np.flatnonzero(found.visits[: policy.start[process.numbering.count]] > RARE)
     decision = np.searchsorted(policy.start, met, "right") - 1
     lane, choice, visits = met - policy.start[decision], policy.choice[:, met], found.visits[met]
     options = first[decision] + np.array([[0], [1]])  # a table has two at most
@@ -39,7 +39,7 @@ def slips(strategy: Strategy, found: Spread) -> list[Slip]:
     stakes = visits * (premiums.max(axis=0, initial=0.0) - played)
     dearest = []
     for place in np.argsort(-stakes)[:CANDIDATES].tolist():
-        position = process.layout.position(int(decision[place]), int(lane[place]))
+        position = process.numbering.position(int(decision[place]), int(lane[place]))
         advice, chances = advise(position), strategy.chances(position)
         costs = {a: p * (advice._premiums[advice.best] - advice._premiums[a]) for a, p in chances.items()}
         if (lost := float(visits[place]) * sum(costs.values())) > 1e-12:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.advice.objective import Objective, objective_for, standing_of
-from zdice.engine import EQUAL
-from zdice.engine.graph import Array
 from zdice.errors import InputError
-from zdice.process.layout import Stage
-from zdice.process.tables import Catalogue, Shelf, Tables
-from zdice.rules.describe import Description, Said, describe, drink_allows_feet, fewest_on_table, shotgun_worths
-from zdice.rules.files import load_rules
+from zdice.game.spelling import read_strategy
+from zdice.mdp.graph import Array
+from zdice.reading.description import Description, Said, describe, drink_allows_feet, fewest_on_table, shotgun_worths
+from zdice.reading.rule_files import load_rules
+from zdice.rules.moves import hand_size
 from zdice.rules.position import Action, Bus, Lot, Position, start
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.turn import hand_size
-from zdice.solution.visits import visits_at
+from zdice.strategies.visits import visits_to
+from zdice.turn.numbering import Stage
+from zdice.turn.states import Catalogue, Shelf, States
 
 ACTIONS = list(Action)
 WEIGHED = (16, 48)  # visits are counted up to the first of these brain counts that is enough
@@ -57,17 +57,17 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
     objective = objective_for(rules, max(tokens, said.brain_tokens or 0), need, standing_of(rules, scores, seat))
     solved = objective.solved
     # Tokens past the widest row change nothing, and could overflow an array.
-    hidden = max(objective.skipped, max(tokens, said.brain_tokens or 0) - solved._widest - 2)
+    hidden = max(objective.skipped, max(tokens, said.brain_tokens or 0) - solved.widest - 2)
     shown = said._replace(
         brains=said.brains - hidden if isinstance(said.brains, int) else said.brains,
         brain_tokens=said.brain_tokens and said.brain_tokens - hidden,
     )
-    found = [tables for tables in _fitting(shown, Catalogue(solved._layout)) if len(tables.tokens)]
+    found = [tables for tables in _fitting(shown, Catalogue(solved.numbering)) if len(tables.tokens)]
     if not found and not (said.brains or said.shotguns or said.feet or said.brain_tokens or said.item or said.cup):
         return Survey(solved.objective, objective.kind, Action.ROLL, {Action.ROLL: 1.0}, 1, False, [], start(rules))
     if not found:
         raise InputError("no position fits those counts, as the last roll must have left three dice; check them")
-    best = _best(found, objective)
+    best = solved.best_of_each(found)
     lots = tuple(shelf.lots[lots[0]] for shelf, lots in zip(found[0].catalogue.shelves, found[0].lots, strict=True))
     example = Position(rules, lots, int(found[0].tokens[0]) + hidden, *found[0].stage[1:])
     if (best == best[0]).all():
@@ -89,11 +89,11 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
     )
 
 
-def _fitting(said: Description, catalogue: Catalogue) -> Iterator[Tables]:
-    for stage in catalogue.layout.stages:
+def _fitting(said: Description, catalogue: Catalogue) -> Iterator[States]:
+    for stage in catalogue.numbering.stages:
         if stage[1:] != (said.shotgun_total, said.item, said.bus) or not _shotguns_fit(said, stage):
             continue
-        tables = Tables(catalogue, stage, [], np.zeros(1, np.int32))
+        tables = States(catalogue, stage, [], np.zeros(1, np.int32))
         feet = brains = np.zeros(1, np.int32)
         for kind, shelf in enumerate(catalogue.shelves):  # kind by kind, dropping what has already gone too far
             fit = _fitting_lots(said, shelf, kind, stage.aside[kind])
@@ -142,35 +142,21 @@ def _fitting_lots(said: Description, shelf: Shelf, kind: int, aside: int) -> Arr
     return np.flatnonzero(list(fits)).astype(np.int32)
 
 
-def _best(found: list[Tables], objective: Objective) -> Array:
-    """Each position's best action, as a place in ACTIONS."""
-    solved, firsts = objective.solved, np.cumsum([0, *(len(tables.tokens) for tables in found)])
-    best, premium = np.zeros(firsts[-1], int), np.zeros(firsts[-1])
-    if solved.objective != "brains" and solved._bust < EQUAL:  # as in `Goal._best`
-        brains = np.concatenate([tables.total("brains") + tables.tokens for tables in found])
-        premium[np.array([solved._payoff(n) <= solved._bust for n in range(brains.max() + 1)])[brains]] = -1.0
-    for action in (Action.ROLL, Action.BUS)[: 1 + bool(solved.rules.bus)]:
-        prepared = [tables.prepare(action) for tables in found]
-        rows = np.concatenate([first + legal for first, (legal, _) in zip(firsts, prepared, strict=False)])
-        if len(rows):
-            stored = solved._stored_many(*np.concatenate([ready.locate() for _, ready in prepared], axis=1))
-            better = stored > premium[rows] + EQUAL
-            best[rows[better]], premium[rows[better]] = ACTIONS.index(action), stored[better]
-    return best
-
-
-def _weights(found: list[Tables], objective: Objective) -> Array:
+def _weights(found: list[States], objective: Objective) -> Array:
     """Positions that play alike share their table's visits."""
     most = max(int((tables.total("brains") + tables.tokens).max()) for tables in found)
     tables, lanes = np.concatenate([tables.locate() for tables in found], axis=1).astype(np.int64)
     if most >= WEIGHED[-1]:
         return np.zeros(len(tables))
     _, which, alike = np.unique(tables << 16 | lanes, return_inverse=True, return_counts=True)
-    return visits_at(objective.solved, next(n for n in WEIGHED if n > most), tables, lanes) / alike[which]
+    return (
+        visits_to(read_strategy(objective.solved.rules, "optimal"), next(n for n in WEIGHED if n > most), tables, lanes)
+        / alike[which]
+    )
 
 
-def _depends_on(found: list[Tables], best: Array) -> list[str]:
-    def code(part: str, tables: Tables) -> Array:
+def _depends_on(found: list[States], best: Array) -> list[str]:
+    def code(part: str, tables: States) -> Array:
         columns: dict[str, Sequence[Array | int]] = {
             "feet": tables.each("feet"),
             "shotguns": list(tables.stage.aside),

@@ -1,9 +1,9 @@
 """Positions and actions in words."""
 
-from zdice.rules.game import Standing
-from zdice.rules.notation import write_dice
+from zdice.phrases import plural
 from zdice.rules.position import Action, Bus, Position
-from zdice.text import plural
+from zdice.rules.ruleset import write_dice
+from zdice.rules.standing import Standing
 
 OBJECTIVES = {
     "brains": "the most brains this turn, on average",

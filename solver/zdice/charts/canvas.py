@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from zdice.text import writing_bytes
+from zdice.storage.output import writing_bytes
 
 INK, PALE = "#1a1a1a", "#9ecae1"
 

@@ -6,23 +6,25 @@ import numpy as np
 
 from zdice.advice.wording import position_text
 from zdice.charts.sheet import Cell, Grid, Sheet
-from zdice.game.advisor import solve_for_win
 from zdice.game.solver import game_of
-from zdice.process.build import process_of
+from zdice.game.winning import solve_for_win
+from zdice.phrases import plural
 from zdice.progress import task
-from zdice.rules.game import Standing
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.brains import solve
-from zdice.solution.visits import visits_of
-from zdice.text import plural
+from zdice.rules.standing import Standing
+from zdice.strategies.visits import visits_of
+from zdice.turn.brains import solve
+from zdice.turn.builder import process_of
 
 
 def _typical(rules: RuleSet) -> list[Position]:
     """For one life left and for two: the position with no brains and one or two feet that is met most."""
     process, (rows, visits) = process_of(rules), visits_of(solve(rules), 1)
     tables = np.flatnonzero(process.graph.steps.floor == 0)
-    positions = [process.layout.position(table) for table in tables[np.argsort(-visits[rows[tables]])][:500].tolist()]
+    positions = [
+        process.numbering.position(table) for table in tables[np.argsort(-visits[rows[tables]])][:500].tolist()
+    ]
     found = (
         next((p for p in positions if p.lives == lives and not p.item and not p.is_start), None) for lives in (2, 1)
     )
@@ -38,7 +40,7 @@ def wins_sheet(rules: RuleSet) -> Sheet:
             standing = Standing((other, own) if seat else (own, other), seat)
             chance, goal = game.chances(standing)[seat], solve_for_win(rules, standing)
             stops = [
-                next(n for n in range(goal._widest + 1) if goal._best(position._replace(brain_tokens=n)) is Action.STOP)
+                next(n for n in range(goal.widest + 1) if goal.best(position._replace(brain_tokens=n)) is Action.STOP)
                 for position in typical
             ]
             cells[seat, own, other] = [

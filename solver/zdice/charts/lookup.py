@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from zdice.engine.graph import RISE, SHIFT, Array
-from zdice.engine.iterate import maximise_score
-from zdice.engine.policy import STOP
-from zdice.process.build import Process, process_of
-from zdice.process.layout import Layout
+from zdice.mdp.graph import RISE, SHIFT, Array
+from zdice.mdp.iterate import maximise_score
+from zdice.mdp.policy import STOP
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.brains import solve
-from zdice.solution.visits import visits_of
+from zdice.strategies.visits import visits_of
+from zdice.turn.brains import solve
+from zdice.turn.builder import Process, process_of
+from zdice.turn.numbering import Numbering
 
 VALUES_BELOW = 16  # brains
 ALL_TABLES_UP_TO = 60_000
-MOST_TABLES = 230_000  # with values; this keeps the largest page under 5 MB
+MOST_STATES = 230_000  # with values; this keeps the largest page under 5 MB
 COMMON = 2e-7  # visits a turn
 
 
@@ -27,7 +27,7 @@ def lookup(rules: RuleSet) -> dict[str, str]:
     """Gzipped, in base 64: the `data` in JSON, and the `index` of each table's plan."""
     process = process_of(rules)
     plans, index = _plans(process)
-    data = _numbering(process.layout) | _figures(process) | {"plans": plans}
+    data = _numbering(process.numbering) | _figures(process) | {"plans": plans}
     # All the low bytes, then the next ones, and so on: that packs best.
     planes = index.astype("<u4").view(np.uint8).reshape(-1, 4).T[: len(plans).bit_length() // 8 + 1]
     parts = {
@@ -42,9 +42,9 @@ def _plans(process: Process) -> tuple[list[list[int]], Array]:
 
     A plan lists an action (0 stop, 1 roll, 2 bus), the brain count at which the next takes over, and so on.
     """
-    solution, count = solve(process.rules), process.layout.count
+    solution, count = solve(process.rules), process.numbering.count
     first, _, floor = process.graph.decisions
-    forever = solution._widest + int(floor.max()) + 1
+    forever = solution.widest + int(floor.max()) + 1
     policy = solution._policy(forever)
     rows, choice = policy.start[: count + 1], policy.choice[0, : policy.start[count]]
     ends_a_run = np.append(choice[1:] != choice[:-1], True)
@@ -71,7 +71,7 @@ def _plans(process: Process) -> tuple[list[list[int]], Array]:
 
 def _figures(process: Process) -> dict[str, Any]:
     """For the tables met most: each action, its chance to bust in thousandths, and its premiums in hundredths."""
-    count, graph = process.layout.count, process.graph
+    count, graph = process.numbering.count, process.graph
     first, link, floor = graph.decisions
     tables, lanes = np.arange(count), np.maximum(VALUES_BELOW - floor.astype(int), 0)
     if count > ALL_TABLES_UP_TO:
@@ -79,7 +79,7 @@ def _figures(process: Process) -> dict[str, Any]:
         met = np.flatnonzero(visits[: rows[count]] > COMMON)
         owner = np.searchsorted(rows, met, "right") - 1
         tables = np.unique(owner)
-        tables = np.sort(tables[np.argsort(-np.bincount(owner, visits[met])[tables])[:MOST_TABLES]])
+        tables = np.sort(tables[np.argsort(-np.bincount(owner, visits[met])[tables])[:MOST_STATES]])
         lanes = np.zeros_like(lanes)
         np.maximum.at(lanes, owner, met - rows[owner] + 1)
     needed = np.zeros(count, np.int32)
@@ -100,9 +100,9 @@ def _figures(process: Process) -> dict[str, Any]:
     }
 
 
-def _numbering(layout: Layout) -> dict[str, Any]:
+def _numbering(numbering: Numbering) -> dict[str, Any]:
     """What the page needs to work out a position's table and lane."""
-    rules, buses = layout.rules, dict.fromkeys(stage.bus for stage in layout.stages)
+    rules, buses = numbering.rules, dict.fromkeys(stage.bus for stage in numbering.stages)
     return {
         "dice": [
             {
@@ -119,16 +119,16 @@ def _numbering(layout: Layout) -> dict[str, Any]:
         "digits": {
             str(bus or ""): [
                 {"size": digit.size, "read": {",".join(map(str, heap)): read for heap, read in digit.read.items()}}
-                for digit in layout.digits(bus)
+                for digit in numbering.digits(bus)
             ]
             for bus in buses
         },
-        "tokens": [bus for bus in buses if layout.counts_tokens(bus)],
+        "tokens": [bus for bus in buses if numbering.counts_tokens(bus)],
         "stages": {
             "|".join([",".join(map(str, stage.aside)), str(stage.shotguns), stage.item or "", stage.bus or ""]): {
-                "".join(map(str, feet)): layout.first[stage] + block.offset
-                for feet, block in layout.blocks(stage).items()
+                "".join(map(str, feet)): numbering.first[stage] + block.offset
+                for feet, block in numbering.blocks(stage).items()
             }
-            for stage in layout.stages
+            for stage in numbering.stages
         },
     }

@@ -6,7 +6,7 @@ import textwrap
 from typing import IO
 
 from zdice.charts.sheet import Cell, Sheet, spelt_out, with_columns
-from zdice.text import cell
+from zdice.storage.output import cell
 
 _GAP = " | "
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from zdice.strategies.chart import Chart
+from zdice.strategies.chart_csv import Chart
 
 
 class Cell(NamedTuple):

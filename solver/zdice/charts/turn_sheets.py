@@ -7,18 +7,18 @@ from math import inf, log
 import numpy as np
 
 from zdice.charts.sheet import Cell, Grid, Sheet, joined
-from zdice.engine.graph import Array
-from zdice.process.build import BUS, process_of
+from zdice.mdp.graph import Array
+from zdice.phrases import plural
 from zdice.rules.dice import Face
+from zdice.rules.moves import all_losses
 from zdice.rules.position import Bus
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.turn import all_losses
-from zdice.solution.brains import solve
 from zdice.strategies.card import SIZES, Card, Entry, Line, cards
-from zdice.strategies.chart import Chart, Range, Row
+from zdice.strategies.chart_csv import Chart, Range, Row
 from zdice.strategies.clauses import stage_lots
 from zdice.strategies.facts import View, facts, leaning
-from zdice.text import plural
+from zdice.turn.brains import solve
+from zdice.turn.builder import BUS, process_of
 
 _SIZE_TITLES = {"small": "by shotguns", "medium": "by shotguns and feet", "large": "by shotguns, feet and cup"}
 
@@ -119,15 +119,15 @@ def card_sheet(rules: RuleSet, size: str | None = None) -> Sheet:
 def _situations(rules: RuleSet) -> Iterator[tuple[int, Face | None, Bus | None, Array]]:
     """For each, a row for every table: its feet by leaning, its cup, and what best play does there."""
     process, solution, known = process_of(rules), solve(rules), facts(rules)
-    decisions, layout = process.graph.decisions, process.layout
-    below = solution._widest + int(decisions.floor.max()) + 1
+    decisions, numbering = process.graph.decisions, process.numbering
+    below = solution.widest + int(decisions.floor.max()) + 1
     policy = solution._policy(below)
     for shotguns, item, bus in sorted(
-        {stage[1:] for stage in layout.stages}, key=lambda s: (str(s[2]), bool(s[1]), str(s[1]), s[0])
+        {stage[1:] for stage in numbering.stages}, key=lambda s: (str(s[2]), bool(s[1]), str(s[1]), s[0])
     ):
         parts = []
-        for stage in (stage for stage in layout.stages if stage[1:] == (shotguns, item, bus)):
-            span = slice(layout.first[stage], layout.first[stage] + layout.sizes[stage] + 1)
+        for stage in (stage for stage in numbering.stages if stage[1:] == (shotguns, item, bus)):
+            span = slice(numbering.first[stage], numbering.first[stage] + numbering.sizes[stage] + 1)
             view = View(rules, stage_lots(process, stage), 0, *stage[1:], float, 0, None)
             seen = [known[fact](view)[:, 0] for fact in ("feet", "safe_feet", "risky_feet", "cup_balance")]
             start, first = policy.start[span], decisions.first[span]

@@ -7,10 +7,10 @@ from zdice.advice.objective import standing_of
 from zdice.advice.wording import OBJECTIVES, cup_text, headline, why_it_differs
 from zdice.cli.common import echo_json, echo_table, json_option, numbers, percent, rules_options
 from zdice.errors import InputError
-from zdice.rules.describe import Description, describe, settle
+from zdice.phrases import fraction_text, plural, short_fraction
+from zdice.reading.description import Description, describe, settle
 from zdice.rules.position import Action
 from zdice.rules.ruleset import RuleSet
-from zdice.text import fraction_text, plural, short_fraction
 
 if TYPE_CHECKING:
     from zdice.advice.survey import Survey

@@ -2,7 +2,7 @@ import click
 
 from zdice.cli.common import rules_options
 from zdice.errors import InputError
-from zdice.rules.files import BUILT_IN, load_rules, read_settings
+from zdice.reading.rule_files import BUILT_IN, load_rules, read_settings
 from zdice.rules.ruleset import RuleSet
 
 
@@ -20,12 +20,12 @@ from zdice.rules.ruleset import RuleSet
 @rules_options
 def chart(rules: RuleSet, kind: str | None, size: str | None, players: int | None, out: str | None) -> None:
     """Print a strategy chart."""
-    from zdice.charts import files, plain, turn_sheets
+    from zdice.charts import formats, plain, turn_sheets
 
     if (players and kind) or (size and (players or kind not in (None, "card"))):
         raise InputError("choose one chart: --kind, --players or a card's --size")
     if out:
-        files.ending_of(out)
+        formats.ending_of(out)
     if players:
         from zdice.charts.game_sheets import wins_sheet
 
@@ -36,7 +36,7 @@ def chart(rules: RuleSet, kind: str | None, size: str | None, players: int | Non
     else:
         sheet = turn_sheets.full_sheet(rules) if kind == "full" else turn_sheets.card_sheet(rules, size)
     if out:
-        files.write_sheet(sheet, out, None if players or kind == "overview" else rules)
+        formats.write_sheet(sheet, out, None if players or kind == "overview" else rules)
         click.echo(f"Wrote {out}.", err=True)
     else:
         click.echo(plain.as_text(sheet), nl=False)

@@ -10,10 +10,11 @@ from zdice.advice.wording import headline, position_text
 from zdice.cli.ask import COLOURS
 from zdice.cli.common import percent, rules_options
 from zdice.errors import InputError
-from zdice.rules.game import check_players
+from zdice.phrases import plural
+from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.position import Action
 from zdice.rules.ruleset import RuleSet
-from zdice.text import LONGEST_LINE, plural
+from zdice.rules.standing import check_players
 
 if TYPE_CHECKING:
     from zdice.coach.session import Session
@@ -81,7 +82,7 @@ def _read(session: "Session", typing: bool) -> str | None:
 
 def _obey(session: "Session", line: str) -> bool:
     """Return whether the game has changed."""
-    from zdice.coach.typed import read_typed_loss, read_typed_roll
+    from zdice.reading.typed_rolls import read_typed_loss, read_typed_roll
 
     if line in ("help", "h", "?"):
         click.echo(HELP)

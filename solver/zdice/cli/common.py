@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from zdice.errors import InputError, quoted
-from zdice.rules.files import BUILT_IN, load_rules, read_settings
+from zdice.reading.rule_files import BUILT_IN, load_rules, read_settings
 from zdice.rules.ruleset import OPTIONS
 
 Command = Callable[..., Any]

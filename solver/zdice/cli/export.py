@@ -3,7 +3,7 @@ import click
 from zdice.cli.common import rules_options
 from zdice.errors import InputError
 from zdice.rules.ruleset import RuleSet
-from zdice.text import writing, writing_bytes
+from zdice.storage.output import writing, writing_bytes
 
 
 @click.command()
@@ -15,7 +15,7 @@ from zdice.text import writing, writing_bytes
 @rules_options
 def export(rules: RuleSet, form: str | None, cap: int, out: str | None) -> None:
     """Write the turn as a Markov decision process, for other tools to check."""
-    from zdice.proof.export import model, write_drn, write_npz
+    from zdice.export.model import model, write_drn, write_npz
     from zdice.strategies.facts import identifier
 
     form = form or ("npz" if out and out.endswith(".npz") else "drn")

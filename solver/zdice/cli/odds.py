@@ -6,8 +6,9 @@ import click
 from zdice.advice.wording import position_text
 from zdice.cli.common import echo_json, echo_table, json_option, percent, rules_options
 from zdice.errors import InputError
+from zdice.phrases import fraction_text, short_fraction
 from zdice.rules.ruleset import RuleSet
-from zdice.text import cell, fraction_text, short_fraction, writing
+from zdice.storage.output import cell, writing
 
 if TYPE_CHECKING:
     from zdice.advice.odds import Odds
@@ -28,7 +29,7 @@ def odds(
     A STRATEGY is optimal, card, a CSV chart, or a rule such as "stop when shotguns >= 2".
     """
     from zdice.advice.odds import odds as odds_of
-    from zdice.game.strategy import read_strategies
+    from zdice.game.spelling import read_strategies
 
     if out and not out.lower().endswith((".csv", ".png", ".svg", ".pdf")):
         raise InputError("--out takes a file ending in .csv, .png, .svg or .pdf")

@@ -9,7 +9,7 @@ from zdice.errors import InputError
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import FAULTS, GAME_FAULTS
-from zdice.text import writing
+from zdice.storage.output import writing
 
 
 @click.command(epilog=f"Faults: {', '.join(FAULTS)}.")
@@ -47,7 +47,7 @@ def _turns(
 ) -> tuple[dict[str, Any], list[str]]:
     import numpy as np
 
-    from zdice.game.strategy import read_strategy
+    from zdice.game.spelling import read_strategy
     from zdice.simulator import logs
     from zdice.simulator.turns import Simulator, batches
 
@@ -83,7 +83,7 @@ def _turns(
 def _games(
     rules: RuleSet, names: tuple[str, ...], games: int, file: IO[str] | None, how: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str]]:
-    from zdice.game.strategy import read_strategies
+    from zdice.game.spelling import read_strategies
     from zdice.simulator import logs
     from zdice.simulator.games import play_games
 

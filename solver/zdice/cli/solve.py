@@ -1,16 +1,14 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from zdice.cli.common import echo_json, json_option, rules_options
+from zdice.cli.solve_game import game_report, tiebreaks_report
 from zdice.errors import InputError
-from zdice.rules.game import MOST_PLAYERS
+from zdice.phrases import fraction_text, short_fraction
 from zdice.rules.ruleset import RuleSet
-from zdice.solution import brains
-from zdice.text import fraction_text, short_fraction, writing
-
-if TYPE_CHECKING:
-    from zdice.game.solver import Game
+from zdice.storage.output import writing
+from zdice.turn import brains
 
 
 @click.command()
@@ -44,9 +42,9 @@ def solve(
     if players and tiebreaks:
         raise InputError("--tiebreaks solves them for any number of players; leave out --players")
     if tiebreaks:
-        report, lines = _tiebreaks(rules, fresh, out)
+        report, lines = tiebreaks_report(rules, fresh, out)
     elif players:
-        report, lines = _game(rules, players, fresh, out)
+        report, lines = game_report(rules, players, fresh, out)
     else:
         report, lines = _turn(rules, exact, prove, fresh, out)
     if out == "-":
@@ -64,7 +62,7 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
     report: dict[str, Any] = {"objective": "brains", "kind": "floating point", "value": solution.value, **solution.size}
     lines = ["{tables:,} tables, {edges:,} edges, {values:,} values kept.".format(**solution.size)]
     if exact:
-        from zdice.proof.exact import exact_value, has_fractions
+        from zdice.turn.exact import exact_value, has_fractions
 
         if has_fractions(rules):
             value = exact_value(rules, fresh=fresh)
@@ -74,7 +72,7 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             click.echo(f"The fraction for {rules.name} is out of reach; proving bounds in its place.", err=True)
             prove = True
     if prove:
-        from zdice.proof.prove import prove as proof_of
+        from zdice.turn.proof import prove as proof_of
 
         proof = proof_of(rules)
         report |= {
@@ -94,48 +92,9 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             f"Decisions: {proof.proved:,} proved, {proof.ties:,} exact ties, {proof.undecided:,} undecided.",
         ]
     if out:
-        from zdice.solution.export import write_policy
+        from zdice.export.policy_csv import write_policy
 
         with writing(out) as file:
             write_policy(solution, file)
         lines.append(f"Wrote the policy to {out}.")
     return report, [f"{rules.name}: {solution.value:.12f} brains a turn with best play ({report['kind']}).", *lines]
-
-
-def _game(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
-    from zdice.game.solver import Game
-
-    game = Game(rules, players, fresh=fresh)
-    wins = game.chances(game.opening).tolist()
-    report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
-    report |= {"residual": game.table.residual} | ({"error": game.error} if players == 2 else {})
-    lines = [f"{rules.name}, {players} players, each playing to win (floating point):"]
-    lines += [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
-    if players == 2:
-        lines.append(f"Error at most {game.error * 1.05:.1e}, from the residuals and the scores left out.")
-    else:
-        lines.append(
-            f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls."
-        )
-    if out:
-        _write_chances(game, f"--players {players}", out)
-    return report, lines
-
-
-def _tiebreaks(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
-    from zdice.game.solver import Game
-
-    if rules.tiebreak == "shared" or rules.ending == "instant":
-        raise InputError("these rules have no tiebreaks to solve")
-    game = Game(rules, MOST_PLAYERS, fresh=fresh)
-    found = game.tiebreaks()
-    lines = [f"{rules.name}, each seat's chance to win a tiebreak (floating point):"]
-    lines += [f"  {players} players: " + ", ".join(f"{p:.6f}" for p in chances) for players, chances in found.items()]
-    if out:
-        _write_chances(game, "--tiebreaks", out)
-    return {"objective": "win", "kind": "floating point", "tiebreaks": found, "residual": game.table.residual}, lines
-
-
-def _write_chances(game: "Game", option: str, out: str) -> None:
-    with writing(out) as file:
-        file.write(game.table.dumps(game.rules, f"zdice solve --rules {game.rules.name} {option} --fresh --out {out}"))

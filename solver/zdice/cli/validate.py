@@ -76,13 +76,13 @@ def validate(
 
 
 def _typed(how: dict[str, Any], summary: bool) -> "Evidence":
-    from zdice.validation.records import Summary, WinTable
+    from zdice.validation.records import Summary, Tournament
 
     if not summary:
         wins, ties = numbers(how["wins"], "--wins") or [], how["ties"] or 0
         if not all(0 <= count <= 10**15 for count in wins):
             raise InputError("--wins takes counts of games, 0 or more")
-        return WinTable([f"player {n + 1}" for n in range(len(wins))], wins, ties, sum(wins) + ties)
+        return Tournament([f"player {n + 1}" for n in range(len(wins))], wins, ties, sum(wins) + ties)
     if not how["turns"]:
         raise InputError("a mean says nothing without the sample size; add --turns N")
     if (how["busts"] or 0) > how["turns"]:

@@ -6,11 +6,10 @@ from zdice.advice.advise import Advice
 from zdice.advice.objective import objective_for
 from zdice.advice.wording import headline, position_text
 from zdice.coach.session import Moment, Session
-from zdice.game.advisor import is_approximate, payoffs
-from zdice.rules import turn
+from zdice.game.winning import is_approximate, payoffs
+from zdice.rules import moves
+from zdice.rules.play import Roll, action_of
 from zdice.rules.position import Action
-from zdice.validation.records import Roll
-from zdice.validation.replay import action_of
 
 
 class Mistake(NamedTuple):
@@ -39,7 +38,7 @@ def review(session: Session) -> list[Review]:
     mistakes: list[list[Mistake]] = [[] for _ in session.players]
     for before, move, after in session.steps():
         standing, advice = before.standing, advice_at(before)
-        if isinstance(move, turn.Loss):
+        if isinstance(move, moves.Loss):
             kept, did, should = _worth(after), f"gave up {move.name(rules)}", f"give up {advice.give_up}"
         else:
             action = action_of(move) if isinstance(move, Roll) else Action.STOP

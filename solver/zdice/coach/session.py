@@ -5,22 +5,22 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from zdice import sheets
 from zdice.errors import InputError, quoted
-from zdice.rules import turn
-from zdice.rules.dice import Sign
-from zdice.rules.game import Standing, after_turn
+from zdice.reading import spreadsheet
+from zdice.reading.lines import read_lines
+from zdice.reading.logged_rolls import read_roll
+from zdice.rules import moves
+from zdice.rules.play import Roll, action_of, play
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing, after_turn
 from zdice.simulator.logs import ROLL_COLUMNS
-from zdice.text import cell, read_lines, writing
-from zdice.validation.records import Roll, read_roll
-from zdice.validation.replay import Impossible, action_of, hand_for
+from zdice.storage.output import cell, writing
 
 COLUMNS = ("game", "player", *ROLL_COLUMNS, "players", "rules")
 MOST_ROLLS = 20_000
 
-Move = Roll | turn.Loss | Action  # the only action that needs saying is a stop
+Move = Roll | moves.Loss | Action  # the only action that needs saying is a stop
 
 
 @dataclass(frozen=True)
@@ -34,29 +34,19 @@ class Moment:
         """Raises InputError if the move cannot be made."""
         if self.standing.winners:
             raise InputError("the game is over")
-        if self.run_over or isinstance(move, turn.Loss):
-            choices = turn.run_over(self.position) if self.run_over else {}
-            if not isinstance(move, turn.Loss) or move not in choices:
+        if self.run_over or isinstance(move, moves.Loss):
+            choices = moves.run_over(self.position) if self.run_over else {}
+            if not isinstance(move, moves.Loss) or move not in choices:
                 names = " or ".join(loss.name(self.position.rules) for loss in choices if loss)
                 raise InputError(
                     f"first say which brain is given up: {names}" if names else "there is no brain to give up now"
                 )
             return Moment(self.standing, choices[move])
-        if isinstance(move, Action):
-            if self.position.is_start:
-                raise InputError("the first roll is compulsory")
-            return self._end(self.position, "stop")
-        try:
-            hand = hand_for(self.position, move)
-        except Impossible as error:
-            raise InputError(error.args[1]) from None
-        outcome = turn.resolve(hand.rules, move.throw, move.bus, hand.item == "drink")
-        landed = turn.after(hand, outcome)
-        if landed.lives <= 0 or outcome.sign is Sign.STOP:
-            return self._end(landed, "bust" if landed.lives <= 0 else "sign")
-        if outcome.sign is Sign.RUN_OVER and len(choices := turn.run_over(landed)) == 1:
-            return Moment(self.standing, next(iter(choices.values())))
-        return Moment(self.standing, landed, run_over=outcome.sign is Sign.RUN_OVER)
+        action, roll = (move, None) if isinstance(move, Action) else (action_of(move), move)
+        played = play(self.position, action, roll)
+        if played.ended:
+            return self._end(played.position, played.ended)
+        return Moment(self.standing, played.position, run_over=bool(played.choices))
 
     def _end(self, position: Position, how: str) -> "Moment":
         standing = after_turn(position.rules, self.standing, position.brains * (how != "bust"))
@@ -105,7 +95,7 @@ class Session:
                 )
                 for place, (kind, face) in enumerate(move.throw, 1):
                     rows[-1] |= {f"die{place}": cell(self.rules.dice[kind].name), f"face{place}": face}
-            elif isinstance(move, turn.Loss):
+            elif isinstance(move, moves.Loss):
                 rows[-1]["gave_up"] = cell(move.name(self.rules))
             if after.ended:
                 position, how = after.ended
@@ -124,12 +114,14 @@ class Session:
 def resume(rules: RuleSet, players: list[str] | None, path: str | os.PathLike[str]) -> Session | None:
     """The game in a log that the coach wrote; None if it has no rolls yet."""
     lines = [line for line, _ in zip(read_lines(path), range(MOST_ROLLS + 1), strict=False)]
-    wanted = {sheets.heading(column): column for column in COLUMNS}
-    table = list(sheets.rows(lines, sheets.delimiter_of(lines)))
-    top = next((at for at, (_, cells) in enumerate(table) if wanted.keys() <= set(map(sheets.heading, cells))), None)
+    wanted = {spreadsheet.heading(column): column for column in COLUMNS}
+    table = list(spreadsheet.rows(lines, spreadsheet.delimiter_of(lines)))
+    top = next(
+        (at for at, (_, cells) in enumerate(table) if wanted.keys() <= set(map(spreadsheet.heading, cells))), None
+    )
     if table and (top is None or len(lines) > MOST_ROLLS):
         raise InputError(f"{path} is not a game that the coach saved; choose another --log")
-    header = [wanted.get(sheets.heading(name), "") for name in table[top or 0][1]] if table else []
+    header = [wanted.get(spreadsheet.heading(name), "") for name in table[top or 0][1]] if table else []
     rows = [
         (number, dict.fromkeys(COLUMNS, "") | dict(zip(header, cells, strict=False)))
         for number, cells in table[(top or 0) + 1 :]
@@ -149,7 +141,7 @@ def resume(rules: RuleSet, players: list[str] | None, path: str | os.PathLike[st
         try:
             dice = [(row[f"die{n}"], row[f"face{n}"]) for n in "123"]
             roll = read_roll(rules, dice, row["bus"], row["gave_up"])
-            if (sheets.whole_number(row["roll"], "roll") == 1) != session.now.position.is_start:
+            if (spreadsheet.whole_number(row["roll"], "roll") == 1) != session.now.position.is_start:
                 raise InputError("this roll does not follow from the one before")
             session.play(roll._replace(gave_up=None))
             if roll.gave_up and session.now.run_over:

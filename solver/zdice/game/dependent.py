@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 from zdice.errors import InputError
 from zdice.game.independent import Endings
 from zdice.progress import task
-from zdice.rules.game import Standing, after_turn
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
 

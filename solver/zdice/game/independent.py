@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from zdice.engine.graph import Array
 from zdice.errors import InputError
+from zdice.mdp.graph import Array
 from zdice.rules.ruleset import RuleSet
 
 MOST_ROUNDS = 100_000

@@ -13,12 +13,12 @@ from itertools import product
 
 import numpy as np
 
-from zdice.engine.graph import Array
-from zdice.game import tables
+from zdice.game import win_table
+from zdice.mdp.graph import Array
 from zdice.progress import task
-from zdice.rules.game import MOST_PLAYERS, Standing, after_turn
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.goal import Goal, out_of_reach
+from zdice.rules.standing import MOST_PLAYERS, Standing, after_turn
+from zdice.turn.goal import Goal, out_of_reach
 
 NEGLECTED = 1e-12  # the chance, in any one turn, of scoring more than is allowed for
 SETTLED = 2e-12
@@ -33,7 +33,7 @@ class Game:
     def __init__(self, rules: RuleSet, players: int, *, fresh: bool = False) -> None:
         self.rules, self.players = rules, players
         self._filed_as = players if players <= 3 else MOST_PLAYERS  # larger games share their final rounds
-        self.table = tables.WinTable() if fresh else tables.known(rules, self._filed_as)
+        self.table = win_table.WinTable() if fresh else win_table.known(rules, self._filed_as)
         self._known, self._saved = self.table.chances, time.monotonic()
         self._guesses: dict[Standing, Array] = {}  # tiebreaks whose fixed points are being sought
         self._chase = lru_cache(maxsize=4)(self._solve_chase)
@@ -187,7 +187,7 @@ class Game:
                 self._save()
 
     def _save(self) -> None:
-        tables.keep(self.table, self.rules, self._filed_as)
+        win_table.keep(self.table, self.rules, self._filed_as)
         self._saved = time.monotonic()
 
     def _solve_round(self, scores: tuple[int, ...], again: float) -> float:

@@ -7,12 +7,11 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, prod
 
-from zdice.rules.dice import BusFace, Face, Sign
-from zdice.rules.position import Bus, Lot, Position
+from zdice.rules.dice import BusFace, Face
+from zdice.rules.moves import Ending, Outcome, hand_size, resolve, take
+from zdice.rules.play import Played, finish
+from zdice.rules.position import Bus, Counts, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.turn import Outcome, after, hand_size, resolve
-
-Counts = tuple[int, ...]  # a number of dice of each kind
 
 
 def handfuls(limits: Counts, size: int) -> Iterator[Counts]:
@@ -42,36 +41,20 @@ def throws(rules: RuleSet, hand: Counts, with_bus: bool, drink: bool) -> dict[Ou
     return ways
 
 
-def hands(ready: Position) -> Iterator[tuple[Position, int, int]]:
-    """Each hand that the draw can complete, its number of ways, and the ways in all."""
-    cup = tuple([lot.cup for lot in ready.lots])
+def outcomes(ready: Position) -> Iterator[tuple[Played, Fraction]]:
+    """Each result of drawing and throwing, busts included, and its chance."""
     size = hand_size(ready.bus) - ready.feet_count
-    total = comb(sum(cup), size)
-    for drawn, ways in draws(cup, size):
-        lots = [
-            Lot(lot.cup - n, lot.feet + n, *lot[2:]) if n else lot for lot, n in zip(ready.lots, drawn, strict=True)
-        ]
-        yield ready._replace(lots=tuple(lots)), ways, total
-
-
-def throws_of(hand: Position) -> dict[Outcome, int]:
-    held = tuple([lot.feet for lot in hand.lots])
-    return throws(hand.rules, held, hand.bus is Bus.RIDING, hand.item is Face.DRINK)
-
-
-def outcomes(ready: Position) -> Iterator[tuple[Position, Sign | None, int, int]]:
-    """Each result of drawing and throwing, busts included, with its sign and its chance as ways out of a total."""
-    for hand, drawn, total in hands(ready):
-        thrown = throws_of(hand)
-        sides = sum(thrown.values())
+    for drawn, draw_ways in draws(ready.cup_counts, size):
+        hand = take(ready, drawn)
+        thrown = throws(hand.rules, hand.feet_counts, hand.bus is Bus.RIDING, hand.item is Face.DRINK)
+        total = comb(ready.cup_count, size) * sum(thrown.values())
         for outcome, ways in thrown.items():
-            yield after(hand, outcome), outcome.sign, drawn * ways, total * sides
+            yield finish(hand, outcome), Fraction(draw_ways * ways, total)
 
 
 def bust_chance(ready: Position) -> Fraction:
     """The chance that the roll about to be drawn ends the turn with nothing."""
-    cup, feet = zip(*[lot[:2] for lot in ready.lots], strict=True)
-    return _bust_chance(ready.rules, cup, feet, ready.bus is Bus.RIDING, ready.lives)
+    return _bust_chance(ready.rules, ready.cup_counts, ready.feet_counts, ready.bus is Bus.RIDING, ready.lives)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -87,5 +70,5 @@ def _bust_chance(rules: RuleSet, cup: Counts, feet: Counts, with_bus: bool, live
 @lru_cache(maxsize=1 << 12)
 def _fatal_throws(rules: RuleSet, hand: Counts, with_bus: bool, lives: int) -> tuple[int, int]:
     thrown = throws(rules, hand, with_bus, False)
-    fatal = sum(ways for outcome, ways in thrown.items() if outcome.lives_left(lives) <= 0)
+    fatal = sum(ways for outcome, ways in thrown.items() if outcome.ending(lives) is Ending.BUST)
     return fatal, sum(thrown.values())

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import RuleSet
 
+Counts = tuple[int, ...]  # a number of dice of each kind
+
 
 class Action(StrEnum):
     """In the order preferred when they are worth the same."""
@@ -42,6 +44,11 @@ class Lot(NamedTuple):
         """The dice that a refill would put back."""
         return self.singles + self.doubles + self.discarded
 
+    @property
+    def pile(self) -> tuple[int, int, int]:
+        """The same dice, by where they lie."""
+        return self.singles, self.doubles, self.discarded
+
 
 class Position(NamedTuple):
     """The table as a player sees it. Build one with `zdice.position`."""
@@ -72,6 +79,14 @@ class Position(NamedTuple):
     def cup(self) -> Counter[str]:
         """The dice in the cup, by name."""
         return Counter({die.name: lot.cup for die, lot in zip(self.rules.dice, self.lots, strict=True) if lot.cup})
+
+    @property
+    def feet_counts(self) -> Counts:
+        return tuple([lot.feet for lot in self.lots])
+
+    @property
+    def cup_counts(self) -> Counts:
+        return tuple([lot.cup for lot in self.lots])
 
     @property
     def feet_count(self) -> int:

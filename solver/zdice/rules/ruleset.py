@@ -1,6 +1,7 @@
 """A rule set, and the conditions under which it makes a playable, solvable turn."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -89,6 +90,12 @@ class RuleSet:
     def deadly(self, item: Face | None) -> int:
         """How many shotguns end the turn."""
         return self.shotguns + (item is Face.HELMET)
+
+
+def write_dice(rules: RuleSet, counts: Iterable[int]) -> str:
+    """`2 green, 1 red, hunk`, or `none`."""
+    words = [die.name if die.hero else f"{n} {die.name}" for die, n in zip(rules.dice, counts, strict=True) if n]
+    return ", ".join(words) or "none"
 
 
 def digest(content: object) -> str:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from zdice.errors import InputError, unknown
-from zdice.process.layout import layout_of, stage_of
 from zdice.rules.dice import Face
 from zdice.rules.position import Bus, Lot, Position
 from zdice.rules.ruleset import RuleSet
+from zdice.turn.numbering import numbering_of, stage_of
 
 TURN_FAULTS = {
     "no-refill": "a turn that ends when the cup runs short",
@@ -63,13 +63,13 @@ def as_played(rules: RuleSet, fault: str | None) -> RuleSet:
 
 def believable(position: Position) -> Position:
     """What a bot makes of a faulty engine's table: the nearest position that the rules allow, with the same counts."""
-    rules, layout = position.rules, layout_of(position.rules)
+    rules, numbering = position.rules, numbering_of(position.rules)
     lots = list(position.lots)
     discards = position.bus in (Bus.RIDING, Bus.GONE)
-    if stage_of(position) in layout.first and all(lot.cup >= 0 and (discards or not lot.discarded) for lot in lots):
+    if stage_of(position) in numbering.first and all(lot.cup >= 0 and (discards or not lot.discarded) for lot in lots):
         return position
     stage = min(
-        (stage for stage in layout.stages if stage[1:] == position[3:]),
+        (stage for stage in numbering.stages if stage[1:] == position[3:]),
         key=lambda stage: sum(abs(aside - lot.aside) for aside, lot in zip(stage.aside, lots, strict=True)),
         default=stage_of(position),
     )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from zdice.errors import InputError
 from zdice.progress import task
-from zdice.rules.game import Standing, check_players
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing, check_players
 from zdice.simulator.faults import as_played
 from zdice.simulator.turns import Simulator, Turns
 from zdice.strategies.base import Strategy

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.engine.compiled import compiled
-from zdice.engine.graph import Array
+from zdice.mdp.compiled import compiled
+from zdice.mdp.graph import Array
 
 BRAIN, DOUBLE_BRAIN, FEET, SHOTGUN, DOUBLE_SHOTGUN, HELMET, DRINK = range(7)  # as in `Face`
 STOP_SIGN, YIELD, DEAD_END, RUN_OVER = range(1, 5)  # as in `Sign`, after none

@@ -5,11 +5,11 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO
 
+from zdice.rules.moves import Loss
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.turn import Loss
 from zdice.simulator import kernel
 from zdice.simulator.turns import FACES, Turns, bus_sides
-from zdice.text import cell
+from zdice.storage.output import cell
 
 ROLL_COLUMNS = ("turn", "roll", "die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up", "action", "score")
 TURN_COLUMNS = ("turn", "score", "bust")

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.engine.graph import Array
 from zdice.errors import InputError
-from zdice.game.strategy import Spelling, read_strategy
+from zdice.game.spelling import Spelling, read_strategy
+from zdice.mdp.graph import Array
+from zdice.reading.rule_files import load_rules
 from zdice.rules.dice import BusFace, Face, Sign
-from zdice.rules.files import load_rules
-from zdice.rules.game import Standing
+from zdice.rules.moves import run_over
 from zdice.rules.position import Action, Bus, Lot, Position
 from zdice.rules.ruleset import MOST_SIDES, OPTIONS, RuleSet
-from zdice.rules.turn import run_over
+from zdice.rules.standing import Standing
 from zdice.simulator import kernel
 from zdice.simulator.faults import BIAS, as_played, believable
 from zdice.strategies.base import Strategy

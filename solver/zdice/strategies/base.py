@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from zdice.rules import turn
-from zdice.rules.game import Standing
+from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.valuation import Valuation
+from zdice.rules.standing import Standing
+from zdice.turn.solved import SolvedTurn
 
 if TYPE_CHECKING:
-    from zdice.engine.policy import Policy
+    from zdice.mdp.policy import Policy
 
 
 class Strategy(ABC):
@@ -28,9 +28,9 @@ class Strategy(ABC):
     def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
         """How likely it is to take each action, after so many rolls."""
 
-    def give_up(self, position: Position, standing: Standing | None = None) -> turn.Loss | None:
+    def give_up(self, position: Position, standing: Standing | None = None) -> moves.Loss | None:
         """The brain that it gives up when Run Over."""
-        return next(iter(turn.run_over(position)))
+        return next(iter(moves.run_over(position)))
 
     @abstractmethod
     def policies(
@@ -51,14 +51,14 @@ def legal_form(wish: Action, legal: list[Action]) -> Action:
 class Best(Strategy):
     """Optimal play for some objective."""
 
-    def __init__(self, rules: RuleSet, name: str, solved: Callable[[Standing | None], Valuation]) -> None:
+    def __init__(self, rules: RuleSet, name: str, solved: Callable[[Standing | None], SolvedTurn]) -> None:
         self.rules, self.name, self.solved = rules, name, solved
 
     def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
-        return {self.solved(standing)._best(position): 1.0}
+        return {self.solved(standing).best(position): 1.0}
 
-    def give_up(self, position: Position, standing: Standing | None = None) -> turn.Loss | None:
-        return self.solved(standing)._best_loss(position)
+    def give_up(self, position: Position, standing: Standing | None = None) -> moves.Loss | None:
+        return self.solved(standing).best_loss(position)
 
     def policies(self, below: int, standing: Standing | None = None, at_least: int = 0) -> "tuple[None, Policy]":
         return None, self.solved(standing)._policy(below, at_least)

@@ -14,18 +14,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zdice.engine.graph import Array
-from zdice.engine.policy import rough_premiums
-from zdice.process.build import process_of
+from zdice.mdp.graph import Array
+from zdice.mdp.policy import rough_premiums
 from zdice.progress import task
 from zdice.rules.ruleset import HAND, RuleSet
-from zdice.solution.brains import solve
-from zdice.solution.cache import Cached, Contents
-from zdice.solution.visits import visits_of
-from zdice.strategies.chart import ANY, Chart, Range, Row
+from zdice.storage.cache import Cached, Contents
+from zdice.strategies.chart_csv import ANY, Chart, Range, Row
 from zdice.strategies.clauses import stage_lots
 from zdice.strategies.facts import View, facts
 from zdice.strategies.spread import spread
+from zdice.strategies.visits import visits_of
+from zdice.turn.brains import solve
+from zdice.turn.builder import process_of
 
 SIZES = {"small": (1, 1), "medium": (4, 1), "large": (4, 3)}  # columns for the feet, and for the cup
 SPECIALS = ("", "drink", "at_risk")  # what can earn a row of its own
@@ -75,9 +75,9 @@ def _stakes(rules: RuleSet) -> Array:
     process, solution, known = process_of(rules), solve(rules), facts(rules)
     graph, (rows, visits), (start, premium) = process.graph, visits_of(solution, BRAINS), solution._rows()
     stakes = np.zeros((rules.shotguns + 2, len(BUSES), len(SPECIALS), 2 * HAND + 1, 2 * CUP + 1, 2, BRAINS))
-    for stage in process.layout.stages:
-        first = process.layout.first[stage]
-        bounds = rows[first : first + process.layout.sizes[stage] + 1]
+    for stage in process.numbering.stages:
+        first = process.numbering.first[stage]
+        bounds = rows[first : first + process.numbering.sizes[stage] + 1]
         visits[bounds[0] : bounds[-1] : 13] += 2e-11  # so that entries make sense where optimal play never comes
         met = bounds[0] + np.flatnonzero(visits[bounds[0] : bounds[-1]] > 1e-11)
         table = np.searchsorted(bounds, met, "right") - 1
@@ -181,7 +181,7 @@ def cards(rules: RuleSet) -> dict[str, Card]:
             for size in SIZES:
                 advance(1)
                 card = _played(rules, _search(rules, size, stakes))
-                found[size] = _polished(rules, card) if process_of(rules).layout.count < 30_000 else card
+                found[size] = _polished(rules, card) if process_of(rules).numbering.count < 30_000 else card
         return found, {}
 
     return {

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from zdice.engine.graph import SHIFT, Array
-from zdice.engine.policy import STOP, Policy, starts
-from zdice.process.build import BUS, ROLL, Process, process_of
-from zdice.process.layout import Stage
-from zdice.rules import turn
+from zdice.mdp.graph import SHIFT, Array
+from zdice.mdp.policy import STOP, Policy, starts
+from zdice.rules import moves
 from zdice.rules.chance import bust_chance
-from zdice.rules.game import Standing
 from zdice.rules.position import Action, Bus, Lot, Position
+from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy, legal_form
 from zdice.strategies.facts import GAME_FACTS, View, facts
+from zdice.turn.builder import BUS, ROLL, Process, process_of
+from zdice.turn.numbering import Stage
 
 Look = Callable[[str], Any]  # a fact's value, by name
 
@@ -48,11 +48,11 @@ class Clauses(Strategy):
 
     def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
         def bust() -> float:
-            ready = turn.prepare(position, Action.ROLL) or turn.prepare(position, Action.BUS)
+            ready = moves.prepare(position, Action.ROLL) or moves.prepare(position, Action.BUS)
             return float(bust_chance(ready)) if ready else 1.0
 
         view = View(self.rules, position.lots, position.brains, *position[3:], bust, rolls, standing)
-        legal, chances = turn.legal_actions(position), defaultdict[Action, Fraction](Fraction)
+        legal, chances = moves.legal_actions(position), defaultdict[Action, Fraction](Fraction)
         for (stop, bus), chance in zip(self._wishes_at(view), self.coins, strict=True):
             chances[legal_form(Action.STOP if stop else Action.BUS if bus else Action.ROLL, legal)] += chance
         return {action: float(chance) for action, chance in chances.items() if chance}
@@ -66,7 +66,7 @@ class Clauses(Strategy):
 
     def _policy(self, below: int, rolls: int, standing: Standing | None, at_least: int) -> Policy:
         process = process_of(self.rules)
-        layout, floors = process.layout, process.graph.decisions.floor
+        numbering, floors = process.numbering, process.graph.decisions.floor
 
         def grid(stage: Stage) -> Array:
             """The choice, by coins, table and brains. The last column stands for all further brains."""
@@ -74,14 +74,14 @@ class Clauses(Strategy):
             view = View(self.rules, lots, np.arange(columns), *stage[1:], lambda: bust, rolls, standing)
             on_foot, on_bus = np.where(roll != STOP, roll, bus), np.where(bus != STOP, bus, roll)
             choices = [np.where(stop, STOP, np.where(ride, on_bus, on_foot)) for stop, ride in self._wishes_at(view)]
-            return np.array([np.broadcast_to(choice, (layout.sizes[stage], columns)) for choice in choices])
+            return np.array([np.broadcast_to(choice, (numbering.sizes[stage], columns)) for choice in choices])
 
         settled = self.settles("brains")
         columns = below if settled is None else min(settled + 1, below)
-        grids = {layout.first[stage]: grid(stage) for stage in layout.stages}
+        grids = {numbering.first[stage]: grid(stage) for stage in numbering.stages}
         for stage, shift in process.run_over_shift.items():
-            gone, (left, option) = layout.first[stage._replace(bus=Bus.GONE)], _first_losses(process, stage)
-            grids[layout.first[stage] + shift] = np.where(grids[gone][:, left - gone] == STOP, STOP, option[:, None])
+            gone, (left, option) = numbering.first[stage._replace(bus=Bus.GONE)], _first_losses(process, stage)
+            grids[numbering.first[stage] + shift] = np.where(grids[gone][:, left - gone] == STOP, STOP, option[:, None])
         return _listed(grids, floors, below, at_least, np.array(self.coins, float))
 
 
@@ -127,20 +127,20 @@ def stage_lots(process: Process, stage: Stage) -> list[Lot]:
 
 def _stage_arrays(process: Process, stage: Stage) -> tuple[list[Lot], Array, Array, Array]:
     if (found := process.memo.get(stage)) is None:
-        first, size, decisions = process.layout.first[stage], process.layout.sizes[stage], process.graph.decisions
+        first, size, decisions = process.numbering.first[stage], process.numbering.sizes[stage], process.graph.decisions
         roll, bus = _option(process, first, size, ROLL), _option(process, first, size, BUS)
         risk = process.graph.risk.take(decisions.link.take(decisions.first[first : first + size], mode="clip") >> SHIFT)
         bust = np.where((roll == STOP) & (bus == STOP), 1.0, risk)
         found = stage_lots(process, stage), roll[:, None], bus[:, None], bust[:, None]
-        if process.layout.count < 300_000:  # a match asks for hundreds of policies
+        if process.numbering.count < 300_000:  # a match asks for hundreds of policies
             process.memo[stage] = found
     return found
 
 
 def _first_losses(process: Process, stage: Stage) -> tuple[Array, Array]:
     """For each table of a stage on the bus: the table left by the first brain it can give up, and that option."""
-    size = process.layout.sizes[stage]
+    size = process.numbering.sizes[stage]
     left, labels = np.zeros(size, np.int64), np.zeros(size, np.uint8)
     for label, (_, rows, tables) in reversed(list(enumerate(process.catalogue.tables(stage).run_over()))):
         left[rows], labels[rows] = tables.locate()[0], label
-    return left, _option(process, process.layout.first[stage] + process.run_over_shift[stage], size, labels)
+    return left, _option(process, process.numbering.first[stage] + process.run_over_shift[stage], size, labels)

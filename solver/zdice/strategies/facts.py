@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from zdice.rules.dice import SHOTGUNS, Die, Face
-from zdice.rules.game import Standing
+from zdice.rules.moves import can_be_rescued
 from zdice.rules.position import Bus
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.turn import can_be_rescued
+from zdice.rules.standing import Standing
 
 
 class View(NamedTuple):

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from zdice.engine.flow import follow
-from zdice.engine.policy import STOP, Policy, starts
 from zdice.errors import InputError, quoted
-from zdice.process.build import BUS, ROLL, Process, process_of
-from zdice.rules import turn
-from zdice.rules.game import Standing
+from zdice.mdp.flow import follow
+from zdice.mdp.policy import STOP, Policy, starts
+from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy, legal_form
+from zdice.turn.builder import BUS, ROLL, Process, process_of
 
 
 class Function(Strategy):
@@ -25,7 +25,7 @@ class Function(Strategy):
         wish = self._function(position)
         if wish not in tuple(Action):
             raise InputError(f"the strategy {self.name} returned {quoted(wish)}, not 'stop', 'roll' or 'bus'")
-        return Action.STOP if wish == Action.STOP else legal_form(Action(wish), turn.legal_actions(position))
+        return Action.STOP if wish == Action.STOP else legal_form(Action(wish), moves.legal_actions(position))
 
     def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
         return {self._action(position): 1.0}
@@ -48,8 +48,8 @@ class Function(Strategy):
             return STOP
         position, run_over = process.position(decision, 0)
         if run_over:
-            loss, position = next(iter(turn.run_over(position).items()))
+            loss, position = next(iter(moves.run_over(position).items()))
         if (action := self._action(position._replace(brain_tokens=position.brain_tokens + lane))) is Action.STOP:
             return STOP
-        label = [*turn.all_losses(self.rules), None].index(loss) if run_over else BUS if action is Action.BUS else ROLL
+        label = [*moves.all_losses(self.rules), None].index(loss) if run_over else BUS if action is Action.BUS else ROLL
         return int(process.label[begin:end].tolist().index(label))

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.engine.flow import follow
-from zdice.engine.graph import Array
-from zdice.engine.policy import Policy
 from zdice.errors import InputError
-from zdice.process.build import process_of
-from zdice.rules.game import Standing
+from zdice.mdp.flow import follow
+from zdice.mdp.graph import Array
+from zdice.mdp.policy import Policy
+from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy
+from zdice.turn.builder import process_of
 
 NEGLECTED = 1e-12  # scores are followed until less than this is still in play
 LIMITS = (48, 64, 128, 256, 1024)

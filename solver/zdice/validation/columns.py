@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import pairwise
 
 from zdice.errors import InputError, quoted, unknown
+from zdice.reading.spreadsheet import heading, whole_number
 from zdice.rules.dice import FACE_WORDS, squeezed
 from zdice.rules.ruleset import RuleSet
-from zdice.sheets import heading, whole_number
 
 _NAMES = {
     "turn": "turn turnid turnno turnnumber turnnum trial sample id index",

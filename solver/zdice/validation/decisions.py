@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from zdice.advice.wording import position_text
-from zdice.engine import EQUAL
-from zdice.rules.game import Standing
+from zdice.mdp import EQUAL
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.solution.brains import solve
+from zdice.rules.standing import Standing
 from zdice.strategies.base import Best, Strategy
+from zdice.turn.brains import solve
 from zdice.validation.replay import Node
 from zdice.validation.report import Report, Test, count_p
 
@@ -21,7 +21,7 @@ def allows(
     """Best play may settle a tie either way."""
     if action in chances or not isinstance(strategy, Best):
         return action in chances
-    premiums = strategy.solved(standing)._known_premiums(position)
+    premiums = strategy.solved(standing).known_premiums(position)
     return action in premiums and premiums[action] >= max(premiums.values()) - 1000 * EQUAL
 
 
@@ -37,7 +37,7 @@ class Decisions:
             for (action, *context), (times, line) in node.taken.items():
                 assert isinstance(action, Action)
                 asked.append((node.positions, action, context, times, line))
-                if len(node.positions) == 1 and action is not self.solution._best(node.positions[0]):
+                if len(node.positions) == 1 and action is not self.solution.best(node.positions[0]):
                     mistakes.append((times, node.positions[0], action))
         for positions, action, context, times, line in sorted(asked, key=lambda one: str(one[2][2:])):
             if context[0]:
@@ -45,7 +45,7 @@ class Decisions:
         mistakes.sort(key=lambda mistake: -mistake[0])
         most = MOST_LOOK_AHEADS // (1 + 9 * bool(self.solution.rules.bus))
         lost = sum(
-            times * (max(self.solution._known_premiums(position).values()) - self.solution._premium(position, action))
+            times * (max(self.solution.known_premiums(position).values()) - self.solution.premium(position, action))
             for times, position, action in mistakes[:most]
         )
         if len(mistakes) > most:

@@ -7,9 +7,9 @@ from math import log
 import numpy as np
 
 from zdice.rules.dice import BusFace, Face
+from zdice.rules.play import Roll
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import TURN_FAULTS
-from zdice.validation.records import Roll
 from zdice.validation.replay import Draw
 from zdice.validation.report import Comparison, Report, Suspect, Test, binomial_p, count_p, skewed_p
 from zdice.validation.variants import draw_chance

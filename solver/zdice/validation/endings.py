@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from zdice.rules.game import Standing, after_turn
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing, after_turn
 from zdice.simulator.faults import GAME_FAULTS
 from zdice.validation.variants import option_text, other_options
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from zdice.errors import InputError
+from zdice.reading.logged_rolls import read_roll
+from zdice.reading.notation import die_pattern
+from zdice.reading.rule_files import load_rules
 from zdice.rules.dice import FACE_WORDS, squeezed
-from zdice.rules.files import load_rules
-from zdice.rules.notation import die_pattern
+from zdice.rules.play import Roll
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.records import LONGEST_TURN, MOST_NAMES, Notes, Roll, Turn, WinTable, read_roll
+from zdice.validation.records import LONGEST_TURN, MOST_NAMES, Notes, Tournament, Turn
 from zdice.validation.tabular import at_line, count_of, tournament
 
 _COUNTER = re.compile(r"\b(game|round|turn|player|roll)\s*#?\s*(\d{1,12})\b")
@@ -101,7 +103,7 @@ def turns(rules: RuleSet, lines: Iterable[str], notes: Notes) -> Iterator[Turn]:
         yield turn
 
 
-def win_table(lines: Iterable[str], notes: Notes) -> WinTable:
+def win_table(lines: Iterable[str], notes: Notes) -> Tournament:
     sections: dict[str, dict[str, int]] = {"wins": {}, "ties": {}}
     section, games = None, None
     for number, line in enumerate(lines, 1):

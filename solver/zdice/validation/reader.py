@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from zdice import sheets
 from zdice.errors import InputError, quoted
+from zdice.reading import spreadsheet
 from zdice.rules.ruleset import RuleSet
 from zdice.validation import columns as roles
 from zdice.validation import prose, roll_rows, tabular
@@ -38,8 +38,8 @@ def read(
         notes.read_as = "final scores, a game a line"
         return FinalScores(prose.final_scores(lines, notes))
 
-    delimiter = sheets.delimiter_of(filled)
-    first = list(sheets.rows(head, delimiter))
+    delimiter = spreadsheet.delimiter_of(filled)
+    first = list(spreadsheet.rows(head, delimiter))
     top, header, columns = _header(first, mapping)
     if form == "prose" or (not columns and form in (None, "rolls") and _is_prose(rules, filled, first)):
         notes.read_as = "a roll log in prose"
@@ -67,7 +67,7 @@ def read(
     for number, cells in first:
         if number <= top and cells is not header:
             notes.skip("a title line", number)
-    rows = ((n, sheets.split(line, delimiter)) for n, line in enumerate(islice(lines, top, None), top + 1) if line)
+    rows = ((n, spreadsheet.split(line, delimiter)) for n, line in enumerate(islice(lines, top, None), top + 1) if line)
     how = f"separated by {_SEPARATORS.get(delimiter, delimiter)}" if len(data[0][1]) > 1 else "one column"
     return _from_rows(rules, rows, columns, header, notes, form, turns, how + ", no header" * (not header))
 

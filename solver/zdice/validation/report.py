@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scipy import special
 
-from zdice.text import plural
+from zdice.phrases import plural
 
 SHOWN = 3  # examples of each kind of impossible event
 

@@ -5,16 +5,12 @@ from functools import lru_cache
 from operator import itemgetter
 
 from zdice.errors import InputError, quoted
+from zdice.reading.logged_rolls import read_roll
+from zdice.reading.spreadsheet import heading, whole_number
+from zdice.rules.play import Roll
 from zdice.rules.ruleset import RuleSet
-from zdice.sheets import heading, whole_number
 from zdice.validation.columns import Columns
-from zdice.validation.records import (
-    LONGEST_TURN,
-    Notes,
-    Roll,
-    Turn,
-    read_roll,
-)
+from zdice.validation.records import LONGEST_TURN, Notes, Turn
 from zdice.validation.tabular import Rows, at_line, is_aside, label_of
 
 _ACTIONS = {

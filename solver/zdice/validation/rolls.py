@@ -6,17 +6,18 @@ from functools import partial
 from math import exp
 
 from zdice.errors import InputError
-from zdice.rules.game import MOST_PLAYERS, Standing
+from zdice.phrases import plural
+from zdice.rules.play import Impossible
 from zdice.rules.position import Action
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import MOST_PLAYERS, Standing
 from zdice.strategies.base import Strategy
-from zdice.text import plural
 from zdice.validation.decisions import Decisions
 from zdice.validation.diagnosis import blind_spots, diagnose
 from zdice.validation.dice_tests import Draws, test_faces
 from zdice.validation.endings import PlayedOut, replay_game
 from zdice.validation.records import LONGEST_GAME, MOST_NAMES, Turn
-from zdice.validation.replay import Impossible, Node, Replay
+from zdice.validation.replay import Node, Replay
 from zdice.validation.report import Report, Test
 from zdice.validation.variants import Seen, Variant, variants
 
@@ -136,7 +137,7 @@ class RollCheck:
             try:
                 edge = node.edges.get(roll) or replay.extend(node, roll)
             except Impossible as event:
-                self.report.add_event(event.args[0], turn.lines[count], event.args[1])
+                self.report.add_event(event.kind, turn.lines[count], str(event))
                 replay.rolls.update(turn.rolls[count:])
                 flagged = True
                 break

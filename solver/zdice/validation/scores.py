@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from zdice.engine.graph import Array
 from zdice.errors import InputError
+from zdice.mdp.graph import Array
+from zdice.phrases import plural
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet, digest
 from zdice.simulator.faults import TURN_FAULTS, can_plant
 from zdice.simulator.turns import Simulator, batches
-from zdice.solution.cache import Cached
+from zdice.storage.cache import Cached
 from zdice.strategies.base import Strategy
-from zdice.strategies.rule import Rule
+from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.spread import spread
-from zdice.text import plural
 from zdice.validation.records import ScoreLog, Scores, Summary
 from zdice.validation.report import Comparison, Report, Suspect, Test, about, binomial_p, needed_z, normal_p
 from zdice.validation.variants import other_options

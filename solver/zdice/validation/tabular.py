@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from zdice.errors import InputError, quoted
-from zdice.sheets import heading, is_comment, whole_number
+from zdice.reading.spreadsheet import heading, is_comment, whole_number
 from zdice.validation.columns import Columns, is_number
 from zdice.validation.records import (
     HIGHEST_SCORE,
@@ -13,7 +13,7 @@ from zdice.validation.records import (
     Notes,
     ScoreLog,
     Scores,
-    WinTable,
+    Tournament,
 )
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -145,7 +145,7 @@ def histogram(rows: Rows, columns: Columns, header: list[str], notes: Notes, tur
     return ScoreLog({None: tally})
 
 
-def win_table(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> WinTable:
+def win_table(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Tournament:
     names, wins, ties = list[str](), list[int](), list[int]()
     for number, cells in rows:
         try:
@@ -171,7 +171,7 @@ def count_of(text: str) -> int:
     return whole_number(text, "a count", grouped=True)
 
 
-def tournament(names: list[str], wins: list[int], ties: list[int], games: int | None) -> WinTable:
+def tournament(names: list[str], wins: list[int], ties: list[int], games: int | None) -> Tournament:
     """From a table in which a shared game is listed for each of those who shared it."""
     if games is not None and games < sum(wins) + max(ties, default=0):
         raise InputError(f"the wins and ties come to more than the {games:,} games played")
@@ -182,7 +182,7 @@ def tournament(names: list[str], wins: list[int], ties: list[int], games: int | 
     shared = (
         games - sum(wins) if games is not None else max(ties, default=0) if len(wins) == 2 or not any(ties) else None
     )
-    return WinTable(names, wins, shared, sum(wins) + (sum(ties) // 2 if shared is None else shared))
+    return Tournament(names, wins, shared, sum(wins) + (sum(ties) // 2 if shared is None else shared))
 
 
 def final_scores(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> Iterator[tuple[int, dict[str, int]]]:

@@ -6,12 +6,12 @@ from itertools import chain
 from typing import Any
 
 from zdice.errors import InputError, unknown
-from zdice.game.strategy import Spelling, read_strategies
-from zdice.rules.files import load_rules
+from zdice.game.spelling import Spelling, read_strategies
+from zdice.reading.lines import read_lines
+from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
-from zdice.text import read_lines
 from zdice.validation import reader
-from zdice.validation.records import Evidence, FinalScores, Notes, RollLog, WinTable
+from zdice.validation.records import Evidence, FinalScores, Notes, RollLog, Tournament
 from zdice.validation.report import Report
 from zdice.validation.rolls import RollCheck
 from zdice.validation.scores import check_scores
@@ -74,7 +74,7 @@ def judge(
         RollCheck(report, rules, strategies, shuffle).run(evidence.turns)
     elif isinstance(evidence, FinalScores):
         check_finals(report, rules, evidence, strategies, shuffle)
-    elif isinstance(evidence, WinTable):
+    elif isinstance(evidence, Tournament):
         check_wins(report, rules, evidence, strategies, shuffle)
     else:
         check_scores(report, rules, evidence, strategies)

@@ -8,15 +8,14 @@ from itertools import permutations
 from math import comb, inf, log, prod
 from typing import NamedTuple
 
-from zdice.rules import turn
-from zdice.rules.chance import Counts
-from zdice.rules.game import Standing
-from zdice.rules.position import Action, Position, start
+from zdice.rules import moves
+from zdice.rules.play import Impossible, Roll, action_of, pick_up
+from zdice.rules.position import Action, Counts, Position, start
 from zdice.rules.ruleset import OPTIONS, RuleSet
+from zdice.rules.standing import Standing
 from zdice.simulator.faults import TURN_FAULTS, believable
 from zdice.strategies.base import Strategy
-from zdice.validation.records import Roll
-from zdice.validation.replay import Impossible, action_of, landings, pick_up
+from zdice.validation.replay import drawn_between, landings
 
 PENALTY = -40.0  # the log-likelihood given to a turn that cannot happen
 
@@ -58,14 +57,14 @@ class Variant:
         if fault == "feet-return" or (fault == "fresh-cup" and self.manner == 2):
             lots = tuple([lot._replace(cup=lot.cup + lot.feet, feet=0) for lot in lots])
         elif fault == "feet-vanish":
-            lots = tuple(map(turn.discard_feet, lots))
-        ready = turn.prepare(position._replace(lots=lots), action)
+            lots = tuple(map(moves.discard_feet, lots))
+        ready = moves.prepare(position._replace(lots=lots), action)
         if ready is None:
             return None, None
         refilled = ready.cup_count > sum(lot.cup for lot in lots)
-        if fault == "short-roll" and (refilled or ready.cup_count + ready.feet_count < turn.hand_size(ready.bus)):
+        if fault == "short-roll" and (refilled or ready.cup_count + ready.feet_count < moves.hand_size(ready.bus)):
             if action is Action.BUS and position.bus is ready.bus:
-                lots = tuple(map(turn.discard_feet, lots))
+                lots = tuple(map(moves.discard_feet, lots))
             size = sum(lot.cup + lot.feet for lot in lots)
             return (position._replace(lots=lots, bus=ready.bus), size) if size else (None, None)
         if fault == "fresh-cup" or (refilled and fault in ("fresh-refill", "refill-shotguns")):
@@ -83,8 +82,8 @@ class Variant:
         if ready is None:
             return 0.0, [], True
         try:
-            hand, drawn = pick_up(ready, roll, size)
-            return draw_chance(tuple([lot.cup for lot in ready.lots]), drawn), *landings(hand, roll)
+            hand = pick_up(ready, roll, size)
+            return draw_chance(ready.cup_counts, drawn_between(ready, hand)), *landings(hand, roll)
         except Impossible:
             return 0.0, [], True
 

@@ -7,18 +7,18 @@ from functools import cache
 from math import inf, log
 
 from zdice.advice.match import match
-from zdice.engine.graph import Array
 from zdice.errors import InputError
 from zdice.game import independent
-from zdice.game.strategy import read_strategy
-from zdice.rules.game import MOST_PLAYERS, check_players
+from zdice.game.spelling import read_strategy
+from zdice.mdp.graph import Array
+from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import MOST_PLAYERS, check_players
 from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
-from zdice.text import plural
 from zdice.validation.endings import listed, other_games
-from zdice.validation.records import FinalScores, WinTable
+from zdice.validation.records import FinalScores, Tournament
 from zdice.validation.report import Comparison, Report, Suspect, Test, about, binomial_p, needed_z
 from zdice.validation.scores import faulty_turns
 
@@ -52,7 +52,7 @@ def check_finals(
     if not winners:
         raise InputError("there are no games in this file")
     wins = [winners[seat,] for seat in range(len(names))]
-    table = WinTable(
+    table = Tournament(
         names if shuffle else [f"seat {n + 1}" for n in range(len(names))],
         wins,
         winners.total() - sum(wins),
@@ -63,7 +63,7 @@ def check_finals(
     )
 
 
-def _tests(table: WinTable, endings: independent.Endings) -> tuple[list[Test], list[float], float]:
+def _tests(table: Tournament, endings: independent.Endings) -> tuple[list[Test], list[float], float]:
     """The tests of a win table, the counts expected, and its log-likelihood."""
     chances = [endings.get((seat,), 0.0) for seat in range(len(table.wins))]
     chances.append(sum(chance for winners, chance in endings.items() if len(winners) > 1))
@@ -91,7 +91,7 @@ def _tests(table: WinTable, endings: independent.Endings) -> tuple[list[Test], l
 def check_wins(
     report: Report,
     rules: RuleSet,
-    table: WinTable,
+    table: Tournament,
     strategies: list[Strategy],
     shuffle: bool,
     allows: Callable[[RuleSet], bool] | None = None,
@@ -136,7 +136,7 @@ def check_wins(
         if found.games:  # the expected chances are a sample too: test as if the table were smaller by their noise
             shrink = found.games / (found.games + table.games)
             report.notes.append(f"the chances to win are simulated, over {found.games:,} games")
-            table = WinTable(
+            table = Tournament(
                 table.names,
                 [round(n * shrink) for n in table.wins],
                 None,

@@ -1,0 +1,50 @@
+"""The part of `zdice solve` that is about whole games."""
+
+from typing import TYPE_CHECKING, Any
+
+from zdice.errors import InputError
+from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import MOST_PLAYERS
+from zdice.storage.output import writing
+
+if TYPE_CHECKING:
+    from zdice.game.solver import Game
+
+
+def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
+    from zdice.game.solver import Game
+
+    game = Game(rules, players, fresh=fresh)
+    wins = game.chances(game.opening).tolist()
+    report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
+    report |= {"residual": game.table.residual} | ({"error": game.error} if players == 2 else {})
+    lines = [f"{rules.name}, {players} players, each playing to win (floating point):"]
+    lines += [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
+    if players == 2:
+        lines.append(f"Error at most {game.error * 1.05:.1e}, from the residuals and the scores left out.")
+    else:
+        lines.append(
+            f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls."
+        )
+    if out:
+        _write_chances(game, f"--players {players}", out)
+    return report, lines
+
+
+def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
+    from zdice.game.solver import Game
+
+    if rules.tiebreak == "shared" or rules.ending == "instant":
+        raise InputError("these rules have no tiebreaks to solve")
+    game = Game(rules, MOST_PLAYERS, fresh=fresh)
+    found = game.tiebreaks()
+    lines = [f"{rules.name}, each seat's chance to win a tiebreak (floating point):"]
+    lines += [f"  {players} players: " + ", ".join(f"{p:.6f}" for p in chances) for players, chances in found.items()]
+    if out:
+        _write_chances(game, "--tiebreaks", out)
+    return {"objective": "win", "kind": "floating point", "tiebreaks": found, "residual": game.table.residual}, lines
+
+
+def _write_chances(game: "Game", option: str, out: str) -> None:
+    with writing(out) as file:
+        file.write(game.table.dumps(game.rules, f"zdice solve --rules {game.rules.name} {option} --fresh --out {out}"))

@@ -1,0 +1,1 @@
+"""The solved turn, written out for other tools."""

@@ -1,0 +1,54 @@
+"""The one spelling of a strategy, wherever one is taken."""
+
+import os
+import re
+from collections.abc import Callable
+
+from zdice.errors import InputError, quoted
+from zdice.rules.position import Position
+from zdice.rules.ruleset import RuleSet
+from zdice.strategies.base import Best, Strategy
+from zdice.turn.brains import solve
+
+Spelling = str | os.PathLike[str] | Callable[[Position], str] | Strategy
+
+
+def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
+    """`optimal`, `card`, `win`, a rule, the path of a chart, or a function of a position."""
+    if isinstance(spelling, Strategy):
+        return spelling
+    if callable(spelling):
+        from zdice.strategies.function import Function
+
+        return Function(rules, spelling)
+    text = os.fspath(spelling)
+    word = text.strip().lower()
+    if word == "optimal":
+        solution = solve(rules)
+        return Best(rules, word, lambda standing: solution)
+    if word == "card":
+        from zdice.strategies.card import cards
+
+        return cards(rules)["large"].chart(rules)
+    if word == "win":
+        from zdice.game.winning import Win
+
+        return Win(rules)
+    if os.path.exists(text) or word.endswith((".csv", ".tsv", ".txt", ".gz")):
+        from zdice.strategies.chart_csv import read_chart
+
+        return read_chart(rules, text)
+    if not re.search(r"[\s<>=]", word):
+        raise InputError(
+            f"unknown strategy {quoted(text)}; give optimal, card, win, a CSV chart, "
+            "or a rule in quotes such as 'stop when shotguns >= 2'"
+        )
+    from zdice.strategies.rule_of_thumb import Rule
+
+    return Rule(rules, text)
+
+
+def read_strategies(rules: RuleSet, spellings: "list[Spelling] | tuple[Spelling, ...]") -> list[Strategy]:
+    """Seats with the same spelling share one strategy, and so all that it works out."""
+    distinct = {spelling: read_strategy(rules, spelling) for spelling in dict.fromkeys(spellings)}
+    return [distinct[spelling] for spelling in spellings]

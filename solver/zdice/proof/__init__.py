@@ -1,1 +1,0 @@
-"""Proved bounds, exact fractions, and exports with which others can check them."""

@@ -1,0 +1,224 @@
+"""Rule-set files: the built-in ones, and users' own. The format is described in docs/rules.md."""
+
+import os
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from zdice.errors import InputError, quoted, unknown
+from zdice.rules.dice import Die, Face, read_bus_face, read_face, squeezed
+from zdice.rules.ruleset import HIGHEST_TARGET, MOST_DICE, MOST_SHOTGUNS, MOST_SIDES, OPTIONS, RuleSet, check
+
+FORMAT = 1
+BUILT_IN = ("base", "heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus", "sequel-bus")
+LONGEST_FILE = 1000  # lines
+
+_DEFAULTS = {"shotguns": 3, "target": 13} | {option: values[0] for option, values in OPTIONS.items()}
+_KEYS = ("format", "name", "title", "aliases", "extends", *_DEFAULTS, "dice", "bus")
+_DIE_KEYS = ("count", "faces", "aliases", "hero", "present", "drink")
+
+Document = dict[str, Any]
+T = TypeVar("T")
+
+
+def models_folder() -> Path:
+    """Inside the package when installed from a wheel; at the top of a checkout otherwise."""
+    package = Path(__file__).parents[1]
+    return package / "models" if (package / "models").is_dir() else package.parents[1] / "models"
+
+
+def load_rules(source: str | os.PathLike[str] | RuleSet = "base", /, **settings: object) -> RuleSet:
+    """A rule set by name, alias or path, with any settings changed: `load_rules("santa", refill="never")`."""
+    if isinstance(source, RuleSet):
+        if not settings:
+            return source
+        table = to_document(source)
+    elif name := built_in_name(str(source)):
+        table = _merged(_lineage([name])) | {"name": name}
+    elif os.path.lexists(source) or os.sep in str(source) or str(source).endswith(".toml"):
+        table = _read_file(source)
+    else:
+        raise unknown("rule set", source, [*BUILT_IN, *(alias for name in BUILT_IN for alias in aliases(name))])
+    for key, value in settings.items():
+        *path, last = key.split(".")
+        change: Document = {last if path else last.replace("-", "_"): value}
+        for step in reversed(path):
+            change = {step: change}
+        table = _merged([table, change])
+    return from_document(table)
+
+
+def read_settings(settings: Iterable[str]) -> dict[str, object]:
+    """`["refill=never", "target=14"]` as keyword arguments for `load_rules`."""
+    changes: dict[str, object] = {}
+    for setting in settings:
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"the setting {quoted(setting)} has no value; write it like refill=never")
+        if key in ("format", "extends"):
+            raise InputError(f"{key} belongs in a rule-set file, and cannot be set")
+        try:
+            changes[key] = tomllib.loads(f"value = {value}")["value"]
+        except (ValueError, RecursionError):
+            changes[key] = value
+    return changes
+
+
+def aliases(name: str) -> list[str]:
+    return list(_built_in(name).get("aliases", []))
+
+
+def built_in_name(word: str) -> str | None:
+    word = word.strip().lower().replace("_", "-")
+    return word if word in BUILT_IN else next((name for name in BUILT_IN if word in aliases(name)), None)
+
+
+@cache
+def _built_in(name: str) -> Document:
+    return tomllib.loads((models_folder() / f"{name}.toml").read_text("utf-8"))
+
+
+def _parents(table: Document) -> list[str]:
+    names = []
+    for word in _words(table, "extends"):
+        if not (name := built_in_name(word)):
+            raise unknown("built-in rule set", word, BUILT_IN)
+        names.append(name)
+    return names
+
+
+def _lineage(names: list[str]) -> list[Document]:
+    """The built-in files behind `names`, each once, and after those that it extends."""
+    tables: list[Document] = []
+    for name in names:
+        tables += [table for table in [*_lineage(_parents(_built_in(name))), _built_in(name)] if table not in tables]
+    return tables
+
+
+def _merged(tables: list[Document]) -> Document:
+    """Later tables override earlier ones. Dice merge key by key; a die's faces and the bus are replaced whole."""
+    merged: Document = {}
+    for table in tables:
+        dice = dict(merged.get("dice", {}))
+        for name, die in _table(table.get("dice", {}), "dice").items():
+            name = next((known for known in dice if squeezed(known) == squeezed(name)), name)
+            dice[name] = dice.get(name, {}) | _table(die, f"dice.{quoted(name)}")
+        merged |= table | {"dice": dice}
+    return merged
+
+
+def _read_file(path: str | os.PathLike[str]) -> Document:
+    from zdice.reading.lines import read_lines
+
+    lines = list(islice(read_lines(path, tidy=False), LONGEST_FILE + 1))
+    if len(lines) > LONGEST_FILE:
+        raise InputError(f"{path} is longer than the limit of {LONGEST_FILE:,} lines for a rule set")
+    try:
+        table = tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    _known_keys(table, _KEYS, "key")
+    if "format" not in table:
+        raise InputError(f"{path} must begin with the line: format = {FORMAT}")
+    if str(table["format"]) != str(FORMAT):
+        raise InputError(f"{path} has format {quoted(table['format'])}, and this zdice reads format {FORMAT}")
+    name = table.get("name", Path(path).stem)
+    return _merged([*_lineage(_parents(table)), {"name": name, "title": name}, table])
+
+
+def from_document(table: Document) -> RuleSet:
+    """The rule set that a complete table describes."""
+    _known_keys(table, _KEYS, "key")
+    table = _DEFAULTS | table
+    for option, values in OPTIONS.items():
+        if table[option] not in values:
+            raise unknown(f"{option} option", table[option], values)
+    dice = [_die(name, die) for name, die in table["dice"].items()]
+    bus = _faces(table.get("bus") or {}, read_bus_face, "the bus")
+    rules = RuleSet(
+        name=_text(table["name"], "name"),
+        title=_text(table["title"], "title"),
+        dice=tuple(die for die in dice if die.number),
+        bus=tuple(sorted(bus.items(), key=lambda item: str(item[0]))),
+        shotguns=_whole(table["shotguns"], "shotguns", 1, MOST_SHOTGUNS),
+        target=_whole(table["target"], "target", 1, HIGHEST_TARGET),
+        **{option: table[option] for option in OPTIONS},
+    )
+    check(rules)
+    return rules
+
+
+def to_document(rules: RuleSet) -> Document:
+    """The complete table that describes `rules`."""
+    dice = {
+        die.name: {"count": die.number, "faces": {str(face): sides for face, sides in die.faces}}
+        | {key: getattr(die, key) for key in _DIE_KEYS[2:] if getattr(die, key)}
+        for die in rules.dice
+    }
+    table = {"format": FORMAT} | {key: getattr(rules, key) for key in ("name", "title", *_DEFAULTS)} | {"dice": dice}
+    return table | ({"bus": {str(face): sides for face, sides in rules.bus}} if rules.bus else {})
+
+
+def _die(name: str, table: Document) -> Die:
+    where = f"the die {quoted(name)}"
+    if not squeezed(_text(name, "a die's name")) or name.strip()[0].isdigit() or "," in name:
+        raise InputError(f"{where} needs a name that has no comma and does not begin with a digit")
+    _known_keys(table, _DIE_KEYS, f"key of {where}:")
+    if missing := [key for key in ("count", "faces") if key not in table]:
+        raise InputError(f"{where} is new to the set, so it needs {' and '.join(missing)}")
+    faces = _faces(table["faces"], read_face, where)
+    if not faces:
+        raise InputError(f"{where} has no faces")
+    flags = {key: table.get(key, False) for key in _DIE_KEYS[3:]}
+    for key, flag in flags.items():
+        if not isinstance(flag, bool):
+            raise InputError(f"{key} of {where} must be true or false, not {quoted(flag)}")
+    count = _whole(table["count"], f"the count of {where}", 0, MOST_DICE)
+    return Die(name, count, tuple((f, faces[f]) for f in Face if f in faces), _words(table, "aliases"), **flags)
+
+
+def _faces(value: object, read: Callable[[str], T], where: str) -> dict[T, int]:
+    """Faces from a table of counts, or from a list with a word for each side."""
+    pairs = [(word, 1) for word in value] if isinstance(value, list) else _table(value, f"faces of {where}").items()
+    faces: dict[T, int] = {}
+    for word, sides in pairs:
+        face = read(str(word))
+        if _whole(sides, f"the number of {quoted(word)} faces on {where}", 0, MOST_SIDES):
+            faces[face] = faces.get(face, 0) + sides
+    if sum(faces.values()) > MOST_SIDES:
+        raise InputError(f"{where} has more faces than the limit of {MOST_SIDES}")
+    return faces
+
+
+def _known_keys(table: Mapping[str, object], keys: tuple[str, ...], what: str) -> None:
+    for key in table:
+        if key in _KEYS and key not in keys:
+            raise InputError(f"{key} belongs at the top of the file, before the first [section]")
+        if key not in keys:
+            raise unknown(what, key, keys)
+
+
+def _table(value: object, where: str) -> Document:
+    if not isinstance(value, dict):
+        raise InputError(f"{where} must be a table, not {quoted(value)}")
+    return value
+
+
+def _words(table: Document, key: str) -> tuple[str, ...]:
+    value = table.get(key, ())
+    return tuple(_text(word, key) for word in (value if isinstance(value, list | tuple) else [value]))
+
+
+def _text(value: object, where: str) -> str:
+    if not isinstance(value, str) or not 0 < len(value) <= 80 or not value.isprintable():
+        raise InputError(f"{where} must be 1 to 80 printable characters, not {quoted(value)}")
+    return value
+
+
+def _whole(value: object, where: str, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float) or value not in range(least, most + 1):
+        raise InputError(f"{where} must be a whole number from {least} to {most}, not {quoted(value)}")
+    return int(value)

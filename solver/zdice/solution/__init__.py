@@ -1,1 +1,0 @@
-"""Solved turns: computing them, keeping them, and reading values from them."""

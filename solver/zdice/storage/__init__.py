@@ -1,0 +1,1 @@
+"""Files that zdice writes: the user's own, and the cache."""

@@ -1,0 +1,1 @@
+"""One turn, solved: its states, its graph, the values of its positions, and their proof."""
