@@ -1,6 +1,41 @@
-"""Numbers in words."""
+"""Numbers in words, and users' text made fit to show. It must stay light: a warm `zdice ask` loads it."""
 
+import re
+from collections.abc import Iterable
 from fractions import Fraction
+
+# Control characters, line breaks, marks that reorder the text around them, and what XML forbids.
+_HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def harmless(text: str) -> str:
+    """A user's text with a space for each character that a terminal or a picture would obey, not show.
+
+    No-break spaces, accents and joined emoji are ordinary text, and stay.
+    """
+    return _HARMFUL.sub(" ", text)
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def percent(chance: float, places: int = 1) -> str:
+    """Never rounded to a certainty that it is not."""
+    text = f"{chance:.{places}%}"
+    if 0 < chance < 1 and float(text[:-1]) in (0, 100):
+        return f"<{10**-places:.{places}f}%" if chance < 0.5 else f">{100 - 10**-places:.{places}f}%"
+    return text
+
+
+def rough_time(seconds: float) -> str:
+    """`20 seconds`, `3 minutes`, `2 hours`."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 1.5 * length:
+            return plural(round(seconds / length), unit)
+    return plural(5 * round(seconds / 5), "second")
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

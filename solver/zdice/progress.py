@@ -1,4 +1,4 @@
-"""Long jobs report how far they are; whoever runs them decides whether that is shown."""
+"""Long jobs say how long they will take and how far they are; whoever runs them decides whether that is shown."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -6,8 +6,18 @@ from contextvars import ContextVar
 
 Advance = Callable[[float], None]
 Display = Callable[[str, float | None], AbstractContextManager[Advance]]
+Notice = Callable[[str, float], None]
+
+LONG = 10.0  # seconds: a shorter wait needs no warning
 
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
+_notice: ContextVar[Notice | None] = ContextVar("notice", default=None)
+
+
+def expect(label: str, seconds: float) -> None:
+    """Warn of a long job before it begins: `expect("Solving the game", 90)`. A short one passes in silence."""
+    if seconds >= LONG and (notice := _notice.get()):
+        notice(label, seconds)
 
 
 def task(label: str, total: float | None) -> AbstractContextManager[Advance]:
@@ -17,10 +27,11 @@ def task(label: str, total: float | None) -> AbstractContextManager[Advance]:
 
 
 @contextmanager
-def shown_by(display: Display) -> Iterator[None]:
-    """Send the tasks begun inside this block to `display`."""
-    token = _display.set(display)
+def shown_by(display: Display, notice: Notice | None = None) -> Iterator[None]:
+    """Send the tasks begun inside this block to `display`, and the warnings of long ones to `notice`."""
+    displaying, noticing = _display.set(display), _notice.set(notice or _notice.get())
     try:
         yield
     finally:
-        _display.reset(token)
+        _display.reset(displaying)
+        _notice.reset(noticing)

@@ -1,4 +1,4 @@
-"""Progress on standard error. A job that ends quickly shows none, and does not pay for importing Rich."""
+"""Progress on standard error. It must stay light: a job that ends quickly shows none, and never imports Rich."""
 
 import sys
 import time
@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
+from zdice.phrases import harmless, rough_time
 from zdice.progress import Advance, Display, shown_by
 
 PATIENCE, LOG_EVERY = 0.25, 60.0  # seconds
+
+
+def notice(label: str, seconds: float) -> None:
+    print(f"{harmless(label)}: this will take about {rough_time(seconds)}.", file=sys.stderr, flush=True)
 
 
 def _within(outer: Advance) -> Display:

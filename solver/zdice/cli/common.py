@@ -1,17 +1,23 @@
 """Options and output that the commands share."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
 import click
 
 from zdice.errors import InputError, quoted
-from zdice.reading.rule_files import BUILT_IN, load_rules, read_settings
+from zdice.phrases import harmless, listed
+from zdice.phrases import percent as percent
+from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules, read_settings
 from zdice.rules.ruleset import OPTIONS
+from zdice.storage.output import ending, spare_inputs
 
 Command = Callable[..., Any]
+
+OUTPUTS = ("out", "plot")  # the options that name a file to write
+STANDARD_INPUT = 0
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -21,7 +27,7 @@ def _starting_with(words: Iterable[str]) -> Callable[[click.Context, click.Param
 
 
 def rules_options(command: Command) -> Command:
-    """Add --rules and --set, and pass the command their rule set."""
+    """Add --rules and --set, and pass the command their rule set. Refuse an output that is one of its inputs."""
     settings = [f"{option}={value}" for option, values in OPTIONS.items() for value in values]
 
     @click.option(
@@ -42,9 +48,34 @@ def rules_options(command: Command) -> Command:
     )
     @wraps(command)
     def with_rules(source: str, changes: tuple[str, ...], **options: Any) -> Any:
+        context = click.get_current_context()
+        for out in filter(None, map(context.params.get, OUTPUTS)):
+            spare_inputs(out, _inputs(context))
         return command(load_rules(options.pop("name", None) or source, **read_settings(changes)), **options)
 
     return with_rules
+
+
+def _inputs(context: click.Context) -> Iterator[str | int]:
+    """All that the command was given that may name a file to read."""
+    yield STANDARD_INPUT
+    for parameter in context.command.params:
+        if parameter.name in OUTPUTS or isinstance(parameter.type, click.Choice):
+            continue
+        given = context.params.get(parameter.name or "")
+        for word in given if isinstance(given, tuple) else [given]:
+            if isinstance(word, str) and word not in ("optimal", "card", "win") and not built_in_name(word):
+                yield word
+                yield word.partition("=")[2].strip()  # a strategy may have a name: mine=chart.csv
+
+
+def format_for(out: str | None, formats: Mapping[str, str], usual: str) -> str:
+    """The format that a file's ending asks for, given `{".csv": "csv", ...}`; for another, `usual`, with a note."""
+    found = ending(out or "")
+    if found and found not in formats:
+        note = f"Note: {out} will hold {usual.upper()}; the endings that choose a format are {listed(formats)}."
+        click.echo(harmless(note), err=True)
+    return formats.get(found, usual)
 
 
 def numbers(text: str | None, option: str) -> list[int] | None:
@@ -62,17 +93,10 @@ def echo_json(content: object) -> None:
 
 def echo_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> None:
     """The first row is the heading. Columns are aligned right, but for those in `left`."""
+    rows = [[harmless(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
         cells = (
             cell.ljust(w) if n in left else cell.rjust(w) for n, (cell, w) in enumerate(zip(row, widths, strict=True))
         )
         click.secho(("  " + "   ".join(cells)).rstrip(), dim=not number or None)
-
-
-def percent(chance: float, places: int = 1) -> str:
-    """Never rounded to a certainty that it is not."""
-    text = f"{chance:.{places}%}"
-    if 0 < chance < 1 and float(text[:-1]) in (0, 100):
-        return f"<{10**-places:.{places}f}%" if chance < 0.5 else f">{100 - 10**-places:.{places}f}%"
-    return text

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from zdice.errors import InputError, quoted, unknown
+from zdice.phrases import harmless
 from zdice.rules.dice import Die, Face, read_bus_face, read_face, squeezed
 from zdice.rules.ruleset import HIGHEST_TARGET, MOST_DICE, MOST_SHOTGUNS, MOST_SIDES, OPTIONS, RuleSet, check
 
@@ -38,7 +39,7 @@ def load_rules(source: str | os.PathLike[str] | RuleSet = "base", /, **settings:
         table = to_document(source)
     elif name := built_in_name(str(source)):
         table = _merged(_lineage([name])) | {"name": name}
-    elif os.path.lexists(source) or os.sep in str(source) or str(source).endswith(".toml"):
+    elif os.path.lexists(source) or os.sep in str(source) or str(source).lower().endswith(".toml"):
         table = _read_file(source)
     else:
         raise unknown("rule set", source, [*BUILT_IN, *(alias for name in BUILT_IN for alias in aliases(name))])
@@ -213,8 +214,8 @@ def _words(table: Document, key: str) -> tuple[str, ...]:
 
 
 def _text(value: object, where: str) -> str:
-    if not isinstance(value, str) or not 0 < len(value) <= 80 or not value.isprintable():
-        raise InputError(f"{where} must be 1 to 80 printable characters, not {quoted(value)}")
+    if not isinstance(value, str) or not 0 < len(value) <= 80 or harmless(value) != value:
+        raise InputError(f"{where} must be 1 to 80 characters, with no control codes, not {quoted(value)}")
     return value
 
 
