@@ -4,7 +4,6 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from zdice.charts.lookup import lookup
 from zdice.charts.sheet import Cell, Grid, Sheet
 from zdice.rules.ruleset import RuleSet
 
@@ -26,13 +25,7 @@ def _grid(grid: Grid) -> str:
 
 
 def as_page(sheet: Sheet, tap_table_for: RuleSet | None) -> str:
-    def asset(name: str) -> str:
-        return files("zdice.charts").joinpath(name).read_text("utf-8")
-
-    tap_table = ""
-    if tap_table_for:
-        tap_table = Template(asset("tap.html")).substitute(lookup(tap_table_for), script=asset("tap.js"))
     notes = "".join(f"<li>{escape(note)}</li>" for note in sheet.notes)
-    return Template(asset("page.html")).substitute(
-        title=escape(sheet.title), tap_table=tap_table, notes=notes, grids="".join(map(_grid, sheet.grids))
+    return Template(files("zdice.charts").joinpath("page.html").read_text("utf-8")).substitute(
+        title=escape(sheet.title), notes=notes, grids="".join(map(_grid, sheet.grids))
     )
