@@ -2,7 +2,7 @@
 
 from zdice.phrases import plural
 from zdice.rules.position import Action, Bus, Position
-from zdice.rules.ruleset import write_dice
+from zdice.rules.ruleset import RuleSet, write_dice
 from zdice.rules.standing import Standing
 
 OBJECTIVES = {
@@ -16,6 +16,12 @@ def headline(action: Action, bus: Bus | None) -> str:
     if action is Action.BUS:
         return "STAY ON THE BUS" if bus is Bus.RIDING else "CATCH THE BUS"
     return "GET OFF AND ROLL" if action is Action.ROLL and bus is Bus.RIDING else action.upper()
+
+
+def set_text(rules: RuleSet) -> str:
+    """All the dice that a rule set is played with."""
+    cup = write_dice(rules, (die.number for die in rules.dice))
+    return f"{cup} and the bus" if rules.bus else cup
 
 
 def cup_text(position: Position) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from zdice.errors import InputError, quoted
+from zdice.phrases import harmless
 from zdice.rules.position import Position
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
@@ -13,15 +14,30 @@ from zdice.turn.brains import solve
 Spelling = str | os.PathLike[str] | Callable[[Position], str] | Strategy
 
 
+# A name may stand before a strategy. A rule's own `=` comes later than its opening words, which no name may be.
+_NAMED = re.compile(r"(?!\s*(?:stop|bus)\s+(?:when|if|always|never)\b)\s*([^=<>!]{1,80}?)\s*=\s*([^=].*)", re.I | re.S)
+
+
+def given_name(spelling: Spelling) -> str | None:
+    """`Careful` for `Careful=stop when shotguns >= 2`. It is only a label: a strategy's `name` tells it from others."""
+    named = _split_name(spelling)
+    return harmless(named[1]) if named else None
+
+
+def _split_name(spelling: Spelling) -> re.Match[str] | None:
+    return _NAMED.fullmatch(spelling) if isinstance(spelling, str) and not os.path.exists(spelling) else None
+
+
 def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
-    """`optimal`, `card`, `win`, a rule, the path of a chart, or a function of a position."""
+    """`optimal`, `card`, `win`, a rule, the path of a chart, or a function of a position; `NAME=` may come first."""
     if isinstance(spelling, Strategy):
         return spelling
     if callable(spelling):
         from zdice.strategies.function import Function
 
         return Function(rules, spelling)
-    text = os.fspath(spelling)
+    named = _split_name(spelling)
+    text = named[2] if named else os.fspath(spelling)
     word = text.strip().lower()
     if word == "optimal":
         solution = solve(rules)

@@ -1,26 +1,57 @@
-"""Parsing a rule such as `stop when shotguns >= 2 or brains >= 5; bus always`. Nothing in it is ever run as code.
-
-rule       = clause {";" clause}
-clause     = ("stop" | "bus") ("when" test | "always" | "never")
-test       = all {"or" all}
-all        = one {"and" one}
-one        = "not" one | "coin" ["(" number ")"] | sum {comparison sum}
-sum        = product {("+" | "-") product}
-product    = atom {("*" | "/") atom}
-atom       = number ["%"] | fact | "-" atom | "(" test ")"
-"""
+"""Parsing a rule such as `stop when shotguns >= 2 or brains >= 5; bus always`. Nothing in it is ever run as code."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from functools import cache
+from typing import Any, NamedTuple, NoReturn
+
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from lark.visitors import Interpreter
 
 from zdice.errors import InputError, unknown
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.facts import fact_name, facts
 
-LONGEST_RULE, DEEPEST, MOST_COINS, MOST_TERMS = 2000, 30, 4, 50
+GRAMMAR = r"""
+rule: clause (";" clause)* ";"?
+clause: (STOP | BUS) (("when"i | "if"i) any_of | ALWAYS | NEVER)
+
+?any_of: all_of (("or"i | "||") all_of)*
+?all_of: test (("and"i | "&&") test)*
+?test: "not"i test -> negation
+     | "coin"i [brackets] -> coin
+     | comparison
+?comparison: sum ((COMPARATOR | IS) sum)*
+?sum: product ((PLUS | MINUS) product)*
+?product: atom ((TIMES | OVER) atom)*
+?atom: NUMBER [PERCENT] -> number
+     | WORD -> fact
+     | MINUS atom -> negative
+     | brackets
+brackets: "(" any_of CLOSE
+
+STOP: "stop"i
+BUS: "bus"i
+ALWAYS: "always"i
+NEVER: "never"i
+IS: "is"i
+COMPARATOR: /[<>=!]=|[<>=≤≥≠]/
+PLUS: "+"
+MINUS: "-"
+TIMES: "*"
+OVER: "/"
+PERCENT: "%"
+CLOSE: ")"
+NUMBER: /\d+\.?\d*|\.\d+/
+WORD: /[^\W\d_][\w.]*/i
+%ignore " "
+"""
+
+LONGEST_RULE, DEEPEST, MOST_COINS = 2000, 30, 4
+MOST_TERMS, MOST_FACTORS, LARGEST_COEFFICIENT = 50, 4, 1e15  # of a product, once multiplied out
 
 Sum = dict[tuple[str, ...], Fraction]  # a polynomial: each product of facts, and its coefficient
 
@@ -42,136 +73,168 @@ class Logic(NamedTuple):
 Test = Compare | Coin | Logic
 NEVER, ALWAYS = Logic("or", ()), Logic("and", ())
 
-_TOKEN = re.compile(r"\d+\.?\d*|\.\d+|[^\W\d][\w.]*|[<>=!]=|&&|\|\||\S")
-_SPELLINGS = {"=": "==", "is": "==", "≥": ">=", "≤": "<=", "≠": "!=", "&&": "and", "||": "or", "if": "when"}
-_COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
+Node = Tree[Token]
+
+_SPELLINGS = {"=": "==", "is": "==", "≥": ">=", "≤": "<=", "≠": "!="}
 _ITEMS = {"none": 0, "helmet": 1, "drink": 2}
+_WANTED = {  # what to say of a slip, by the first of these that could have stood there
+    "STOP": "a clause begins with 'stop' or 'bus'",
+    "ALWAYS": "expected 'when', 'always' or 'never'",
+    "NUMBER": "expected a number, or a fact such as brains",
+    "CLOSE": "expected ')'",
+    "$END": "expected 'and', 'or', ';' or the end",
+}
 
 
-class Parser:
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, start="rule", parser="lalr", lexer="basic", propagate_positions=True)
+
+
+class ParsedRule(Interpreter[Token, Any]):
+    """A rule's `clauses`, with all its `coins` and `comparisons`. Each line of the grammar has a method here."""
+
     def __init__(self, rules: RuleSet, text: str) -> None:
         if len(text) > LONGEST_RULE:
             raise InputError(f"the rule is longer than the limit of {LONGEST_RULE:,} characters")
         self.rules, self.text = rules, " ".join(text.split())
-        self.tokens = [(_SPELLINGS.get(m[0].lower(), m[0].lower()), m.start()) for m in _TOKEN.finditer(self.text)]
-        self.tokens.append(("", len(self.text)))
-        self.at = self.depth = 0
         self.coins: list[Fraction] = []
         self.comparisons: list[Compare] = []
         self.clauses: dict[str, Test] = {}
-        while self.peek() or not self.clauses:
-            self.clause()
+        self._depth = 0
+        try:
+            tree = _parser().parse(self.text)
+        except UnexpectedInput as slip:
+            ran_out = isinstance(slip, UnexpectedToken) and slip.token.type == "$END"
+            possible = slip.interactive_parser.accepts()  # type: ignore[attr-defined]
+            problem = next(words for wanted, words in _WANTED.items() if wanted in possible)
+            self._fail(len(self.text) if ran_out else slip.pos_in_stream or 0, problem)
+        self.visit_children(tree)
 
-    def peek(self) -> str:
-        return self.tokens[self.at][0]
+    def clause(self, node: Node) -> None:
+        word, test = node.children
+        action = str(word).lower()
+        if action in self.clauses:
+            self._fail(node, f"there is a {action} clause already; join the two with 'or'")
+        if isinstance(test, Token):
+            self.clauses[action] = ALWAYS if test.type == "ALWAYS" else NEVER
+        else:
+            self.clauses[action] = self._test(test)
 
-    def take(self, *words: str) -> str | None:
-        if (word := self.peek()) in words:
-            self.at += 1
-            return word
-        return None
+    def any_of(self, node: Node) -> Test:
+        return Logic("or", tuple(map(self._test, node.children)))
 
-    def fail(self, problem: object) -> NoReturn:
-        column = self.tokens[self.at][1]
-        pointed = f"{self.text[max(column - 40, 0) : column]}-->{self.text[column : column + 20]}"
-        raise InputError(f"in the rule {pointed!r}: {problem}")
+    def all_of(self, node: Node) -> Test:
+        return Logic("and", tuple(map(self._test, node.children)))
 
-    def clause(self) -> None:
-        if self.peek() in self.clauses:
-            self.fail(f"there is a {self.peek()} clause already; join the two with 'or'")
-        action = self.take("stop", "bus") or self.fail("a clause begins with 'stop' or 'bus'")
-        word = self.take("when", "always", "never") or self.fail("expected 'when', 'always' or 'never'")
-        self.clauses[action] = {"always": ALWAYS, "never": NEVER}.get(word) or self.as_test(self.test())
-        if not self.take(";") and self.peek():
-            self.fail("expected 'and', 'or', ';' or the end")
+    def negation(self, node: Node) -> Test:
+        with self._nested(node):
+            return Logic("not", tuple(map(self._test, node.children)))
 
-    def joined(self, operator: str, part: Callable[[], Test | Sum]) -> Test | Sum:
-        parts = [part()]
-        while self.take(operator):
-            parts.append(part())
-        return parts[0] if len(parts) == 1 else Logic(operator, tuple(map(self.as_test, parts)))
-
-    def test(self) -> Test | Sum:
-        return self.joined("or", lambda: self.joined("and", self.one))
-
-    def nested(self, part: Callable[[], Test | Sum]) -> Test | Sum:
-        self.depth += 1
-        if self.depth > DEEPEST:
-            self.fail(f"nested deeper than the limit of {DEEPEST}")
-        found = part()
-        self.depth -= 1
-        return found
-
-    def one(self) -> Test | Sum:
-        if self.take("not"):
-            return Logic("not", (self.as_test(self.nested(self.one)),))
-        if self.take("coin"):
-            return self.coin()
-        left, tests = self.sum(), []
-        while operator := self.take(*_COMPARISONS):
-            if isinstance(left, dict) and list(left) == [("item",)] and (item := self.take(*_ITEMS)):
-                right: Test | Sum = {(): Fraction(_ITEMS[item])}
-            else:
-                right = self.sum()
-            tests.append(self.compare(_added(self.as_sum(left), self.as_sum(right), -1), operator))
-            left = right
-        return Logic("and", tuple(tests)) if tests else left
-
-    def coin(self) -> Coin:
-        chance = self.as_sum(self.atom()) if self.peek() == "(" else {(): Fraction(1, 2)}
+    def coin(self, node: Node) -> Test:
+        (given,) = node.children
+        chance = self._sum(given) if given else {(): Fraction(1, 2)}
         if set(chance) - {()} or not 0 <= chance.get((), 0) <= 1:
-            self.fail("a coin's chance must be a number from 0 to 1")
+            self._fail(node, "a coin's chance must be a number from 0 to 1")
         if len(self.coins) == MOST_COINS:
-            self.fail(f"the limit is {MOST_COINS} coins")
+            self._fail(node, f"the limit is {MOST_COINS} coins")
         self.coins.append(chance.get((), Fraction()))
         return Coin(len(self.coins) - 1)
 
-    def compare(self, difference: Sum, operator: str) -> Compare:
+    def comparison(self, node: Node) -> Test:
+        left, tests = self._sum(node.children[0]), []
+        for operator, operand in _operations(node):
+            right = self._item_or_sum(operand) if list(left) == [("item",)] else self._sum(operand)
+            tests.append(self._compare(_added(left, right, -1), _SPELLINGS.get(operator, operator)))
+            left = right
+        return Logic("and", tuple(tests))
+
+    def sum(self, node: Node) -> Sum:
+        total = self._sum(node.children[0])
+        for sign, operand in _operations(node):
+            total = _added(total, self._sum(operand), -1 if sign == "-" else 1)
+        return total
+
+    def product(self, node: Node) -> Sum:
+        total = self._sum(node.children[0])
+        for operator, operand in _operations(node):
+            factor = self._sum(operand)
+            if operator == "/":
+                if set(factor) != {()} or not factor[()]:
+                    self._fail(operand, "division must be by a number other than 0")
+                factor = {(): 1 / factor[()]}
+            total = _multiplied(total, factor)
+            if len(total) > MOST_TERMS or any(
+                len(names) > MOST_FACTORS or abs(by) > LARGEST_COEFFICIENT for names, by in total.items()
+            ):
+                self._fail(operand, "this product is too large")
+        return total
+
+    def number(self, node: Node) -> Sum:
+        digits, percent = node.children
+        if not re.fullmatch(r"[0-9]{0,12}(\.[0-9]{0,15})?", str(digits)):
+            self._fail(node, "a number has at most 12 digits, 0 to 9, before the point and 15 after it")
+        return {(): Fraction(str(digits)) / (100 if percent else 1)}
+
+    def fact(self, node: Node) -> Sum:
+        word = str(node.children[0]).lower()
+        name = fact_name(self.rules, word) or self._fail(node, unknown("fact", word, facts(self.rules)))
+        return {(name,): Fraction(1)}
+
+    def negative(self, node: Node) -> Sum:
+        with self._nested(node):
+            return _added({}, self._sum(node.children[1]), -1)
+
+    def brackets(self, node: Any) -> Any:
+        with self._nested(node):
+            return self.visit(node.children[0])
+
+    def _test(self, node: Any) -> Test:
+        """A number that stands alone is a test that it is not 0."""
+        found: Test | Sum = self.visit(node)
+        return self._compare(found, "!=") if isinstance(found, dict) else found
+
+    def _sum(self, node: Any) -> Sum:
+        found = self.visit(node)
+        return found if isinstance(found, dict) else self._fail(node, "a test stands where a number should")
+
+    def _item_or_sum(self, node: Node) -> Sum:
+        """After `item ==`, the words helmet and drink name the item, not the fact that one holds it."""
+        word = re.split(r"[^\w.]", self.text[node.meta.start_pos :])[0].lower()
+        if word not in _ITEMS:
+            return self._sum(node)
+        if node.data != "fact":
+            self._fail(node, "an item cannot be part of a sum")
+        return {(): Fraction(_ITEMS[word])}
+
+    def _compare(self, difference: Sum, operator: str) -> Compare:
         self.comparisons.append(Compare(difference, operator))
         return self.comparisons[-1]
 
-    def as_test(self, found: Test | Sum) -> Test:
-        return self.compare(found, "!=") if isinstance(found, dict) else found
+    @contextmanager
+    def _nested(self, node: Node) -> Iterator[None]:
+        self._depth += 1
+        if self._depth > DEEPEST:
+            self._fail(node, f"nested deeper than the limit of {DEEPEST}")
+        yield
+        self._depth -= 1
 
-    def as_sum(self, found: Test | Sum) -> Sum:
-        return found if isinstance(found, dict) else self.fail("a test stands where a number should")
+    def _fail(self, where: Node | int, problem: object) -> NoReturn:
+        column = where if isinstance(where, int) else where.meta.start_pos
+        pointed = f"{self.text[max(column - 40, 0) : column]}-->{self.text[column : column + 20]}"
+        raise InputError(f"in the rule {pointed!r}: {problem}") from None
 
-    def sum(self) -> Test | Sum:
-        total = self.product()
-        while sign := self.take("+", "-"):
-            total = _added(self.as_sum(total), self.as_sum(self.product()), -1 if sign == "-" else 1)
-        return total
 
-    def product(self) -> Test | Sum:
-        total = self.atom()
-        while operator := self.take("*", "/"):
-            left, right = self.as_sum(total), self.as_sum(self.atom())
-            if operator == "/":
-                if set(right) != {()} or not right[()]:
-                    self.fail("division must be by a number other than 0")
-                right = {(): 1 / right[()]}
-            total = {}
-            for names, factor in left.items():
-                total = _added(total, {tuple(sorted(names + more)): by for more, by in right.items()}, factor)
-            if len(total) > MOST_TERMS or any(len(names) > 4 or abs(by) > 1e15 for names, by in total.items()):
-                self.fail("this product is too large")
-        return total
+def _operations(node: Any) -> Iterator[tuple[str, Node]]:
+    """Each operator in a chain such as `a + b - c`, and the operand after it."""
+    return zip((str(operator).lower() for operator in node.children[1::2]), node.children[2::2], strict=True)
 
-    def atom(self) -> Test | Sum:
-        word = self.peek()
-        if self.take("-"):
-            return _added({}, self.as_sum(self.nested(self.atom)), -1)
-        if self.take("("):
-            inner = self.nested(self.test)
-            return inner if self.take(")") else self.fail("expected ')'")
-        if re.fullmatch(r"[0-9]{0,12}(\.[0-9]{0,15})?", word) and word.strip("."):
-            self.at += 1
-            return {(): Fraction(word) / (100 if self.take("%") else 1)}
-        if not word[:1].isalpha():
-            self.fail("expected a number, or a fact such as brains")
-        name = fact_name(self.rules, word) or self.fail(unknown("fact", word, facts(self.rules)))
-        self.at += 1
-        return {(name,): Fraction(1)}
+
+def _multiplied(left: Sum, right: Sum) -> Sum:
+    total: Sum = {}
+    for names, factor in left.items():
+        total = _added(total, {tuple(sorted(names + more)): by for more, by in right.items()}, factor)
+    return total
 
 
 def _added(left: Sum, right: Sum, factor: Fraction | int) -> Sum:

@@ -10,14 +10,14 @@ from typing import Any
 from zdice.rules.ruleset import MOST_DICE, RuleSet
 from zdice.strategies.clauses import Clauses, Look
 from zdice.strategies.facts import GAME_FACTS
-from zdice.strategies.grammar import NEVER, Coin, Compare, Parser, Test
+from zdice.strategies.grammar import NEVER, Coin, Compare, ParsedRule, Test
 
 _ROUNDING = 1e-11  # so that `bust >= 1/3` holds when the chance is exactly a third
 
 
 class Rule(Clauses):
     def __init__(self, rules: RuleSet, text: str) -> None:
-        parsed = Parser(rules, text)
+        parsed = ParsedRule(rules, text)
         self.rules, self.name, self._comparisons = rules, parsed.text, parsed.comparisons
         self._stop, self._bus = parsed.clauses.get("stop", NEVER), parsed.clauses.get("bus", NEVER)
         self._flips = list(product((True, False), repeat=len(parsed.coins)))
@@ -60,4 +60,5 @@ def _holds(test: Test, look: Look, flips: tuple[bool, ...]) -> Any:
     parts = (_holds(part, look, flips) for part in test.tests)
     if test.operator == "and":
         return reduce(operator.and_, parts, True)
-    return reduce(operator.or_, parts, False) ^ (test.operator == "not")
+    some = reduce(operator.or_, parts, False)
+    return some ^ True if test.operator == "not" else some  # `not` would refuse an array
