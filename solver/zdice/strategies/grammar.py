@@ -77,6 +77,7 @@ Node = Tree[Token]
 
 _SPELLINGS = {"=": "==", "is": "==", "≥": ">=", "≤": "<=", "≠": "!="}
 _ITEMS = {"none": 0, "helmet": 1, "drink": 2}
+_TOO_DEEP = f"nested deeper than the limit of {DEEPEST}"
 _WANTED = {  # what to say of a slip, by the first of these that could have stood there
     "STOP": "a clause begins with 'stop' or 'bus'",
     "ALWAYS": "expected 'when', 'always' or 'never'",
@@ -105,8 +106,10 @@ class ParsedRule(Interpreter[Token, Any]):
         try:
             tree = _parser().parse(self.text)
         except UnexpectedInput as slip:
+            if self.text.count("(") - self.text.count(")") > DEEPEST:
+                self._fail(self.text.rindex("("), _TOO_DEEP)
             ran_out = isinstance(slip, UnexpectedToken) and slip.token.type == "$END"
-            possible = slip.interactive_parser.accepts()  # type: ignore[attr-defined]
+            possible = slip.interactive_parser.accepts()  # type: ignore[no-untyped-call]
             problem = next(words for wanted, words in _WANTED.items() if wanted in possible)
             self._fail(len(self.text) if ran_out else slip.pos_in_stream or 0, problem)
         self.visit_children(tree)
@@ -215,7 +218,7 @@ class ParsedRule(Interpreter[Token, Any]):
     def _nested(self, node: Node) -> Iterator[None]:
         self._depth += 1
         if self._depth > DEEPEST:
-            self._fail(node, f"nested deeper than the limit of {DEEPEST}")
+            self._fail(node, _TOO_DEEP)
         yield
         self._depth -= 1
 
