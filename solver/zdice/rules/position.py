@@ -5,8 +5,9 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from zdice.phrases import plural
 from zdice.rules.dice import Face
-from zdice.rules.ruleset import RuleSet
+from zdice.rules.ruleset import RuleSet, write_dice
 
 Counts = tuple[int, ...]  # a number of dice of each kind
 
@@ -59,6 +60,12 @@ class Position(NamedTuple):
     shotguns: int = 0  # from dice and tokens alike
     item: Face | None = None
     bus: Bus | None = None  # None in a set without the bus
+
+    def __str__(self) -> str:
+        extras = [self.item, self.bus and f"bus {self.bus}"]
+        counts = ", ".join([plural(self.brains, "brain"), plural(self.shotguns, "shotgun"), *filter(None, extras)])
+        cup = write_dice(self.rules, self.cup_counts) if self.cup_count else "empty"
+        return f"{counts}; feet: {write_dice(self.rules, self.feet_counts)}; cup: {cup}"
 
     @property
     def brains(self) -> int:
