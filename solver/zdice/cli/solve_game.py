@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from zdice.errors import InputError
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.standing import MOST_PLAYERS
 from zdice.storage.output import writing
 
 if TYPE_CHECKING:
@@ -32,11 +31,11 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
 
 
 def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
-    from zdice.game.solver import Game
+    from zdice.game.solver import MOST_TIED, Game
 
     if rules.tiebreak == "shared" or rules.ending == "instant":
         raise InputError("these rules have no tiebreaks to solve")
-    game = Game(rules, MOST_PLAYERS, fresh=fresh)
+    game = Game(rules, MOST_TIED, fresh=fresh)
     found = game.tiebreaks()
     lines = [f"{rules.name}, each seat's chance to win a tiebreak (floating point):"]
     lines += [f"  {players} players: " + ", ".join(f"{p:.6f}" for p in chances) for players, chances in found.items()]

@@ -17,13 +17,14 @@ from zdice.game import win_table
 from zdice.mdp.graph import Array
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.standing import MOST_PLAYERS, Standing, after_turn
+from zdice.rules.standing import Standing, after_turn
 from zdice.turn.goal import Goal, out_of_reach
 
 NEGLECTED = 1e-12  # the chance, in any one turn, of scoring more than is allowed for
 SETTLED = 2e-12
 TURN_SETTLED = 1e-10  # a sweep's change is made just after a refill, which few turns reach
 MOST_ROUNDS = 25
+MOST_TIED = 8  # players in the largest tiebreak that is solved ahead
 SAVE_EVERY = 10.0  # seconds
 
 
@@ -32,7 +33,7 @@ class Game:
 
     def __init__(self, rules: RuleSet, players: int, *, fresh: bool = False) -> None:
         self.rules, self.players = rules, players
-        self._filed_as = players if players <= 3 else MOST_PLAYERS  # larger games share their final rounds
+        self._filed_as = players if players <= 3 else MOST_TIED  # larger games share their final rounds
         self.table = win_table.WinTable() if fresh else win_table.known(rules, self._filed_as)
         self._known, self._saved = self.table.chances, time.monotonic()
         self._guesses: dict[Standing, Array] = {}  # tiebreaks whose fixed points are being sought
@@ -69,6 +70,13 @@ class Game:
                 self.solve()
             chances[:] = self._known[standing]
         return chances
+
+    def knows(self, standing: Standing) -> bool:
+        """Whether `chances` has no turn to solve."""
+        if standing.closing:
+            standing = self.reduced(standing)[1]
+            standing = standing._replace(tiebreak=standing.tiebreak and self.rules.tiebreak == "one-round")
+        return bool(standing.winners) or standing in self._known
 
     def tiebreaks(self) -> dict[int, list[float]]:
         """Each seat's chance in a tiebreak, by the number of players in it."""

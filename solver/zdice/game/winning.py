@@ -1,72 +1,108 @@
-"""Playing one turn to win, for any number of players."""
+"""Playing one turn to win: from the solved game where that is at hand or cheap, and otherwise from the estimate."""
 
-from collections.abc import Hashable
-from contextlib import nullcontext
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from zdice.game.solver import Game, game_of
-from zdice.mdp.graph import Array
-from zdice.progress import task
+from zdice.game.estimate import Estimate
+from zdice.game.menu import WIDTH, Array
+from zdice.game.menu_making import menu_for
+from zdice.game.solver import game_of
+from zdice.reading.rule_files import BUILT_IN, load_rules
 from zdice.rules.dice import Face
-from zdice.rules.ruleset import RuleSet
-from zdice.rules.standing import Standing
+from zdice.rules.ruleset import OPTIONS, RuleSet
+from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.base import Best
 from zdice.turn.goal import Goal
 from zdice.turn.numbering import numbering_of
 from zdice.turn.solved import SHOWN, SolvedTurn
 
+CHEAP = 10_000_000  # states times turns solved: a few seconds' work
+OVERHEAD = 3_000  # what it costs to solve any turn at all, in states
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Everyone's chances from some point in a game onward."""
+
+    chances: Callable[[Standing], Array]
+    """Each seat's chance to win at that standing, or at any that can follow it. A shared win counts as its share."""
+    solved: bool
+    """False if the chances are estimated."""
+    reach: int
+    """The most brains that a turn is taken to gain."""
+    command: str | None = None
+    """If the chances are estimated, the command that would solve them, if there is one."""
+    borrowed: str | None = None
+    """The built-in rule set whose menu the estimate uses, if these rules have none of their own."""
+
+
+def outlook_for(rules: RuleSet, standing: Standing) -> Outlook:
+    """The solved game if it is shipped, cached or cheap, and otherwise the estimate. It never starts a long solve."""
+    players = len(standing.scores)
+    if _turns_to_solve(rules, standing) * (numbering_of(rules).count + OVERHEAD) > CHEAP:
+        return estimated(rules, _command(rules, players) if players <= 3 and not standing.closing else None)
+    game = game_of(rules, players)
+    return Outlook(game.chances, True, game.reach)
+
+
+def estimated(rules: RuleSet, command: str | None = None) -> Outlook:
+    menu = menu_for(rules)
+    borrowed = None if menu.fingerprint == rules.fingerprint else menu.name
+    return Outlook(_estimate(rules).chances, False, WIDTH, command, borrowed)
+
+
+@lru_cache(maxsize=8)
+def _estimate(rules: RuleSet) -> Estimate:
+    return Estimate(rules, menu_for(rules).turns)
+
+
+def _turns_to_solve(rules: RuleSet, standing: Standing) -> float:
+    players = len(standing.scores)
+    game = game_of(rules, players)
+    if standing.winners:
+        return 0
+    if not standing.closing:
+        return 0 if game.is_solved else 2 * players * rules.target**players if players <= 3 else np.inf
+    if game.table.reach and all(game.knows(after_turn(rules, standing, banked)) for banked in range(game.reach)):
+        return 0
+    return 60 * len(standing.closing) ** 2
+
+
+def _command(rules: RuleSet, players: int) -> str:
+    """`zdice solve` for these rules. Where a built-in set's dice were changed, the user has to say how."""
+    command = f"zdice solve --players {players}"
+    if rules.name in BUILT_IN:
+        plain = load_rules(rules.name)
+        keys = ("shotguns", "target", *OPTIONS)
+        changed = {key: getattr(rules, key) for key in keys if getattr(rules, key) != getattr(plain, key)}
+        if load_rules(plain, **changed).game_fingerprint == rules.game_fingerprint:
+            return " ".join([command, f"--rules {rules.name}", *(f"--set {key}={to}" for key, to in changed.items())])
+    return f"{command} --rules YOUR-RULES"
+
 
 def is_approximate(rules: RuleSet, standing: Standing) -> bool:
-    """True before the final round, unless there are two players, or three and their game has been solved."""
-    players = len(standing.scores)
-    return not standing.closing and players > 2 and not (players == 3 and game_of(rules, 3).is_solved)
-
-
-def from_duels(duel: Game, standing: Standing, brains: range) -> Array:
-    """An estimate of the chance to win after banking each of `brains`: the odds against in every duel, added up."""
-    if standing.closing:
-        return _from_chases(duel, standing, brains)
-    odds = np.zeros(len(brains))
-    for rival, score in enumerate(standing.scores):
-        if rival != standing.seat:
-            seat = int(rival < standing.seat)
-            pair = (score, standing.score) if seat else (standing.score, score)
-            chance = duel.outlook(Standing(pair, seat), brains)[:, seat]
-            odds += (1 - chance) / np.maximum(chance, 1e-200)
-    return 1 / (1 + odds)
-
-
-def _from_chases(duel: Game, standing: Standing, brains: range) -> Array:
-    """In a final round: the chance to beat those who have played, and to be caught by none of the others."""
-    totals = standing.score + np.array(brains)
-    played = [score for seat, score in enumerate(standing.scores) if seat not in standing.closing]
-    chances: Array = (1 + np.sign(totals - max(played, default=-1))) / 2
-    for rival in standing.closing[1:]:
-        pairs = [(total, standing.scores[rival]) for total in totals.tolist()]
-        chances *= [duel.chances(Standing(pair, 1, (1,)))[0] if pair[0] >= pair[1] else 0.0 for pair in pairs]
-    return chances
+    return not outlook_for(rules, standing).solved
 
 
 def payoffs(rules: RuleSet, standing: Standing, brains: range, approximate: bool) -> Array:
-    """The chance of the player on turn to win after banking each of `brains`."""
-    if approximate:
-        return from_duels(game_of(rules, 2), standing, brains)
-    game = game_of(rules, len(standing.scores))
-    with game.saving(), task("Solving the final round", None) if standing.closing else nullcontext():
-        return game.outlook(standing, brains)[:, standing.seat]
+    outlook = outlook_for(rules, standing)
+    return np.array([outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains])
 
 
 @lru_cache(maxsize=2)
-def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0, approximate: bool | None = None) -> Goal:
+def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
     """The turn solved for the chance to win, for positions that hold `skipped` more brains than they show."""
-    approximate = is_approximate(rules, standing) if approximate is None else approximate
-    reach = game_of(rules, 2 if approximate else len(standing.scores)).reach
+    return turn_against(outlook_for(rules, standing), rules, standing, skipped)
+
+
+def turn_against(outlook: Outlook, rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
     held = SHOWN + sum(die.number * (1 + die.has(Face.DOUBLE_BRAIN)) for die in rules.dice)
-    payoff = payoffs(rules, standing, range(skipped, skipped + held + reach + 1), approximate)
-    payoff[0] = payoffs(rules, standing, range(1), approximate)[0]
-    return Goal(rules, "win", payoff)
+    brains = [0, *range(skipped + 1, skipped + held + outlook.reach + 1)]
+    payoff = [outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains]
+    return Goal(rules, "win", np.array(payoff))
 
 
 class Win(Best):
@@ -74,13 +110,13 @@ class Win(Best):
 
     uses_scores = True
 
-    def __init__(self, rules: RuleSet, approximate: bool | None = None) -> None:
+    def __init__(self, rules: RuleSet, approximate: bool = False) -> None:
         def solved(standing: Standing | None) -> SolvedTurn:
             standing = standing or Standing((0, 0))
-            if not standing.closing:
-                return solve_for_win(rules, standing, approximate=approximate)
-            # A crowded final round takes seconds to solve, which one question can spare and many games cannot.
-            return solve_for_win(rules, standing, approximate=len(standing.scores) > 3 and len(standing.closing) > 2)
+            # A crowded final round takes a second or so to solve, which one question can spare and many games cannot.
+            if approximate or (len(standing.scores) > 3 and len(standing.closing) > 2):
+                return turn_against(estimated(rules), rules, standing)
+            return solve_for_win(rules, standing)
 
         super().__init__(rules, "win", lru_cache(maxsize=1 + 5_000_000 // numbering_of(rules).count)(solved))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zdice.errors import InputError
 from zdice.rules.ruleset import RuleSet
 
-MOST_PLAYERS = 8
+MOST_PLAYERS = 12
 
 
 class Standing(NamedTuple):

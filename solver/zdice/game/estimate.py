@@ -1,0 +1,69 @@
+"""Each player's chance to win, for any number of players, from a menu alone. docs/games.md says how near it comes.
+
+Final rounds, and games of two or three, are played out from the menu. A larger game has too many standings, so it is
+pieced together from the games of two and of three that its players would have among themselves.
+"""
+
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import combinations
+
+import numpy as np
+
+from zdice.game.chase import Chase
+from zdice.game.menu import Array
+from zdice.game.menu_game import menu_game
+from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing
+
+LONGEST_TRIO = 18  # the highest target to which three players' game is played out; more would be slow
+CROWD = 0.85  # how the effect of a third player grows with more: fitted to the menu's games of four, five and six
+LEAST = 1e-12  # no chance is taken to be nearer than this to 0 or 1, so that all odds are finite
+
+
+class Estimate:
+    def __init__(self, rules: RuleSet, turns: Array) -> None:
+        self._rules, self._turns = rules, turns
+        self._chase = Chase(turns, rules.tiebreak)
+
+    def chances(self, standing: Standing) -> Array:
+        """Each seat's chance to win, a shared win counting as its share."""
+        if standing.winners or standing.closing:
+            return self._chase.chances(standing)
+        scores, players = np.array(standing.scores), len(standing.scores)
+        if players == 2:
+            chances: Array = self._duels[standing.seat, *scores].copy()
+            return chances
+        # In a long game, what a third player changes is judged as if nobody needed more than LONGEST_TRIO.
+        skipped = max(self._rules.target - LONGEST_TRIO, 0)
+        near = np.maximum(scores, skipped)
+        by_duels = _log_odds(self._duels, scores, standing.seat)
+        crowding = _log_odds(self._trios, near - skipped, standing.seat) - _log_odds(self._duels, near, standing.seat)
+        rough: Array = 1 / (1 + np.exp(by_duels + (players - 2) ** CROWD * crowding))
+        return rough / float(rough.sum())
+
+    @cached_property
+    def _duels(self) -> Array:
+        return menu_game(self._rules, self._turns, self._chase, 2)
+
+    @cached_property
+    def _trios(self) -> Array:
+        rules = replace(self._rules, target=min(self._rules.target, LONGEST_TRIO))
+        return menu_game(rules, self._turns, self._chase, 3)
+
+
+def _log_odds(game: Array, scores: Array, on_turn: int) -> Array:
+    """The log of the odds against each seat: its mean odds for each rival in a smaller `game`, times its rivals."""
+    size, players = len(game), len(scores)
+    groups = _groups(players, size)
+    next_to_play = (groups < on_turn).sum(axis=1) % size
+    chances = game[next_to_play, *scores[groups].T].clip(LEAST, 1 - LEAST)
+    odds = (1 - chances) / chances
+    mean = np.bincount(groups.ravel(), odds.ravel()) / np.bincount(groups.ravel())
+    log_odds: Array = np.log(mean / (size - 1) * (players - 1))
+    return log_odds
+
+
+@cache
+def _groups(players: int, size: int) -> Array:
+    return np.array(list(combinations(range(players), size)))
