@@ -1,6 +1,5 @@
 """Reading text files as people really have them."""
 
-import codecs
 import gzip
 import io
 import os
@@ -13,58 +12,31 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+import charset_normalizer
+
 from zdice.errors import InputError
 
 LONGEST_LINE = 10_000
+SAMPLE = 1 << 16  # bytes from which the encoding is told
+ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
+_GZIP, _WORKBOOKS = b"\x1f\x8b", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WHOLE_CHARACTERS = re.compile(rb"(?:(?:....)+(?<=[\0-\x7f]))?", re.DOTALL)  # a sample must not end inside one
 _DRESSING = re.compile(r"\x1b\[[\d;]*m|^```\w*$")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("zdice-1252", _as_windows_1252)
-
-
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if head[1::2].count(0) > len(head) // 4:
-        return "utf-16-le"
-    return "utf-16-be" if head[::2].count(0) > len(head) // 4 else "utf-8"
-
-
-def read_lines(path: str | os.PathLike[str], *, tidy: bool = True) -> Iterator[str]:
+def read_lines(path: str | os.PathLike[str], *, tidy: bool = True, longest: int = LONGEST_LINE) -> Iterator[str]:
     """The lines of a file (`-` is standard input) in any usual encoding, gzipped or not, without their endings.
 
     `tidy` undoes what terminals, chats and input methods do to data: colour codes, fences, full-width letters.
     """
     try:
         with ExitStack() as stack:
-            raw: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-            if not hasattr(raw, "peek"):
-                raw = io.BufferedReader(raw)
-            if raw.peek(2)[:2] == b"\x1f\x8b":
-                raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
-            head = raw.peek(64)[:64]
-            if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-                raise InputError(f"{path} is a workbook or an archive; save it as CSV")
-            stream = io.TextIOWrapper(raw, _encoding(head), "zdice-1252")
-            stack.callback(stream.detach)
-            for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE + 2), ""), 1):
+            stream = _opened(path, stack)
+            for number, line in enumerate(iter(partial(stream.readline, longest + 2), ""), 1):
                 text = line.rstrip("\n\x1a")
-                if len(text) > LONGEST_LINE:
-                    raise InputError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")
+                if len(text) > longest:
+                    raise InputError(f"{path}, line {number}: longer than the limit of {longest:,} characters")
                 if "\0" in text:
                     raise InputError(f"{path}, line {number}: this is not a text file")
                 if not text.isascii():
@@ -74,3 +46,20 @@ def read_lines(path: str | os.PathLike[str], *, tidy: bool = True) -> Iterator[s
         raise InputError(f"{path}: the gzip data is damaged or cut off") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+
+
+def _opened(path: str | os.PathLike[str], stack: ExitStack) -> io.TextIOWrapper:
+    source: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))  # noqa: SIM115
+    raw = io.BufferedReader(source, SAMPLE)
+    stack.callback(raw.detach)  # standard input is not ours to close
+    if raw.peek().startswith(_GZIP):
+        raw = io.BufferedReader(stack.enter_context(gzip.GzipFile(fileobj=raw)), SAMPLE)
+    if raw.peek().startswith(_WORKBOOKS):
+        raise InputError(f"{path} is a workbook or an archive; save it as CSV")
+    sample = raw.peek() if len(raw.peek()) < SAMPLE else _WHOLE_CHARACTERS.findall(raw.peek())[0]
+    found = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if found is None:
+        raise InputError(f"{path} is not a text file, or not in a usual encoding; save it as UTF-8")
+    stream = io.TextIOWrapper(raw, found.encoding, "replace")
+    stack.callback(stream.detach)
+    return stream

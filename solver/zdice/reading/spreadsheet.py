@@ -3,9 +3,17 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import clevercsv
 
 from zdice.errors import InputError, quoted
 
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+ONE_COLUMN = ";"  # as a comma there is a decimal mark
+SAMPLE = 60  # lines
+
+_END = "\uffff"  # no character of any text: it follows the last line, to show a quotation that runs off the end
 _GROUPED = re.compile(r"\d{1,3}(?:([,. '_\u00a0\u202f\u2019])\d{3})(?:\1\d{3})*")
 
 
@@ -20,35 +28,36 @@ def is_comment(cell: str) -> bool:
 
 
 def delimiter_of(lines: Iterable[str]) -> str:
-    """The separator that splits the most of these lines alike. A space stands for any run of spaces."""
-    lines = [line for line in lines if line.strip() and not line.startswith("#")]
-
-    def fit(delimiter: str) -> int:
-        widths = [len(split(line, delimiter)) for line in lines]
-        return max((widths.count(width) for width in set(widths) if width > 1), default=0)
-
-    if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
-        return declared[1]
-    best = max("\t;|,", key=fit)
-    if fit(best) * 2 < len(lines) and fit(" ") * 2 > len(lines) + 1:
-        return " "
-    return best if fit(best) else ";"
-
-
-def split(line: str, delimiter: str) -> list[str]:
-    if delimiter == " ":
-        return line.split()
-    if '"' not in line:
-        return line.split(delimiter)
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    """The separator of these lines, told from the first few. A space stands for any run of spaces."""
+    filled = (line for line in lines if line.strip() and not is_comment(line))
+    sample = [re.sub(" +", " ", line.strip(" ")) for line in islice(filled, SAMPLE)]
+    choices = [mark for mark in SEPARATORS if mark != " " or len(sample) > 1]  # a lone heading may hold spaces
+    dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=choices)
+    return (dialect and dialect.delimiter) or ONE_COLUMN
 
 
 def rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each line that holds anything, with its number."""
-    for number, line in enumerate(lines, 1):
-        cells = [cell.strip() for cell in split(line, delimiter)]
-        if any(cells):
+    """Each row that holds anything, with the number of its first line. A quoted cell may run over several lines."""
+    for number, cells in raw_rows(lines, delimiter):
+        if any(cells := [cell.strip() for cell in cells]):
             yield number, cells
+
+
+def raw_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """`rows` for long files: the cells are not stripped, and rows of empty cells are kept."""
+    ended = chain((line.strip(" ") + "\n" for line in lines), [_END])
+    reader, number = csv.reader(ended, delimiter=delimiter, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):
+                if reader.line_num > number + 1:
+                    raise InputError(f"line {number}: a quotation mark is never closed")
+                cells[-1] = cells[-1].removesuffix(_END)  # at most, the file's last line was cut off inside quotes
+            if cells and cells != [""]:
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"line {number}: a quotation mark is never closed, or a cell is too long") from None
 
 
 def whole_number(text: str, what: str, *, grouped: bool = False) -> int:

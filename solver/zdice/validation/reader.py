@@ -67,7 +67,7 @@ def read(
     for number, cells in first:
         if number <= top and cells is not header:
             notes.skip("a title line", number)
-    rows = ((n, spreadsheet.split(line, delimiter)) for n, line in enumerate(islice(lines, top, None), top + 1) if line)
+    rows = (row for row in spreadsheet.raw_rows(lines, delimiter) if row[0] > top)
     how = f"separated by {_SEPARATORS.get(delimiter, delimiter)}" if len(data[0][1]) > 1 else "one column"
     return _from_rows(rules, rows, columns, header, notes, form, turns, how + ", no header" * (not header))
 
