@@ -1,16 +1,19 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations_with_replacement
 
 import pytest
 
 import zdice
-from support import VALUES
+from support import VALUES, slow
 from zdice import InputError, advise, position, survey
-from zdice.game.spelling import read_strategy
-from zdice.simulator.turns import Simulator
+from zdice.rules.chance import outcomes
+from zdice.rules.moves import prepare
+from zdice.rules.position import Action
 
 
 @pytest.mark.parametrize(
@@ -86,16 +89,132 @@ def test_bare_counts_cover_exactly_the_positions_that_fit():
     assert (found.best, found.positions, set(found.shares), found.weighted) == (None, len(bests), set(bests), True)
 
 
-def test_bare_counts_are_weighted_by_optimal_play():
-    """Against a count of what a simulated optimal player does with four brains and one shotgun."""
-    rules = zdice.load_rules()
-    log = Simulator(rules, 1).play(read_strategy(rules, "optimal"), 200_000, log=True).rolls
-    brains = shotguns = 0
-    actions = []
-    for _, roll, _, a, _, b, _, c, _, _, action in log.tolist():
-        brains, shotguns = brains * (roll > 1) + (a, b, c).count(0), shotguns * (roll > 1) + (a, b, c).count(3)
-        actions += [action] * ((brains, shotguns) == (4, 1))
-    assert survey(brains=4, shotguns=1).shares["roll"] == pytest.approx(sum(actions) / len(actions), abs=0.015)
+@cache
+def ordinary_positions(rules, brains, shotguns):
+    """How often rolling on, with a coin's toss at the last life, meets each position with these counts."""
+    met, level = Counter(), {position(rules): 1.0}
+    while level:
+        following = Counter()
+        for here, chance in level.items():
+            for played, odds in outcomes(prepare(here, Action.ROLL)):
+                if not played.ended and played.score <= brains and played.position.shotguns <= shotguns:
+                    following[played.position] += chance * float(odds) / (2 if here.lives == 1 else 1)
+        met.update({here: p for here, p in following.items() if (here.brains, here.shotguns) == (brains, shotguns)})
+        level = {here: chance for here, chance in following.items() if chance > 1e-8}
+    return {here: chance / met.total() for here, chance in met.items()}
+
+
+@pytest.mark.parametrize(("rules", "brains", "shotguns"), [("base", 4, 1), ("base", 1, 2), ("bus", 2, 1)])
+def test_bare_counts_are_weighted_by_ordinary_play(rules, brains, shotguns):
+    found, met = survey(rules, brains=brains, shotguns=shotguns), ordinary_positions(rules, brains, shotguns)
+    shares, cost, bust = Counter(), 0, 0
+    for here, share in met.items():
+        advice = advise(here)
+        shares[advice.best] += share
+        cost += share * (
+            advice.actions[advice.best].value - advice.actions.get(found.likely, advice.actions["roll"]).value
+        )
+        bust += share * advice.actions["roll"].bust
+    assert found.shares == pytest.approx({action: shares[action] for action in found.shares}, abs=1e-5)
+    assert found.likely == max(shares, key=shares.get)
+    assert (found.cost, found.risks["roll"].mean) == pytest.approx((cost, bust), rel=0.04)  # these two are sampled
+
+
+def test_bare_counts_lead_with_a_guess_and_one_thing_to_look_at(zdice_cli, zdice_json):
+    assert zdice_cli("ask", 4, 1)[1].startswith("Probably ROLL. Stop if you hold a red foot.\n")
+    met = ordinary_positions("base", 4, 1)
+    right = sum(share for here, share in met.items() if advise(here).best == ("stop" if here.feet["red"] else "roll"))
+    answer = zdice_json("ask", 4, 1)
+    assert (answer["best"], answer["likely"], answer["clue"]["share"]) == (None, "roll", pytest.approx(right, abs=1e-5))
+
+
+@pytest.mark.parametrize("rules", ["bus", *slow("horde")])
+def test_bare_counts_do_not_assume_that_the_bus_was_caught_at_once(rules, zdice_cli):
+    assert survey(rules, brains=4, shotguns=1).shares["stop"] > 0.1
+    assert "100.0%" not in zdice_cli("ask", 4, 1, "--rules", rules)[1]
+
+
+def test_bare_counts_give_the_chance_to_bust_when_it_is_known(zdice_cli, zdice_json):
+    assert zdice_json("ask", 1, 2, "-f", "RRR")["risks"]["roll"]["bust"] == "7/8"
+    assert "87.5% (7/8)" in zdice_cli("ask", 1, 2, "-f", "RRR")[1]
+    assert zdice_json("ask", 1, 2)["risks"]["roll"]["bust"] is None
+
+
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [
+        ("4 2", "--brains 4 --shotguns 2"),
+        ("4 1 2", "--brains 4 --shotguns 1 --feet 2"),
+        ("4 brains, 1 shotgun", "-b 4 -s 1"),
+        ("4 1 gf rf", "-b 4 -s 1 --footprints GR"),
+        ("gb gb yb rs gf yf", "--brains GGY --shotguns R --feet GY"),
+        ("2 green brains and a red shotgun", "-b GG -s R"),
+        ("4gb 2 yf", "-b GGGG -f YY"),
+        ("hub hof sabb gs --rules sequel", "--rules sequel -b hunk,santa-double -f hottie -s G"),
+        ("huss sah gb --rules sequel", "--rules sequel -b G -s hu-double --item helmet"),
+    ],
+)
+def test_a_question_in_a_players_words(words, options, zdice_json):
+    assert zdice_json("ask", *words.split()) == zdice_json("ask", *options.split())
+
+
+def test_dice_with_no_aliases_go_by_their_initials():
+    rules = zdice.load_rules(**{"dice.green.aliases": ["dino"], "dice.red.aliases": []})
+    assert position(rules, brains="GGR") == position(rules, brains="dino, green, red")
+
+
+def test_a_position_from_lists_and_counts():
+    here = position(brains="GGY", shotguns="R", feet="GY")
+    assert position(brains=["green", "G", "yellow"], shotguns={"red": 1, "green": 0}, feet=here.feet) == here
+    assert position(shotguns=("red",), feet=here.feet, cup=here.cup) == here
+    for nonsense in (2.5, [1], {"green": -1}, {"green": "two"}):
+        with pytest.raises(InputError, match="give the brains as"):
+            position(brains=nonsense)
+
+
+def test_printing_reads_as_ask_does(zdice_cli):
+    here = position(brains="GGY", shotguns="R", feet="GY")
+    assert str(here) == "3 brains, 1 shotgun; feet: 1 green, 1 yellow; cup: 3 green, 2 yellow, 2 red"
+    assert f"{advise(here)}\n" == zdice_cli("ask", "gb gb yb rs gf yf")[1]
+    assert f"{survey(brains=4, shotguns=1)}\n" == zdice_cli("ask", 4, 1)[1]
+
+
+@pytest.mark.parametrize(
+    ("boxes", "name"),
+    [
+        ("bus", "base-bus"),
+        ("base + School Bus", "base-bus"),
+        ("heroes+bus", "heroes-bus"),
+        ("bus+santa", "santa-bus"),
+        ("santa+heroes", "sequel"),
+        ("double-feature+school-bus", "sequel-bus"),
+        ("school-bus", "heroes-bus"),
+    ],
+)
+def test_a_set_by_its_boxes(boxes, name):
+    assert zdice.load_rules(boxes) == zdice.load_rules(name)
+
+
+def test_the_answer_has_the_name_typed_and_the_dice_assumed(zdice_cli, zdice_json):
+    assert "Rules: bus (6 green, 4 yellow, 3 red and the bus)." in zdice_cli("ask", "--rules", "bus")[1]
+    assert zdice_json("ask", "--rules", "bus")["rules"] == "base-bus"
+
+
+def test_reasons_are_about_the_objective(zdice_cli, zdice_json):
+    question = ["ask", "-b", "GGGYY", "-s", "R", "--scores", "8,3", "--seat", 2, "--explain"]
+    out, answer = zdice_cli(*question)[1], zdice_json(*question)
+    assert f"stopping at 8, level, wins {answer['actions']['stop']['value']:.2%} of games" in out
+    assert ("b brains" in out, answer["explain"]["roll"]["formula"]) == (False, None)
+    total = sum(Fraction(row["chance"]) * row["worth"] for row in answer["explain"]["roll"]["outcomes"])
+    assert total == pytest.approx(answer["actions"]["roll"]["value"])
+
+
+@pytest.mark.parametrize("objective", [[], ["--need", 5], ["--scores", "1,2", "--seat", 1]])
+def test_any_number_of_tokens_can_be_explained(objective, zdice_json):
+    tokens = 10**310
+    answer = zdice_json("ask", "-f", "GGG", "--brain-tokens", tokens, "--explain", *objective)
+    total = sum(Fraction(row["chance"]) * Fraction(row["worth"]) for row in answer["explain"]["roll"]["outcomes"])
+    assert float(total / (1 if objective else tokens)) == pytest.approx(215 / 216, abs=0.003)
 
 
 def test_bare_counts_say_which_colours_settle_it(zdice_json):
@@ -124,6 +243,15 @@ def test_a_hopeless_need_still_says_roll():
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
+        (
+            "--rules school-bus --brains YYY",
+            "school-bus has 2 (brains from before a refill go in --brain-tokens); those dice fit --rules base-bus",
+        ),
+        ("sab gb gb --rules bus", "bus has no santa die; those dice fit --rules santa-bus"),
+        ("4 2 --brains 3", "give it once"),
+        ("4 2 gb", "not both"),
+        ("four", "like 4 2"),
+        ("0 0 0 --rules bus --bus riding", "no position fits"),
         ("--brains 7g", "7 green dice"),
         ("--feet GGYY", "4 feet"),
         ("--shotguns RRR", "already bust"),

@@ -1,10 +1,22 @@
-"""The one error that zdice raises on purpose."""
+"""The errors that zdice raises on purpose. It must stay light: a warm `zdice ask` loads it."""
 
 from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Something that the user supplied cannot be used. The message is one line that names the cause."""
+    """Something that the user supplied cannot be used. The message is one line that names the cause.
+
+    >>> import zdice
+    >>> try:
+    ...     zdice.load_rules("sequal")
+    ... except zdice.InputError as error:
+    ...     print(error)
+    unknown rule set 'sequal'; did you mean 'sequel'?
+    """
+
+
+class Misfit(InputError):
+    """Dice that are not in this rule set, though they may be in another."""
 
 
 def quoted(text: object, limit: int = 40) -> str:

@@ -1,7 +1,7 @@
 """Numbers in words, and users' text made fit to show. It must stay light: a warm `zdice ask` loads it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
 
 # Control characters, line breaks, marks that reorder the text around them, and what XML forbids.
@@ -28,6 +28,16 @@ def percent(chance: float, places: int = 1) -> str:
     if 0 < chance < 1 and float(text[:-1]) in (0, 100):
         return f"<{10**-places:.{places}f}%" if chance < 0.5 else f">{100 - 10**-places:.{places}f}%"
     return text
+
+
+def aligned(rows: Sequence[Sequence[str]], left: Container[int] = (0,)) -> list[str]:
+    """Rows as indented lines. The columns are aligned right, but for those in `left`."""
+    columns = [[harmless(cell) for cell in column] for column in zip(*rows, strict=True)]
+    padded = [
+        [(cell.ljust if number in left else cell.rjust)(max(map(len, column))) for cell in column]
+        for number, column in enumerate(columns)
+    ]
+    return [("  " + "   ".join(row)).rstrip() for row in zip(*padded, strict=True)]
 
 
 def rough_time(seconds: float) -> str:

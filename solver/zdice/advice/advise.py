@@ -1,16 +1,30 @@
-"""Should I roll?"""
+"""Should I roll? It must stay light: a warm `zdice ask` loads it."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from zdice.advice.objective import Objective, objective_for, standing_of
+from zdice.advice.objective import Objective, objective_for, risk_of, standing_of
+from zdice.advice.wording import (
+    WORTHS,
+    cup_text,
+    doing,
+    headline,
+    holding_text,
+    lead_text,
+    loss_text,
+    small_print,
+    worth_text,
+)
 from zdice.errors import InputError
 from zdice.mdp import EQUAL
+from zdice.phrases import aligned, listed, percent, short_fraction
 from zdice.rules import moves
-from zdice.rules.chance import bust_chance
 from zdice.rules.position import Action, Bus, Position
+
+if TYPE_CHECKING:
+    from zdice.advice.explain import Explanation
 
 
 class Prospect(NamedTuple):
@@ -23,51 +37,52 @@ class Prospect(NamedTuple):
 
 
 class Advice:
-    """The answer for one position. `best` is ready at once; the rest is worked out when first read."""
+    """The answer for one position. `best` is ready at once; the rest is worked out when first read.
+
+    Get one from `advise`. Printed, it reads as `zdice ask` does.
+
+    >>> import zdice
+    >>> advice = zdice.advise(zdice.position(brains="GGY", shotguns="RR"))
+    >>> print(advice.best, advice.actions["stop"].value, advice.holds_up_to)
+    stop 3.0 None
+    """
 
     def __init__(self, position: Position, objective: Objective, run_over: bool = False, exact: bool = False) -> None:
-        self._solved, self._skipped, self._exact = objective.solved, objective.skipped, exact
-        self._kind = objective.kind
-        self.objective: str = self._solved.objective
+        self._basis, self._solved, self._run_over, self._exact = objective, objective.solved, run_over, exact
+        self.objective: str = objective.name
         """`"brains"`, `"need"` or `"win"`."""
+        self.command: str | None = objective.command
+        """Where the chances to win are estimates, the command that would solve the game, if one would."""
         self.give_up: str | None = None
         """When Run Over, the brain to give up: `"token"` or a die's name."""
         if run_over:
             if position.bus is not Bus.RIDING:
                 raise InputError("only a player who is riding the bus can be Run Over; give bus='riding'")
-            loss = self._solved.best_loss(self._shown(position))
+            loss = self._solved.best_loss(objective.shown(position))
             position, self.give_up = moves.run_over(position)[loss], loss and loss.name(position.rules)
         self.position = position
         """The position advised on; when Run Over, after the brain is given up."""
-        self.best: Action = self._solved.best(self._shown(position))
+        self.best: Action = self._solved.best(objective.shown(position))
 
     def __repr__(self) -> str:
         return f"<advice: {self.best}>"
 
-    def _shown(self, position: Position) -> Position:
-        return position._replace(brain_tokens=position.brain_tokens - self._skipped) if self._skipped else position
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
 
     @cached_property
     def _premiums(self) -> dict[Action, float]:
-        """With more tokens than make any difference to play, these are for fewer."""
-        position = self._shown(self.position)
-        position = position._replace(brain_tokens=min(position.brain_tokens, self._solved.widest + 1))
+        position, _ = self._basis.within_reach(self.position)
         return {action: self._solved.premium(position, action) for action in moves.legal_actions(position)}
 
     @cached_property
     def actions(self) -> dict[Action, Prospect]:
         """Each legal action."""
-        position, actions = self._shown(self.position), {}
-        more = max(position.brain_tokens - self._solved.widest - 1, 0) * (self.objective == "brains")
-        for action, premium in self._premiums.items():
-            ready = None if action is Action.STOP else moves.prepare(position, action)
-            bust = bust_chance(ready) if ready else Fraction()
-            value = self._solved.payoff(position.brains - more) + premium
-            if more:  # only safe rolls will follow, so each further brain is kept unless this roll busts
-                whole = Fraction(value) + more * (1 - bust)
-                value = float(whole) if whole < 1e300 else round(whole)  # too large for a float
-            actions[action] = self._made_exact(action, Prospect(value, bust))
-        return actions
+        prospects = {
+            action: Prospect(self._basis.worth(self.position, action, premium), risk_of(self.position, action))
+            for action, premium in self._premiums.items()
+        }
+        return {action: self._made_exact(action, prospect) for action, prospect in prospects.items()}
 
     def _made_exact(self, action: Action, prospect: Prospect) -> Prospect:
         if not self._exact:
@@ -83,7 +98,7 @@ class Advice:
     def kind(self) -> str:
         """How far the values can be trusted: `"exact"`, `"proved"`, `"floating point"` or `"approximate"`."""
         if not self._exact:
-            return self._kind
+            return self._basis.kind
         from zdice.turn.exact import has_fractions
 
         return "exact" if has_fractions(self.position.rules) else "proved"
@@ -101,8 +116,80 @@ class Advice:
     @cached_property
     def holds_up_to(self) -> int | None:
         """The most brains with which the same action is still best, if tokens were added. None: any number."""
-        more = None if self.position.is_start else self._solved.holds_for(self._shown(self.position))
+        more = None if self.position.is_start else self._solved.holds_for(self._basis.shown(self.position))
         return None if more is None else self.position.brains + more
+
+    @cached_property
+    def differs(self) -> str | None:
+        """When playing to win, why that is not playing for brains here; None if it is."""
+        standing, position = self._basis.standing, self.position
+        if not standing or position.is_start or (usual := advise(position).best) is self.best:
+            return None
+        total = standing.score + position.brains
+
+        def wins(action: Action) -> str:
+            at = f" at {total:,}, {lead_text(total - standing.rival_score)}," if action is Action.STOP else ""
+            return f"{doing(action, position.bus)}{at} wins {percent(self.actions[action].value, 2)}"
+
+        would = f"For brains alone you would {headline(usual, position.bus).lower()}"
+        if usual in self.equal:
+            return f"{would}; for the game, that is just as good."
+        return f"{would}. But {wins(usual)} of games, and {wins(self.best)}."
+
+    def explain(self, action: Action | str) -> "Explanation":
+        """The outcomes of a roll or of the bus, each with its chance and its worth."""
+        from zdice.advice.explain import explain
+
+        if action == Action.STOP or action not in self.actions:
+            raise InputError("only a roll or the bus can be explained, and only where it is legal")
+        return explain(self._basis, self.position, Action(action))
+
+    def workings(self) -> list[str]:
+        """Every explanation in words, each after an empty line."""
+        from zdice.advice.explain import explanation_lines
+
+        risky = [action for action in self.actions if action is not Action.STOP]
+        return [line for action in risky for line in ("", *explanation_lines(self._basis, self.position, action))]
+
+    def lines(self, called: str | None = None) -> list[str]:
+        """The answer in words, with the rule set `called` as the user knows it."""
+        position, lead = self.position, [headline(self.best, self.position.bus)]
+        if self._run_over:
+            lead.insert(
+                0, f"GIVE UP {loss_text(self.give_up).upper()}, then" if self.give_up else "No brain to give up, so"
+            )
+        if self.equal:
+            others = listed(doing(action, position.bus) for action in self.equal)
+            lead.append(f"It ties {'exactly ' if self.kind == 'exact' else ''}with {others}.")
+        rows = [
+            [
+                action,
+                worth_text(self.objective, one.value),
+                "" if action is Action.STOP else f"{percent(float(one.bust))} ({one.bust})",
+            ]
+            for action, one in self.actions.items()
+        ]
+        holding = (
+            "The first roll is compulsory." if position.is_start else holding_text(position.brains, self.holds_up_to)
+        )
+        return [
+            *lead,
+            "",
+            *aligned([["action", WORTHS[self.objective], "chance to bust"], *rows], left=(0, 2)),
+            "",
+            *self._fractions(),
+            *filter(None, [self.differs, holding, f"Cup: {cup_text(position)}."]),
+            *small_print(position.rules, called, self.objective, self.kind, self.command),
+        ]
+
+    def _fractions(self) -> list[str]:
+        lines = []
+        for action, prospect in self.actions.items():
+            if prospect.exact is not None:
+                lines.append(f"{action} = {short_fraction(prospect.exact)}")
+            elif prospect.bounds and action is not Action.STOP:
+                lines.append(f"{action} lies between {prospect.bounds[0]} and {prospect.bounds[1]}")
+        return lines
 
 
 def advise(
@@ -114,7 +201,16 @@ def advise(
     seat: int | None = None,
     exact: bool = False,
 ) -> Advice:
-    """The best action: for the most brains, for `need` brains or more, or to win from `scores` in `seat` (from 1)."""
+    """The best action: for the most brains, for `need` brains or more, or to win from `scores` in `seat` (from 1).
+
+    Values are for the player on turn, with best play afterwards. With `run_over`, the position is still riding, and
+    the brain is yet to be lost.
+
+    >>> import zdice
+    >>> here = zdice.position(brains="GGY", shotguns="RR")
+    >>> print(zdice.advise(here).best, zdice.advise(here, scores=[13, 5], seat=2).best)
+    stop roll
+    """
     standing = standing_of(position.rules, scores, seat)
     if exact and (standing or need is not None):
         raise InputError("exact values are for expected brains only; leave out --exact, or --need and --scores")

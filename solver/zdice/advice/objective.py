@@ -1,13 +1,20 @@
-"""Which solved turn answers a question."""
+"""Which solved turn answers a question. It must stay light: a warm `zdice ask` loads it."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from zdice.errors import InputError
+from zdice.rules import moves
+from zdice.rules.chance import bust_chance
+from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, standing_from
 from zdice.turn.brains import solve
 from zdice.turn.solved import SHOWN, SolvedTurn
+
+LARGEST_FLOAT = 1e300
+SMALL_NEED = 100  # up to this many brains are solved for whole, so that questions on one need share a solve
 
 
 class Objective(NamedTuple):
@@ -16,6 +23,41 @@ class Objective(NamedTuple):
     solved: SolvedTurn
     skipped: int = 0
     kind: str = "floating point"
+    standing: Standing | None = None
+    command: str | None = None  # what would solve the game, if its chances are estimates
+
+    @property
+    def name(self) -> str:
+        return self.solved.objective
+
+    def shown(self, position: Position) -> Position:
+        return position._replace(brain_tokens=position.brain_tokens - self.skipped) if self.skipped else position
+
+    def within_reach(self, position: Position) -> tuple[Position, int]:
+        """The position with no more tokens than make a difference to play, and what the spare ones are worth.
+
+        With so many, only safe rolls will follow, so the spare brains are kept unless the very next roll busts.
+        """
+        shown = self.shown(position)
+        spare = max(shown.brain_tokens - self.solved.widest - 1, 0)
+        return shown._replace(brain_tokens=shown.brain_tokens - spare), spare if self.name == "brains" else 0
+
+    def worth(self, position: Position, action: Action, premium: float | None = None) -> float:
+        """What an action is worth; quicker, if its premium within reach is already known."""
+        near, spare = self.within_reach(position)
+        worth = self.solved.payoff(near.brains) + (self.solved.premium(near, action) if premium is None else premium)
+        return plain_number(Fraction(worth) + spare * (1 - risk_of(position, action))) if spare else worth
+
+
+def risk_of(position: Position, action: Action) -> Fraction:
+    """The chance that an action busts at once."""
+    ready = None if action is Action.STOP else moves.prepare(position, action)
+    return bust_chance(ready) if ready else Fraction()
+
+
+def plain_number(number: Fraction) -> float:
+    """A float, or a whole number if it is too large for one."""
+    return float(number) if number < LARGEST_FLOAT else round(number)
 
 
 def standing_of(rules: RuleSet, scores: Sequence[int] | None, seat: int | None) -> Standing | None:
@@ -35,12 +77,12 @@ def objective_for(rules: RuleSet, tokens: int, need: int | None, standing: Stand
 
         skipped = max(tokens - SHOWN, 0)
         kind = "approximate" if is_approximate(rules, standing) else "floating point"
-        return Objective(solve_for_win(rules, standing, skipped), skipped, kind)
+        return Objective(solve_for_win(rules, standing, skipped), skipped, kind, standing)
     if need is None:
         return Objective(solve(rules))
     from zdice.turn.goal import solve_for_need
 
     if need < 1:
         raise InputError("the brains needed must be 1 or more")
-    skipped = max(tokens - SHOWN, 0) if need > 100 else 0
+    skipped = max(tokens - SHOWN, 0) if need > SMALL_NEED else 0
     return Objective(solve_for_need(rules, max(need - skipped, 1)), skipped)

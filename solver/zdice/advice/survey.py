@@ -1,179 +1,222 @@
-"""Advice from bare counts: the best action in every position that fits them."""
+"""Advice from bare counts: the best action in every position that fits them, and the best guess among them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from zdice.advice.clues import ACTIONS, Clue, best_clue, depends_on, labels
+from zdice.advice.fitting import column, fitting, position_at
 from zdice.advice.objective import Objective, objective_for, standing_of
+from zdice.advice.ordinary import ordinary_visits
+from zdice.advice.wording import doing, gap_text, headline, small_print
 from zdice.errors import InputError
-from zdice.game.spelling import read_strategy
-from zdice.mdp.graph import Array
-from zdice.reading.description import Description, Said, describe, drink_allows_feet, fewest_on_table, shotgun_worths
+from zdice.phrases import aligned, listed, percent
+from zdice.reading.description import Description, Dice, describe
 from zdice.reading.rule_files import load_rules
-from zdice.rules.moves import hand_size
-from zdice.rules.position import Action, Bus, Lot, Position, start
+from zdice.rules import moves
+from zdice.rules.chance import bust_chance
+from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
-from zdice.strategies.visits import visits_to
-from zdice.turn.numbering import Stage
-from zdice.turn.states import Catalogue, Shelf, States
+from zdice.strategies.base import legal_form
+from zdice.turn.states import Array, Catalogue, States
 
-ACTIONS = list(Action)
-WEIGHED = (16, 48)  # visits are counted up to the first of these brain counts that is enough
+SAMPLED = 200  # a mean over more kinds of position than this is taken from a sample, spread evenly by weight
+NEARLY_ALWAYS = 0.99
+
+
+class Risk(NamedTuple):
+    """An action's chance to bust on this one roll."""
+
+    mean: float
+    known: Fraction | None  # if it is the same in every position that fits
 
 
 class Survey(NamedTuple):
+    """The answer for bare counts. Printed, it reads as `zdice ask` does."""
+
     objective: str
     kind: str
     best: Action | None  # None where it depends on what was not said
     shares: dict[Action, float]  # how often each action is the right one
     positions: int  # how many fit
-    weighted: bool  # by how often optimal play meets each; equally, if not
+    weighted: bool  # by how often ordinary play meets each; equally, if not
     depends_on: list[str]  # the fewest parts whose colours would settle it
     example: Position
+    likely: Action  # the action that is right most often
+    cost: float  # what always taking it gives away on average, in brains or in chance
+    clue: Clue | None
+    risks: dict[Action, Risk]
+    command: str | None  # what would solve the game, if the chances are estimates
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self, called: str | None = None) -> list[str]:
+        """The answer in words, with the rule set `called` as the user knows it."""
+        ending = small_print(self.example.rules, called, self.objective, self.kind, self.command)
+        return [*(_settled(self) if self.best else _open(self)), *ending]
 
 
 def survey(
     rules: RuleSet | str = "base",
     *,
-    brains: str | int | None = None,
-    shotguns: str | int | None = None,
-    feet: str | int | None = None,
+    brains: Dice | int | None = None,
+    shotguns: Dice | int | None = None,
+    feet: Dice | int | None = None,
     item: str | None = None,
     bus: str | None = None,
     need: int | None = None,
     scores: Sequence[int] | None = None,
     seat: int | None = None,
 ) -> Survey:
-    """The advice over all positions with these counts: `survey("base", brains=4, shotguns=2)`."""
-    return survey_of(describe(load_rules(rules), brains, shotguns, feet, item=item, bus=bus), need, scores, seat)
+    """The advice over all the positions that fit some counts. The objective is chosen as for `advise`.
+
+    >>> import zdice
+    >>> print(zdice.survey("base", brains=4, shotguns=2).best)
+    stop
+    >>> found = zdice.survey("base", brains=1, shotguns=2)
+    >>> print(found.best, found.likely)
+    None stop
+    """
+    said = describe(load_rules(rules), brains=brains, shotguns=shotguns, feet=feet, item=item, bus=bus)
+    return survey_of(said, need, scores, seat)
 
 
 def survey_of(said: Description, need: int | None, scores: Sequence[int] | None, seat: int | None) -> Survey:
     rules = said.rules
     pile = sum(2 * die.number for die in rules.dice)
-    tokens = max(said.brains - pile, 0) if isinstance(said.brains, int) else 0
-    objective = objective_for(rules, max(tokens, said.brain_tokens or 0), need, standing_of(rules, scores, seat))
-    solved = objective.solved
+    tokens = max(said.brains - pile if isinstance(said.brains, int) else 0, said.brain_tokens or 0)
+    objective = objective_for(rules, tokens, need, standing_of(rules, scores, seat))
     # Tokens past the widest row change nothing, and could overflow an array.
-    hidden = max(objective.skipped, max(tokens, said.brain_tokens or 0) - solved.widest - 2)
+    hidden = max(objective.skipped, tokens - objective.solved.widest - 2)
     shown = said._replace(
         brains=said.brains - hidden if isinstance(said.brains, int) else said.brains,
         brain_tokens=said.brain_tokens and said.brain_tokens - hidden,
     )
-    found = [tables for tables in _fitting(shown, Catalogue(solved.numbering)) if len(tables.tokens)]
-    if not found and not (said.brains or said.shotguns or said.feet or said.brain_tokens or said.item or said.cup):
-        return Survey(solved.objective, objective.kind, Action.ROLL, {Action.ROLL: 1.0}, 1, False, [], start(rules))
-    if not found:
-        raise InputError("no position fits those counts, as the last roll must have left three dice; check them")
-    best = solved.best_of_each(found)
-    lots = tuple(shelf.lots[lots[0]] for shelf, lots in zip(found[0].catalogue.shelves, found[0].lots, strict=True))
-    example = Position(rules, lots, int(found[0].tokens[0]) + hidden, *found[0].stage[1:])
-    if (best == best[0]).all():
-        return Survey(
-            solved.objective, objective.kind, ACTIONS[best[0]], {ACTIONS[best[0]]: 1.0}, len(best), False, [], example
-        )
-    weights = np.zeros(len(best)) if hidden else _weights(found, objective)
-    totals = np.bincount(best, weights if weights.any() else None)
-    shares = {ACTIONS[n]: float(totals[n] / totals.sum()) for n in np.flatnonzero(np.bincount(best))}
+    if found := list(fitting(shown, Catalogue(objective.solved.numbering))):
+        return _surveyed(found, objective, hidden)
+    if any((*said.places, said.brain_tokens, said.shotgun_tokens, said.item)) or said.bus != start(rules).bus:
+        raise InputError("no position fits those counts; the last roll must have left its dice on the table")
+    bust = bust_chance(start(rules))
     return Survey(
-        solved.objective,
-        objective.kind,
-        None,
-        shares,
-        len(best),
-        bool(weights.any()),
-        _depends_on(found, best),
-        example,
+        objective=objective.name,
+        kind=objective.kind,
+        best=Action.ROLL,
+        shares={Action.ROLL: 1.0},
+        positions=1,
+        weighted=False,
+        depends_on=[],
+        example=start(rules),
+        likely=Action.ROLL,
+        cost=0.0,
+        clue=None,
+        risks={Action.ROLL: Risk(float(bust), bust)},
+        command=objective.command,
     )
 
 
-def _fitting(said: Description, catalogue: Catalogue) -> Iterator[States]:
-    for stage in catalogue.numbering.stages:
-        if stage[1:] != (said.shotgun_total, said.item, said.bus) or not _shotguns_fit(said, stage):
-            continue
-        tables = States(catalogue, stage, [], np.zeros(1, np.int32))
-        feet = brains = np.zeros(1, np.int32)
-        for kind, shelf in enumerate(catalogue.shelves):  # kind by kind, dropping what has already gone too far
-            fit = _fitting_lots(said, shelf, kind, stage.aside[kind])
-            feet, brains = np.add.outer(feet, shelf.feet[fit]), np.add.outer(brains, shelf.brains[fit])
-            rows, columns = np.nonzero(
-                (feet <= hand_size(said.bus)) & (brains <= (said.brains if isinstance(said.brains, int) else np.inf))
-            )
-            feet, brains = feet[rows, columns], brains[rows, columns]
-            tables = tables._replace(lots=[*(lots[rows] for lots in tables.lots), fit[columns]])
-        tokens = said.brains - brains if isinstance(said.brains, int) else np.full_like(brains, said.brain_tokens or 0)
-        tables = tables._replace(tokens=tokens)
-        keep = tokens == (tokens if said.brain_tokens is None else said.brain_tokens)
-        for field in ("feet", "discarded", "cup"):
-            if isinstance(count := getattr(said, field), int):
-                keep &= tables.total(field) == count
-        fields = zip(tables.each("cup"), tables.each("feet"), stage.aside, strict=True)
-        fewest = fewest_on_table(said, [Lot(cup, held, aside=aside) for cup, held, aside in fields])  # type: ignore[arg-type]
-        on_table = feet + tables.total("singles") + tables.total("doubles") + sum(stage.aside)
-        yield tables.only(np.flatnonzero(keep & (on_table >= np.maximum(fewest, 1))))
-
-
-def _shotguns_fit(said: Description, stage: Stage) -> bool:
-    shot = [aside - item for aside, item in zip(stage.aside, said.item_dice, strict=True)]
-    if not isinstance(said.shotguns, int):
-        return shot == said.named(said.shotguns)
-    if said.shotgun_tokens is None or said.bus is Bus.AVAILABLE:
-        return True
-    faces = [shotgun_worths(said.rules, kind) for kind, number in enumerate(shot) for _ in range(number)]
-    return said.shotguns - said.shotgun_tokens in map(sum, product(*faces))
-
-
-def _fitting_lots(said: Description, shelf: Shelf, kind: int, aside: int) -> Array:
-    def named(part: Said, double: bool | None = None) -> int | None:
-        return None if isinstance(part, int) else said.named(part, double)[kind]
-
-    brains = 0 if said.brains is None and said.cup is not None else said.brains
-    wanted = Lot(
-        named(0 if said.cup is None else said.cup),  # type: ignore[arg-type]
-        named(0 if said.feet is None else said.feet) if drink_allows_feet(said, kind) else 0,  # type: ignore[arg-type]
-        named(brains, False),  # type: ignore[arg-type]
-        named(brains, True),  # type: ignore[arg-type]
-        named(said.discarded),  # type: ignore[arg-type]
-        aside,
-    )
-    fits = (all(want in (None, have) for want, have in zip(wanted, lot, strict=True)) for lot in shelf.lots)
-    return np.flatnonzero(list(fits)).astype(np.int32)
-
-
-def _weights(found: list[States], objective: Objective) -> Array:
-    """Positions that play alike share their table's visits."""
-    most = max(int((tables.total("brains") + tables.tokens).max()) for tables in found)
-    tables, lanes = np.concatenate([tables.locate() for tables in found], axis=1).astype(np.int64)
-    if most >= WEIGHED[-1]:
-        return np.zeros(len(tables))
-    _, which, alike = np.unique(tables << 16 | lanes, return_inverse=True, return_counts=True)
-    return (
-        visits_to(read_strategy(objective.solved.rules, "optimal"), next(n for n in WEIGHED if n > most), tables, lanes)
-        / alike[which]
+def _surveyed(found: list[States], objective: Objective, hidden: int) -> Survey:
+    best, example = objective.solved.best_of_each(found), position_at(found, 0)
+    visits = np.zeros(len(best)) if hidden else ordinary_visits(found)
+    weights = visits / visits.sum() if visits.any() else np.full(len(best), 1 / len(best))
+    totals = np.bincount(best, weights)
+    shares = {ACTIONS[place]: float(totals[place] / totals.sum()) for place in np.unique(best)}
+    likely, settled = max(shares, key=shares.__getitem__), len(shares) == 1
+    wrong = weights * (best != ACTIONS.index(likely))
+    risks = {action: _risk(found, weights, action) for action in (Action.ROLL, Action.BUS)}
+    return Survey(
+        objective=objective.name,
+        kind=objective.kind,
+        best=likely if settled else None,
+        shares=shares,
+        positions=len(best),
+        weighted=bool(visits.any()),
+        depends_on=[] if settled else depends_on(found, best),
+        example=example._replace(brain_tokens=example.brain_tokens + hidden),
+        likely=likely,
+        cost=sum((weight * _cost(objective, position_at(found, row), likely) for row, weight in _sample(wrong)), 0.0),
+        clue=None if settled else best_clue(found, best, weights, likely),
+        risks={action: risk for action, risk in risks.items() if risk},
+        command=objective.command,
     )
 
 
-def _depends_on(found: list[States], best: Array) -> list[str]:
-    def code(part: str, tables: States) -> Array:
-        columns: dict[str, Sequence[Array | int]] = {
-            "feet": tables.each("feet"),
-            "shotguns": list(tables.stage.aside),
-            "brains": tables.each("singles") + tables.each("doubles"),
-            "discarded": tables.each("discarded"),
-        }
-        digest = np.zeros(len(tables.tokens), np.int64)
-        for column in columns[part]:
-            digest = digest * 43 + column
-        return digest
+def _sample(weights: Array) -> list[tuple[int, float]]:
+    """Places, and the weight that each stands for: all that have any, or else some at equal steps of weight."""
+    if np.count_nonzero(weights) <= SAMPLED:
+        return [(int(place), float(weights[place])) for place in np.flatnonzero(weights)]
+    running, step = weights.cumsum(), weights.sum() / SAMPLED
+    places, times = np.unique(np.searchsorted(running, (np.arange(SAMPLED) + 0.5) * step), return_counts=True)
+    return list(zip(places.tolist(), (times * step).tolist(), strict=True))
 
-    parts = ("feet", "shotguns", "brains", "discarded")
-    codes = {part: np.concatenate([code(part, tables) for tables in found]) for part in parts}
-    unknown = [part for part in parts if (codes[part] != codes[part][0]).any()]
-    for size in range(1, len(unknown)):
-        for some in combinations(unknown, size):
-            key = sum(codes[part] * (1_000_003**n) for n, part in enumerate(some))
-            if len(np.unique(key)) == len(np.unique(key * len(ACTIONS) + best)):
-                return list(some)
-    return unknown
+
+def _cost(objective: Objective, position: Position, wish: Action) -> float:
+    solved, taken = objective.solved, legal_form(wish, moves.legal_actions(position))
+    return max(solved.premium(position, solved.best(position)) - solved.premium(position, taken), 0.0)
+
+
+def _risk(found: list[States], weights: Array, action: Action) -> Risk | None:
+    """Over the positions where the action is legal. The chance depends only on the cup and the feet at the draw."""
+    prepared = [states.prepare(action) for states in found]
+    firsts = np.cumsum([0, *(len(states.tokens) for states in found)])
+    rows = np.concatenate([first + legal for first, (legal, _) in zip(firsts, prepared, strict=False)])
+    if not len(rows):
+        return None
+    ready = [states for _, states in prepared]
+    draw = labels(np.vstack([column(ready, "cup"), column(ready, "feet")]))
+    examples = np.unique(draw, return_index=True)[1]
+    totals = np.bincount(draw, weights[rows] if weights[rows].any() else None)
+
+    def chance(place: int) -> Fraction:
+        return bust_chance(position_at(ready, int(examples[place])))
+
+    if all(chance(place) == chance(0) for place in range(len(examples))):
+        return Risk(float(chance(0)), chance(0))
+    return Risk(sum(weight * float(chance(place)) for place, weight in _sample(totals / totals.sum())), None)
+
+
+def _settled(found: Survey) -> list[str]:
+    fit = f"That is right in all {found.positions:,} positions that fit."
+    risks = [f"{doing(action, found.example.bus)} {_risk_text(risk)}" for action, risk in found.risks.items()]
+    lines = [f"{headline(found.likely, found.example.bus)}, whatever the colours", "", fit]
+    return [*lines, f"Chance to bust: {', '.join(risks)}."] if risks else lines
+
+
+def _open(found: Survey) -> list[str]:
+    bus, clue = found.example.bus, found.clue
+    sureness = "Almost surely" if found.shares[found.likely] >= NEARLY_ALWAYS else "Probably"
+    lead = f"{sureness} {headline(found.likely, bus)}."
+    if clue:
+        lead += f" {headline(clue.action, bus).capitalize()} if {clue.when}."
+    rows = [
+        [
+            headline(action, bus).lower(),
+            _share_text(found.shares[action]) if action in found.shares else "never",
+            _risk_text(found.risks[action]) if action in found.risks else "",
+        ]
+        for action in sorted([Action.STOP, *found.risks], key=lambda action: -found.shares.get(action, -1))
+    ]
+    cost = f"Always {doing(found.likely, bus)} costs {gap_text(found.objective, found.cost)} on average."
+    if clue:
+        cost += f" With the exception above, you are right {percent(clue.share)} of the time."
+    how = "weighted by how often ordinary play meets each" if found.weighted else "counted equally"
+    return [
+        lead,
+        "",
+        *aligned([["action", "is best", "chance to bust"], *rows], left=(0, 2)),
+        "",
+        cost,
+        f"To be sure, give the colours of your {listed(found.depends_on).replace('discarded', 'discards')}.",
+        f"{found.positions:,} positions fit, {how}.",
+    ]
+
+
+def _share_text(share: float) -> str:
+    """Each action listed is best somewhere, even if ordinary play never gets there."""
+    return percent(min(max(share, 1e-9), 1 - 1e-9))
+
+
+def _risk_text(risk: Risk) -> str:
+    return f"about {percent(risk.mean, 0)}" if risk.known is None else f"{percent(risk.mean)} ({risk.known})"

@@ -1,21 +1,54 @@
-"""Positions and actions in words."""
+"""Actions, rule sets and objectives in words. It must stay light: a warm `zdice ask` loads it."""
 
-from zdice.phrases import plural
+from zdice.phrases import percent, plural
 from zdice.rules.position import Action, Bus, Position
 from zdice.rules.ruleset import RuleSet, write_dice
-from zdice.rules.standing import Standing
 
 OBJECTIVES = {
     "brains": "the most brains this turn, on average",
     "need": "the best chance of banking the brains needed this turn",
     "win": "the best chance to win the game",
 }
+WORTHS = {"brains": "expected brains", "need": "chance to get them", "win": "chance to win"}
 
 
 def headline(action: Action, bus: Bus | None) -> str:
     if action is Action.BUS:
         return "STAY ON THE BUS" if bus is Bus.RIDING else "CATCH THE BUS"
     return "GET OFF AND ROLL" if action is Action.ROLL and bus is Bus.RIDING else action.upper()
+
+
+def doing(action: Action, bus: Bus | None) -> str:
+    """The action as the subject of a sentence."""
+    if action is Action.BUS:
+        return "staying on the bus" if bus is Bus.RIDING else "catching the bus"
+    if action is Action.ROLL:
+        return "getting off to roll" if bus is Bus.RIDING else "rolling"
+    return "stopping"
+
+
+def loss_text(name: str) -> str:
+    """The brain that is given up when Run Over."""
+    return "a token" if name == "token" else f"the {name} brain"
+
+
+def worth_text(objective: str, worth: float, places: int = 2) -> str:
+    """A chance as a percentage with so many places, or brains to the same precision."""
+    if objective != "brains":
+        return percent(worth, places)
+    return f"{worth:,}" if isinstance(worth, int) else f"{worth:,.{places + 2}f}"
+
+
+def gap_text(objective: str, gap: float) -> str:
+    """A difference in worth. A point is one percentage point of chance."""
+    size, unit = (gap, "brains") if objective == "brains" else (100 * gap, "points")
+    return f"{size:,.2f} {unit}" if size >= 0.01 else f"under 0.01 {unit}"
+
+
+def lead_text(lead: int) -> str:
+    if not lead:
+        return "level"
+    return f"{abs(lead):,} {'ahead' if lead > 0 else 'behind'}"
 
 
 def set_text(rules: RuleSet) -> str:
@@ -25,37 +58,29 @@ def set_text(rules: RuleSet) -> str:
 
 
 def cup_text(position: Position) -> str:
-    return write_dice(position.rules, (lot.cup for lot in position.lots)).replace(
-        "none", "empty", not position.cup_count
-    )
+    return write_dice(position.rules, position.cup_counts) if position.cup_count else "empty"
 
 
 def position_text(position: Position) -> str:
-    """`3 brains, 1 shotgun; feet: 1 green; cup: 2 green, 4 yellow, 2 red`."""
-    extras = [position.item, position.bus and f"bus {position.bus}"]
-    counts = ", ".join([plural(position.brains, "brain"), plural(position.shotguns, "shotgun"), *filter(None, extras)])
-    return (
-        f"{counts}; feet: {write_dice(position.rules, (lot.feet for lot in position.lots))}; cup: {cup_text(position)}"
-    )
+    return str(position)
 
 
-def why_it_differs(to_win: Action, for_brains: Action, position: Position, standing: Standing) -> str | None:
-    """A sentence on why playing to win is not playing for brains here, if it is not."""
-    if to_win is for_brains:
-        return None
-    total = standing.score + position.brains
-    lead = total - standing.rival_score
-    stands = "level" if not lead else f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}"
-    if to_win is Action.STOP:
-        reason = (
-            "stopping wins"
-            if len(standing.closing) == 1 and lead > 0
-            else f"stopping at {total}, {stands}, is worth keeping safe"
-        )
-    elif for_brains is not Action.STOP:
-        reason = f"at {total}, {stands}, the risk counts differently"
-    elif standing.closing and lead < 0:
-        reason = f"it is your last turn, and stopping {stands} loses"
-    else:
-        reason = f"stopping at {total}, {stands}, is not enough"
-    return f"Playing for brains you would {headline(for_brains, position.bus).lower()}, but {reason}."
+def estimate_text(command: str | None) -> str:
+    """What to say of chances to win that come from no solved game."""
+    remedy = f"To solve it, run: {command}" if command else "It is too large to solve."
+    return f"The chances are estimates, as this game has not been solved. {remedy}"
+
+
+def small_print(rules: RuleSet, called: str | None, objective: str, kind: str, command: str | None) -> list[str]:
+    """What an answer assumes, and how far it can be trusted."""
+    lines = [f"Rules: {called or rules.name} ({set_text(rules)}).", f"Objective: {OBJECTIVES[objective]} ({kind})."]
+    return [*lines, estimate_text(command)] if kind == "approximate" else lines
+
+
+def holding_text(brains: int, holds_up_to: int | None) -> str:
+    have = f"You have {plural(brains, 'brain')}."
+    if holds_up_to is None:
+        return f"{have} With the same dice, the answer is the same however many more you have."
+    if holds_up_to == brains:
+        return f"{have} With the same dice and one more, the answer would change."
+    return f"{have} With the same dice, the answer is the same up to {plural(holds_up_to, 'brain')}."

@@ -77,7 +77,7 @@ class _Commands(click.Group):
 def zdice(context: click.Context) -> None:
     """Best play for Zombie Dice and both its expansions.
 
-    Try: zdice ask --brains GGY --shotguns R --feet GY
+    With four brains and two shotguns, try: zdice ask 4 2
     """
     if os.environ.get("NO_COLOR"):
         context.color = False

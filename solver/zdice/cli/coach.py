@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from zdice.advice.wording import headline, position_text
-from zdice.cli.ask import COLOURS
-from zdice.cli.common import percent, rules_options
+from zdice.cli.common import COLOURS, percent, rules_options
 from zdice.errors import InputError
 from zdice.phrases import plural
 from zdice.reading.lines import LONGEST_LINE

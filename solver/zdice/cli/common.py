@@ -1,4 +1,4 @@
-"""Options and output that the commands share."""
+"""Options and output that the commands share. It must stay light: a warm `zdice ask` loads it."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,14 +8,16 @@ from typing import Any
 import click
 
 from zdice.errors import InputError, quoted
-from zdice.phrases import harmless, listed
+from zdice.phrases import aligned, harmless, listed
 from zdice.phrases import percent as percent
-from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules, read_settings
-from zdice.rules.ruleset import OPTIONS
+from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules, read_settings, set_of_boxes
+from zdice.rules.position import Action
+from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.storage.output import ending, spare_inputs
 
 Command = Callable[..., Any]
 
+COLOURS = {Action.STOP: "red", Action.ROLL: "green", Action.BUS: "yellow"}
 OUTPUTS = ("out", "plot")  # the options that name a file to write
 STANDARD_INPUT = 0
 
@@ -36,7 +38,7 @@ def rules_options(command: Command) -> Command:
         default="base",
         metavar="NAME|FILE",
         shell_complete=_starting_with(BUILT_IN),
-        help="The rule set (default: base).",
+        help="The rule set: base (the default), horde, the boxes that you own, such as heroes+bus, or a file.",
     )
     @click.option(
         "--set",
@@ -93,10 +95,11 @@ def echo_json(content: object) -> None:
 
 def echo_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> None:
     """The first row is the heading. Columns are aligned right, but for those in `left`."""
-    rows = [[harmless(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
-        cells = (
-            cell.ljust(w) if n in left else cell.rjust(w) for n, (cell, w) in enumerate(zip(row, widths, strict=True))
-        )
-        click.secho(("  " + "   ".join(cells)).rstrip(), dim=not number or None)
+    for number, line in enumerate(aligned(rows, left)):
+        click.secho(line, dim=not number or None)
+
+
+def typed_name(rules: RuleSet) -> str:
+    """The rule set's name as the user gave it: `horde`, not `sequel-bus`."""
+    typed: str = click.get_current_context().params["source"]
+    return harmless(typed.strip()) if rules.name in (built_in_name(typed), set_of_boxes(typed)) else rules.name

@@ -1,17 +1,18 @@
 import csv
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import click
 
-from zdice.advice.wording import position_text
-from zdice.cli.common import echo_json, echo_table, json_option, percent, rules_options
+from zdice.advice.odds import Odds
+from zdice.advice.odds import odds as odds_of
+from zdice.charts.plots import draw_scores
+from zdice.cli.common import echo_json, echo_table, json_option, rules_options
 from zdice.errors import InputError
-from zdice.phrases import fraction_text, short_fraction
+from zdice.game.spelling import given_name, read_strategies
+from zdice.phrases import fraction_text, harmless, percent, short_fraction
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import cell, writing
-
-if TYPE_CHECKING:
-    from zdice.advice.odds import Odds
 
 
 @click.command()
@@ -27,13 +28,15 @@ def odds(
     """What a strategy scores in a turn: computed, not sampled.
 
     A STRATEGY is optimal, card, a CSV chart, or a rule such as "stop when shotguns >= 2".
+    To give one a name, write "Careful=stop when shotguns >= 2".
     """
-    from zdice.advice.odds import odds as odds_of
-    from zdice.game.spelling import read_strategies
-
     if out and not out.lower().endswith((".csv", ".png", ".svg", ".pdf")):
         raise InputError("--out takes a file ending in .csv, .png, .svg or .pdf")
-    found = [odds_of(one, rules, need=need, exact=exact) for one in read_strategies(rules, strategies or ("optimal",))]
+    spellings = strategies or ("optimal",)
+    found = [odds_of(one, rules, need=need, exact=exact) for one in read_strategies(rules, spellings)]
+    found = [
+        replace(one, strategy=given_name(typed) or one.strategy) for one, typed in zip(found, spellings, strict=True)
+    ]
     if out:
         _write(found, rules, out)
     if as_json:
@@ -46,10 +49,10 @@ def odds(
         _echo_league(found, rules, need)
 
 
-def _json(found: "Odds", need: int | None) -> dict[str, Any]:
+def _json(found: Odds, need: int | None) -> dict[str, Any]:
     report: dict[str, Any] = {"strategy": found.strategy, "kind": "exact" if found.exact else "floating point"}
     report |= {key: getattr(found, key) for key in ("mean", "deviation", "bust", "lost", "scores", "beyond")}
-    report["slips"] = [slip._asdict() | {"position": position_text(slip.position)} for slip in found.slips]
+    report["slips"] = [slip._asdict() | {"position": str(slip.position)} for slip in found.slips]
     if need is not None:
         report |= {"need": need, "value": found.at_least(need)}
     if found.exact:
@@ -58,8 +61,8 @@ def _json(found: "Odds", need: int | None) -> dict[str, Any]:
     return report
 
 
-def _echo(found: "Odds", rules: RuleSet, need: int | None) -> None:
-    click.secho(f"{found.strategy} ({rules.name}; {'exact' if found.exact else 'floating point'})", bold=True)
+def _echo(found: Odds, rules: RuleSet, need: int | None) -> None:
+    click.secho(f"{harmless(found.strategy)} ({rules.name}; {'exact' if found.exact else 'floating point'})", bold=True)
     if need is not None:
         click.echo(f"Banks {need} or more: {percent(found.at_least(need), 4)}.")
     click.echo(
@@ -77,11 +80,11 @@ def _echo(found: "Odds", rules: RuleSet, need: int | None) -> None:
     echo_table([["score", "chance", ""], *rows, ["more", percent(found.at_least(last + 1), 2), ""]], left=(2,))
     if found.slips:
         click.echo("\nWhere it loses most:")
-        rows = [[f"{slip.lost:.5f}", slip.played, slip.best, position_text(slip.position)] for slip in found.slips]
+        rows = [[f"{slip.lost:.5f}", slip.played, slip.best, str(slip.position)] for slip in found.slips]
         echo_table([["a turn", "plays", "best", "position"], *rows], left=(1, 2, 3))
 
 
-def _echo_league(found: "list[Odds]", rules: RuleSet, need: int | None) -> None:
+def _echo_league(found: list[Odds], rules: RuleSet, need: int | None) -> None:
     ranked = sorted(found, key=lambda one: -(one.mean if need is None else one.at_least(need)))
     rows = [
         [
@@ -96,14 +99,12 @@ def _echo_league(found: "list[Odds]", rules: RuleSet, need: int | None) -> None:
     echo_table([["strategy", "mean", "deviation", "bust", "lost" if need is None else f"{need} or more"], *rows])
     for one in ranked:
         if one.exact:
-            click.echo(f"{one.strategy}: mean = {short_fraction(one.exact.mean)}")
+            click.echo(f"{harmless(one.strategy)}: mean = {short_fraction(one.exact.mean)}")
     click.echo(f"Brains a turn ({rules.name}; {'exact' if found[0].exact else 'floating point'}).")
 
 
-def _write(found: "list[Odds]", rules: RuleSet, out: str) -> None:
+def _write(found: list[Odds], rules: RuleSet, out: str) -> None:
     if not out.lower().endswith(".csv"):
-        from zdice.charts.plots import draw_scores
-
         return draw_scores(found, rules, out)
     with writing(out) as file:
         writer = csv.writer(file, lineterminator="\n")

@@ -1,18 +1,23 @@
 """From what a player says is on the table to a position, refusing what cannot be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from numbers import Integral
 from typing import Any, NamedTuple
 
-from zdice.errors import InputError, unknown
+from zdice.errors import InputError, Misfit, quoted, unknown
 from zdice.phrases import plural
 from zdice.reading.notation import Named, read_dice
-from zdice.reading.rule_files import load_rules
+from zdice.reading.rule_files import BUILT_IN, load_rules
+from zdice.reading.typed_rolls import read_typed_parts
 from zdice.rules.dice import BRAINS, FACE_WORDS, ITEMS, SHOTGUNS, Face, Sign, squeezed
 from zdice.rules.moves import hand_size
 from zdice.rules.position import Bus, Lot, Position, start
 from zdice.rules.ruleset import HAND, RuleSet, write_dice
 
 Said = Named | int | None  # the dice by name, a bare count, or nothing
+Dice = str | Iterable[str] | Mapping[str, int]  # "GGY", ["green", "green", "yellow"] or {"green": 2, "yellow": 1}
 
 
 class Description(NamedTuple):
@@ -30,8 +35,12 @@ class Description(NamedTuple):
     bus: Bus | None  # when Run Over, still riding: the brain is yet to be lost
 
     @property
+    def places(self) -> tuple[Said, ...]:
+        return self.brains, self.shotguns, self.feet, self.discarded, self.cup
+
+    @property
     def is_bare(self) -> bool:
-        return any(isinstance(said, int) for said in self[1:6])
+        return any(isinstance(said, int) for said in self.places)
 
     def named(self, said: Said, double: bool | None = None) -> list[int]:
         """How many dice of each kind were named, counting only doubles or only singles if asked."""
@@ -53,31 +62,83 @@ class Description(NamedTuple):
 def position(
     rules: RuleSet | str = "base",
     *,
-    brains: str | None = None,
-    shotguns: str | None = None,
-    feet: str | None = None,
-    discarded: str | None = None,
-    cup: str | None = None,
+    brains: Dice | None = None,
+    shotguns: Dice | None = None,
+    feet: Dice | None = None,
+    discarded: Dice | None = None,
+    cup: Dice | None = None,
     brain_tokens: int = 0,
     shotgun_tokens: int = 0,
     item: str | None = None,
     bus: str | None = None,
 ) -> Position:
-    """The position with these dice on the table: `position("base", brains="GGY", shotguns="R", feet="GY")`."""
-    said = (brains, shotguns, feet, discarded, cup)
-    description = describe(load_rules(rules), *said, brain_tokens, shotgun_tokens, item, bus)
+    """The position with these dice on the table, each part as text, a list of names, or counts by name.
+
+    The cup is whatever is left. Raises InputError if no turn can come to this.
+
+    >>> import zdice
+    >>> print(zdice.position("base", brains="GGY", shotguns=["red"], feet={"green": 1, "yellow": 1}))
+    3 brains, 1 shotgun; feet: 1 green, 1 yellow; cup: 3 green, 2 yellow, 2 red
+    """
+    description = describe(
+        load_rules(rules),
+        brains=brains,
+        shotguns=shotguns,
+        feet=feet,
+        discarded=discarded,
+        cup=cup,
+        brain_tokens=brain_tokens,
+        shotgun_tokens=shotgun_tokens,
+        item=item,
+        bus=bus,
+    )
     if description.is_bare:
         raise InputError("a position needs the dice's colours; for bare counts use survey()")
     return settle(description)
 
 
-def describe(
+def describe(rules: RuleSet, words: str = "", called: str | None = None, **parts: Any) -> Description:
+    """Read what is on the table, from a player's `words` and from the parts that `Description` lists.
+
+    Errors speak of the rule set as it was `called`, and name a built-in set that the dice would fit.
+    """
+
+    def reading(rules: RuleSet) -> Description:
+        typed: dict[str, Any] = read_typed_parts(rules, words)
+        if twice := [part for part in typed if parts.get(part) is not None]:
+            raise InputError(f"--{twice[0]} repeats what the words before it say; give it once")
+        return _describe(rules, **parts | typed)
+
+    try:
+        return reading(replace(rules, name=called or rules.name))._replace(rules=rules)
+    except Misfit as misfit:
+        others = sorted(map(load_rules, BUILT_IN), key=partial(_distance, rules))
+        fitting = next((other for other in others if _reads(reading, other)), None)
+        raise InputError(f"{misfit}; those dice fit --rules {fitting.name}" if fitting else str(misfit)) from None
+
+
+def _distance(rules: RuleSet, other: RuleSet) -> int:
+    """How many kinds of dice, the bus included, are in one set and not the other."""
+    return len({die.name for die in rules.dice} ^ {die.name for die in other.dice}) + (
+        bool(rules.bus) != bool(other.bus)
+    )
+
+
+def _reads(reading: Callable[[RuleSet], Description], rules: RuleSet) -> bool:
+    try:
+        reading(rules)
+    except InputError:
+        return False
+    return True
+
+
+def _describe(
     rules: RuleSet,
-    brains: str | int | None = None,
-    shotguns: str | int | None = None,
-    feet: str | int | None = None,
-    discarded: str | int | None = None,
-    cup: str | int | None = None,
+    brains: Dice | int | None = None,
+    shotguns: Dice | int | None = None,
+    feet: Dice | int | None = None,
+    discarded: Dice | int | None = None,
+    cup: Dice | int | None = None,
     brain_tokens: int | None = None,
     shotgun_tokens: int | None = None,
     item: str | None = None,
@@ -85,8 +146,8 @@ def describe(
     run_over: bool = False,
 ) -> Description:
     """Read each part, and check all that can be checked without knowing every colour."""
-    if not rules.bus and (bus or run_over or discarded not in (None, "", "0", 0) or shotgun_tokens):
-        raise InputError(f"{rules.name} has no bus, so no discards or shotgun tokens either; try --rules base-bus")
+    if not rules.bus and (bus or run_over or (discarded and discarded != "0") or shotgun_tokens):
+        raise Misfit(f"{rules.name} has no bus, so no discards or shotgun tokens either")
     if run_over and not rules.has_sign(Sign.RUN_OVER):
         raise InputError(f"the bus of {rules.name} has no Run Over face")
     if bus and bus.lower() not in tuple(Bus):
@@ -95,7 +156,7 @@ def describe(
     if item and held not in ITEMS:
         raise unknown("item", item, ITEMS)
     if held and held not in rules.items:
-        raise InputError(f"no die in {rules.name} gives the {held}; try --rules santa")
+        raise Misfit(f"no die in {rules.name} gives the {held}")
     if min(brain_tokens or 0, shotgun_tokens or 0) < 0:
         raise InputError("a number of tokens cannot be negative")
     description = Description(
@@ -114,10 +175,23 @@ def describe(
     return description
 
 
-def _read(rules: RuleSet, text: str | int | None, where: str, faces: tuple[Face, Face] | None = None) -> Said:
-    if text is None:
+def _as_text(given: object, where: str) -> str:
+    if isinstance(given, str | Integral):
+        return str(given)
+    if isinstance(given, Mapping) and all(isinstance(n, Integral) and int(n) >= 0 for n in given.values()):
+        return ", ".join(f"{number} {name}" for name, number in given.items())
+    if isinstance(given, Iterable) and not isinstance(given, Mapping):
+        names = list(given)
+        if all(isinstance(name, str) for name in names):
+            return ", ".join(names)
+    raise InputError(f"give the {where} as text, a list of dice's names or counts by name, not {quoted(given)}")
+
+
+def _read(rules: RuleSet, given: Dice | int | None, where: str, faces: tuple[Face, Face] | None = None) -> Said:
+    if given is None:
         return None
-    if isinstance(text, int) or text.strip().removeprefix("-").isdecimal():
+    text = _as_text(given, where)
+    if text.strip().removeprefix("-").isdecimal():
         if int(text) < 0:
             raise InputError(f"the number of {where} cannot be negative")
         return int(text)
@@ -133,21 +207,22 @@ def _read(rules: RuleSet, text: str | int | None, where: str, faces: tuple[Face,
         else:
             possible = not double
         if not possible:
-            raise InputError(f"a {die.name} die cannot be among the {where}{' as a double' * double}; check its faces")
+            how = " as a double" if double else ""
+            raise InputError(f"a {die.name} die cannot be among the {where}{how}; check its faces")
         dice[kind, double] += number
     return dice
 
 
 def _check(said: Description, run_over: bool) -> None:
     rules = said.rules
-    places = [*map(said.named, said[1:6]), said.item_dice]
+    places = [*map(said.named, said.places), said.item_dice]
     for die, *counts in zip(rules.dice, *places, strict=True):
         if sum(counts) > die.number:
             if die.number == 1:
                 raise InputError(f"{die.name} is in two places; name that die once (as an item, only with --item)")
-            raise InputError(
-                f"that makes {sum(counts)} {die.name} dice, and {rules.name} has {die.number}; "
-                "after a refill, count the earlier brains with --brain-tokens"
+            raise Misfit(
+                f"that makes {sum(counts)} {die.name} dice, and {rules.name} has {die.number} "
+                "(brains from before a refill go in --brain-tokens)"
             )
     feet = said.feet if isinstance(said.feet, int) else sum(said.named(said.feet))
     if feet > hand_size(said.bus):
@@ -155,7 +230,9 @@ def _check(said: Description, run_over: bool) -> None:
         raise InputError(f"{feet} feet cannot be, as {rolled}; give only the feet from the last roll")
     if said.shotgun_total >= rules.deadly(said.item):
         hint = " (or give --item helmet)" if Face.HELMET in rules.items and not said.item else ""
-        raise InputError(f"with {said.shotgun_total} shotguns the turn is already bust; check the shotguns{hint}")
+        raise InputError(
+            f"with {plural(said.shotgun_total, 'shotgun')} the turn is already bust; check the shotguns{hint}"
+        )
     if said.bus is Bus.AVAILABLE and (said.discarded or said.shotgun_tokens):
         raise InputError("discards and shotgun tokens come only from the bus; add --bus riding or --bus gone")
     if said.shotgun_tokens and not any(face.shotguns for face, _ in rules.bus):
@@ -178,7 +255,9 @@ def fewest_on_table(said: Description, lots: Sequence[Any]) -> Any:
     """How many dice the last roll must have left out of the cup. The lots' fields may be arrays."""
     rules = said.rules
     heroes = [(lot, held) for die, lot, held in zip(rules.dice, lots, said.item_dice, strict=True) if die.hero]
-    rescuers = sum(lot.aside - held + lot.feet * _may_have_yielded(rules, said.bus) for lot, held in heroes)
+    rescuers = sum(lot.aside - held for lot, held in heroes)
+    if _may_have_yielded(rules, said.bus):  # a hero's shotgun may now be feet
+        rescuers = rescuers + sum(lot.feet for lot, _ in heroes)
     rescued = (rescuers > 0) * sum(lot.cup for lot, _ in heroes)
     if said.bus is Bus.GONE and rules.has_sign(Sign.RUN_OVER):
         return 1
@@ -208,8 +287,8 @@ def settle(said: Description) -> Position:
     )
     if on_table < max(fewest, 1) and found != start(rules):
         raise InputError(
-            f"only {plural(on_table, 'die', 'dice')} on the table, and the last roll must have left {max(fewest, 1)}; "
-            "add the missing --feet, --brains or --shotguns"
+            f"that is only {plural(on_table, 'die', 'dice')}, and the last roll must have left {max(fewest, 1)} "
+            "on the table; add the missing feet, brains or shotguns"
         )
     return found
 

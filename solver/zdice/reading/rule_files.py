@@ -1,4 +1,7 @@
-"""Rule-set files: the built-in ones, and users' own. The format is described in docs/rules.md."""
+"""Rule-set files: the built-in ones, and users' own. The format is described in docs/rules.md.
+
+It must stay light: a warm `zdice ask` loads it.
+"""
 
 import os
 import tomllib
@@ -17,6 +20,17 @@ FORMAT = 1
 BUILT_IN = ("base", "heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus", "sequel-bus")
 LONGEST_FILE = 1000  # lines
 
+# What each box, or each half of Double Feature, adds to the base game.
+_BOXES = {
+    "base": (),
+    "heroes": ("heroes",),
+    "santa": ("santa",),
+    "sequel": ("heroes", "santa"),
+    "double-feature": ("heroes", "santa"),
+    "bus": ("bus",),
+    "school-bus": ("bus",),
+}
+_CUPS = {(): "base", ("heroes",): "heroes", ("santa",): "santa", ("heroes", "santa"): "sequel"}
 _DEFAULTS = {"shotguns": 3, "target": 13} | {option: values[0] for option, values in OPTIONS.items()}
 _KEYS = ("format", "name", "title", "aliases", "extends", *_DEFAULTS, "dice", "bus")
 _DIE_KEYS = ("count", "faces", "aliases", "hero", "present", "drink")
@@ -32,24 +46,30 @@ def models_folder() -> Path:
 
 
 def load_rules(source: str | os.PathLike[str] | RuleSet = "base", /, **settings: object) -> RuleSet:
-    """A rule set by name, alias or path, with any settings changed: `load_rules("santa", refill="never")`."""
+    """A rule set by its name, the boxes that it needs or its file, with any settings changed.
+
+    >>> import zdice
+    >>> rules = zdice.load_rules("santa+bus", target=14)
+    >>> rules.name, rules.target, rules.refill
+    ('santa-bus', 14, 'when-short')
+    """
     if isinstance(source, RuleSet):
         if not settings:
             return source
-        table = to_document(source)
-    elif name := built_in_name(str(source)):
-        table = _merged(_lineage([name])) | {"name": name}
+        document = to_document(source)
+    elif name := built_in_name(str(source)) or (not os.path.isfile(source) and set_of_boxes(str(source))):
+        document = _merged(_lineage([name])) | {"name": name}
     elif os.path.lexists(source) or os.sep in str(source) or str(source).lower().endswith(".toml"):
-        table = _read_file(source)
+        document = _read_file(source)
     else:
-        raise unknown("rule set", source, [*BUILT_IN, *(alias for name in BUILT_IN for alias in aliases(name))])
+        raise unknown("rule set", source, [*BUILT_IN, "bus", *(alias for name in BUILT_IN for alias in aliases(name))])
     for key, value in settings.items():
         *path, last = key.split(".")
         change: Document = {last if path else last.replace("-", "_"): value}
         for step in reversed(path):
             change = {step: change}
-        table = _merged([table, change])
-    return from_document(table)
+        document = _merged([document, change])
+    return from_document(document)
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, object]:
@@ -77,15 +97,25 @@ def built_in_name(word: str) -> str | None:
     return word if word in BUILT_IN else next((name for name in BUILT_IN if word in aliases(name)), None)
 
 
+def set_of_boxes(text: str) -> str | None:
+    """The built-in set that is played with these boxes: `base-bus` for `bus`, `santa-bus` for `santa+bus`."""
+    boxes = ["-".join(box.replace("_", " ").split()) for box in text.lower().split("+")]
+    if not set(boxes) <= set(_BOXES):
+        return None
+    added = {part for box in boxes for part in _BOXES[box]}
+    cup = _CUPS[tuple(sorted(added - {"bus"}))]
+    return f"{cup}-bus" if "bus" in added else cup
+
+
 @cache
 def _built_in(name: str) -> Document:
     return tomllib.loads((models_folder() / f"{name}.toml").read_text("utf-8"))
 
 
-def _parents(table: Document) -> list[str]:
+def _parents(document: Document) -> list[str]:
     names = []
-    for word in _words(table, "extends"):
-        if not (name := built_in_name(word)):
+    for word in _words(document, "extends"):
+        if not (name := built_in_name(word) or set_of_boxes(word)):
             raise unknown("built-in rule set", word, BUILT_IN)
         names.append(name)
     return names
@@ -93,21 +123,25 @@ def _parents(table: Document) -> list[str]:
 
 def _lineage(names: list[str]) -> list[Document]:
     """The built-in files behind `names`, each once, and after those that it extends."""
-    tables: list[Document] = []
+    documents: list[Document] = []
     for name in names:
-        tables += [table for table in [*_lineage(_parents(_built_in(name))), _built_in(name)] if table not in tables]
-    return tables
+        documents += [
+            document
+            for document in [*_lineage(_parents(_built_in(name))), _built_in(name)]
+            if document not in documents
+        ]
+    return documents
 
 
-def _merged(tables: list[Document]) -> Document:
-    """Later tables override earlier ones. Dice merge key by key; a die's faces and the bus are replaced whole."""
+def _merged(documents: list[Document]) -> Document:
+    """Later documents override earlier ones. Dice merge key by key; a die's faces and the bus are replaced whole."""
     merged: Document = {}
-    for table in tables:
+    for document in documents:
         dice = dict(merged.get("dice", {}))
-        for name, die in _table(table.get("dice", {}), "dice").items():
+        for name, die in _table(document.get("dice", {}), "dice").items():
             name = next((known for known in dice if squeezed(known) == squeezed(name)), name)
             dice[name] = dice.get(name, {}) | _table(die, f"dice.{quoted(name)}")
-        merged |= table | {"dice": dice}
+        merged |= document | {"dice": dice}
     return merged
 
 
@@ -118,67 +152,67 @@ def _read_file(path: str | os.PathLike[str]) -> Document:
     if len(lines) > LONGEST_FILE:
         raise InputError(f"{path} is longer than the limit of {LONGEST_FILE:,} lines for a rule set")
     try:
-        table = tomllib.loads("\n".join(lines))
+        document = tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    _known_keys(table, _KEYS, "key")
-    if "format" not in table:
+    _known_keys(document, _KEYS, "key")
+    if "format" not in document:
         raise InputError(f"{path} must begin with the line: format = {FORMAT}")
-    if str(table["format"]) != str(FORMAT):
-        raise InputError(f"{path} has format {quoted(table['format'])}, and this zdice reads format {FORMAT}")
-    name = table.get("name", Path(path).stem)
-    return _merged([*_lineage(_parents(table)), {"name": name, "title": name}, table])
+    if str(document["format"]) != str(FORMAT):
+        raise InputError(f"{path} has format {quoted(document['format'])}, and this zdice reads format {FORMAT}")
+    name = document.get("name", Path(path).stem)
+    return _merged([*_lineage(_parents(document)), {"name": name, "title": name}, document])
 
 
-def from_document(table: Document) -> RuleSet:
-    """The rule set that a complete table describes."""
-    _known_keys(table, _KEYS, "key")
-    table = _DEFAULTS | table
+def from_document(document: Document) -> RuleSet:
+    """The rule set that a complete document describes."""
+    _known_keys(document, _KEYS, "key")
+    document = _DEFAULTS | document
     for option, values in OPTIONS.items():
-        if table[option] not in values:
-            raise unknown(f"{option} option", table[option], values)
-    dice = [_die(name, die) for name, die in table["dice"].items()]
-    bus = _faces(table.get("bus") or {}, read_bus_face, "the bus")
+        if document[option] not in values:
+            raise unknown(f"{option} option", document[option], values)
+    dice = [_die(name, die) for name, die in document["dice"].items()]
+    bus = _faces(document.get("bus") or {}, read_bus_face, "the bus")
     rules = RuleSet(
-        name=_text(table["name"], "name"),
-        title=_text(table["title"], "title"),
+        name=_text(document["name"], "name"),
+        title=_text(document["title"], "title"),
         dice=tuple(die for die in dice if die.number),
         bus=tuple(sorted(bus.items(), key=lambda item: str(item[0]))),
-        shotguns=_whole(table["shotguns"], "shotguns", 1, MOST_SHOTGUNS),
-        target=_whole(table["target"], "target", 1, HIGHEST_TARGET),
-        **{option: table[option] for option in OPTIONS},
+        shotguns=_whole(document["shotguns"], "shotguns", 1, MOST_SHOTGUNS),
+        target=_whole(document["target"], "target", 1, HIGHEST_TARGET),
+        **{option: document[option] for option in OPTIONS},
     )
     check(rules)
     return rules
 
 
 def to_document(rules: RuleSet) -> Document:
-    """The complete table that describes `rules`."""
+    """The complete document that describes `rules`."""
     dice = {
         die.name: {"count": die.number, "faces": {str(face): sides for face, sides in die.faces}}
         | {key: getattr(die, key) for key in _DIE_KEYS[2:] if getattr(die, key)}
         for die in rules.dice
     }
-    table = {"format": FORMAT} | {key: getattr(rules, key) for key in ("name", "title", *_DEFAULTS)} | {"dice": dice}
-    return table | ({"bus": {str(face): sides for face, sides in rules.bus}} if rules.bus else {})
+    document = {"format": FORMAT} | {key: getattr(rules, key) for key in ("name", "title", *_DEFAULTS)} | {"dice": dice}
+    return document | ({"bus": {str(face): sides for face, sides in rules.bus}} if rules.bus else {})
 
 
-def _die(name: str, table: Document) -> Die:
+def _die(name: str, document: Document) -> Die:
     where = f"the die {quoted(name)}"
     if not squeezed(_text(name, "a die's name")) or name.strip()[0].isdigit() or "," in name:
         raise InputError(f"{where} needs a name that has no comma and does not begin with a digit")
-    _known_keys(table, _DIE_KEYS, f"key of {where}:")
-    if missing := [key for key in ("count", "faces") if key not in table]:
+    _known_keys(document, _DIE_KEYS, f"key of {where}:")
+    if missing := [key for key in ("count", "faces") if key not in document]:
         raise InputError(f"{where} is new to the set, so it needs {' and '.join(missing)}")
-    faces = _faces(table["faces"], read_face, where)
+    faces = _faces(document["faces"], read_face, where)
     if not faces:
         raise InputError(f"{where} has no faces")
-    flags = {key: table.get(key, False) for key in _DIE_KEYS[3:]}
+    flags = {key: document.get(key, False) for key in _DIE_KEYS[3:]}
     for key, flag in flags.items():
         if not isinstance(flag, bool):
             raise InputError(f"{key} of {where} must be true or false, not {quoted(flag)}")
-    count = _whole(table["count"], f"the count of {where}", 0, MOST_DICE)
-    return Die(name, count, tuple((f, faces[f]) for f in Face if f in faces), _words(table, "aliases"), **flags)
+    count = _whole(document["count"], f"the count of {where}", 0, MOST_DICE)
+    return Die(name, count, tuple((f, faces[f]) for f in Face if f in faces), _words(document, "aliases"), **flags)
 
 
 def _faces(value: object, read: Callable[[str], T], where: str) -> dict[T, int]:
@@ -194,8 +228,8 @@ def _faces(value: object, read: Callable[[str], T], where: str) -> dict[T, int]:
     return faces
 
 
-def _known_keys(table: Mapping[str, object], keys: tuple[str, ...], what: str) -> None:
-    for key in table:
+def _known_keys(document: Mapping[str, object], keys: tuple[str, ...], what: str) -> None:
+    for key in document:
         if key in _KEYS and key not in keys:
             raise InputError(f"{key} belongs at the top of the file, before the first [section]")
         if key not in keys:
@@ -208,8 +242,8 @@ def _table(value: object, where: str) -> Document:
     return value
 
 
-def _words(table: Document, key: str) -> tuple[str, ...]:
-    value = table.get(key, ())
+def _words(document: Document, key: str) -> tuple[str, ...]:
+    value = document.get(key, ())
     return tuple(_text(word, key) for word in (value if isinstance(value, list | tuple) else [value]))
 
 
