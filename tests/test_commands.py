@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import DATA
-from zdice import load_rules, progress
+from zdice import load_rules, odds, progress
 from zdice.cli import COMMANDS, bars
 from zdice.cli.common import format_for
 from zdice.phrases import harmless
@@ -120,3 +120,10 @@ def test_a_cell_reads_back(text):
 def test_ordinary_text_is_taken_and_control_codes_are_not_shown(title):
     assert load_rules(title=title).title == title
     assert harmless(f"\x1b]0;{title}\x07\u202e") == f" ]0;{title}  "
+
+
+def test_a_strategy_can_be_given_a_name(zdice_json):
+    named, plain = ["Two = stop when shotguns=2", "Best=optimal"], ["stop when shotguns=2", "optimal"]
+    assert zdice_json("match", *named) == zdice_json("match", *plain) | {"strategies": ["Two", "Best"]}
+    assert [one["strategy"] for one in zdice_json("odds", *named, plain[0])["strategies"]] == ["Two", "Best", plain[0]]
+    assert odds(named[0]).strategy == "Two"

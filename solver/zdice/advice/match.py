@@ -7,7 +7,7 @@ from itertools import permutations
 
 from zdice.game import dependent, independent
 from zdice.game.independent import Endings
-from zdice.game.spelling import Spelling, read_strategies
+from zdice.game.spelling import Spelling, given_name, read_strategies
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import check_players
@@ -57,7 +57,7 @@ def match(
     rules = load_rules(rules)
     check_players(len(strategies))
     seats = read_strategies(rules, list(strategies))
-    names = [strategy.name for strategy in seats]
+    names = [given_name(typed) or seat.name for typed, seat in zip(strategies, seats, strict=True)]
     if not any(strategy.uses_scores for strategy in seats):
         turns = {strategy: spread(strategy).scores for strategy in set(seats)}
         return Match(names, dict(independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zdice.advice.objective import objective_for
 from zdice.advice.slips import Slip, slips
 from zdice.errors import InputError
-from zdice.game.spelling import Spelling, read_strategy
+from zdice.game.spelling import Spelling, given_name, read_strategy
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
@@ -60,7 +60,7 @@ def odds(
     looked_for = not optimal and not played.uses_rolls and need is None
     found = spread(played, visits_below=LISTED * looked_for)
     return Odds(
-        strategy=played.name,
+        strategy=given_name(strategy) or played.name,
         mean=found.mean,
         deviation=found.deviation,
         bust=found.bust,
