@@ -11,7 +11,6 @@ import zdice
 from zdice.game.spelling import read_strategy
 from zdice.reading.rule_files import BUILT_IN
 from zdice.simulator import logs
-from zdice.simulator.faults import TURN_FAULTS
 from zdice.simulator.turns import Simulator
 from zdice.validation.report import Report
 
@@ -24,7 +23,7 @@ strategy_of = cache(read_strategy)
 def checked(name: str, rule: str, turns: int, seed: int, fault: str | None = None, rolls: bool = True) -> Report:
     rules = zdice.load_rules(name)
     played = Simulator(rules, seed, fault).play(strategy_of(rules, rule), turns, log=rolls)
-    rows = (dict(zip(logs.ROLL_COLUMNS, row, strict=True)) for row in logs.roll_rows(rules, played, 0))
+    rows = (dict(zip(logs.ROLL_COLUMNS, row, strict=True)) for row in logs.Log(rules).rows(played))
     return zdice.validate(
         rows if rolls else zip(played.scores, played.busts, strict=True), strategy_of(rules, rule), rules
     )
@@ -50,7 +49,7 @@ def main() -> bool:
         sound &= found.consistent
     sound &= false_alarms("roll logs of 500 turns", runs, lambda seed: checked("base", TWO_SHOTGUNS, 500, seed))
     sound &= false_alarms("2,000 scores", runs, lambda seed: checked("base", TWO_SHOTGUNS, 2000, seed, rolls=False))
-    for fault in TURN_FAULTS:
+    for fault in ("no-refill", "short-roll", "feet-return"):
         tries = range(40) if fault in REFILLS and not QUICK else seeds
         suspects = [checked("base", TWO_SHOTGUNS, 20_000, seed, fault).suspects for seed in tries]
         named = sum(bool(found) and found[0].name in (REFILLS if fault in REFILLS else {fault}) for found in suspects)

@@ -5,7 +5,7 @@ import pytest
 
 from support import ALL_LARGE, TWO_SHOTGUNS, slow
 from zdice import assert_consistent, simulate, validate
-from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
+from zdice.simulator.faults import GAME_FAULTS
 
 HEADER = "turn,roll,die1,face1,die2,face2,die3,face3,bus,gave_up,action,score\n"
 REFILLS = {"fresh-refill", "refill-shotguns"}
@@ -79,7 +79,7 @@ def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, ch
     )
 
 
-@pytest.mark.parametrize("fault", [*(f for f in TURN_FAULTS if f not in SUBTLE), *slow(*SUBTLE)])
+@pytest.mark.parametrize("fault", ["no-refill", "short-roll", "feet-return", "red-no-brain", *slow(*SUBTLE)])
 def test_each_fault_in_a_turn_is_named_first(fault, played, checked):
     log = played(TWO_SHOTGUNS, "--turns", 20_000, "--log", "rolls", "--fault", fault)
     assert checked(log, *BOT, status=1)["suspects"][0]["name"] in (REFILLS if fault in REFILLS else {fault})

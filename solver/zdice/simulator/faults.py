@@ -1,37 +1,82 @@
-"""The ways in which public simulators and bots are known to go wrong."""
+"""The ways in which simulators and bots are known to go wrong, by the mechanism that each breaks."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from zdice.errors import InputError, unknown
-from zdice.rules.dice import Face
-from zdice.rules.position import Bus, Lot, Position
+from zdice.rules.dice import Die, Face, Sign
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.numbering import numbering_of, stage_of
 
-TURN_FAULTS = {
-    "no-refill": "a turn that ends when the cup runs short",
-    "short-roll": "no refill: fewer than three dice are rolled when the cup runs short",
-    "feet-return": "feet that go back into the cup",
-    "feet-vanish": "feet that vanish, with three new dice drawn",
-    "fresh-cup": "a fresh cup for every roll",
-    "fresh-refill": "a refill that is a whole fresh cup",
-    "refill-shotguns": "a refill that takes the shotgun dice too",
-    "red-no-brain": "a red die with no brain face",
-    "green-two-each": "a green die with two of each face",
-    "biased-draw": "a draw that favours green",
-    "bust-scores": "a bust that still scores",
-    "stop-late": "a bot that stops one roll late",
-    "shotguns-per-roll": "a bot that counts only the last roll's shotguns",
+BY_MECHANISM = {
+    "faces": {
+        "red-no-brain": "a red die with no brain face",
+        "green-two-each": "a green die with two of each face",
+        "no-sixth-side": "dice that never show their last side",
+    },
+    "draws": {
+        "biased-draw": "a draw that favours green",
+        "with-replacement": "dice that are drawn with replacement, and never leave the cup",
+        "draws-twice": "a draw that can pick the same die twice",
+        "fresh-cup": "a fresh cup for every roll",
+        "full-cup": "a fresh cup for every roll, with copies of the feet in it",
+    },
+    "feet": {
+        "feet-return": "feet that go back into the cup",
+        "feet-vanish": "feet that vanish, with three new dice drawn",
+        "feet-stuck": "feet that are never rolled, so that only the new dice are",
+    },
+    "refill": {
+        "no-refill": "a turn that ends when the cup runs short",
+        "refill-busts": "a turn that scores 0 when the cup runs short",
+        "short-roll": "no refill: fewer than three dice are rolled when the cup runs short",
+        "early-refill": "a refill that comes early, as soon as the cup is down to three dice",
+        "fresh-refill": "a refill that is a whole fresh cup",
+        "refill-shotguns": "a refill that takes the shotgun dice too",
+    },
+    "reset": {
+        "feet-carry": "feet that are carried into the next turn",
+        "feet-copied": "feet that are carried into the next turn, which also gets a full cup",
+        "cup-not-reset": "a cup that is not filled again between turns",
+    },
+    "rescue": {
+        "no-rescue": "heroes who rescue nobody",
+        "no-santa-rescue": "Santa left out of rescues",
+    },
+    "item": {
+        "drink-rerolls": "the drink's brains rolled again, as if they were still feet",
+        "no-drink": "a drink that does nothing",
+        "no-helmet": "a helmet that does nothing",
+    },
+    "bus": {
+        "bus-keeps-feet": "feet that are kept on the bus",
+        "no-yield": "a Yield that does nothing",
+        "no-dead-end": "a Dead End that does nothing",
+        "no-run-over": "a Run Over that takes no brain",
+    },
+    "scores": {"bust-scores": "a bust that still scores"},
+    "decisions": {
+        "stop-late": "a bot that stops one roll late",
+        "shotguns-per-roll": "a bot that counts only the last roll's shotguns",
+    },
+    "ending": {
+        "instant-end": "a game that ends the moment someone reaches the target",
+        "last-turn": "a game in which everyone else gets one more turn",
+        "shared-ties": "ties that are left standing",
+        "tie-to-first": "ties that go to the earliest seat",
+    },
+    "log": {
+        "busts-unlogged": "a log that leaves out the rolls that bust",
+        "running-total": "a score column that holds each player's running total",
+    },
 }
-GAME_FAULTS = {
-    "instant-end": "a game that ends the moment someone reaches the target",
-    "last-turn": "a game in which everyone else gets one more turn",
-    "shared-ties": "ties that are left standing",
-    "tie-to-first": "ties that go to the earliest seat",
-}
-FAULTS = TURN_FAULTS | GAME_FAULTS
+FAULTS = {name: text for faults in BY_MECHANISM.values() for name, text in faults.items()}
+MECHANISM_OF = {name: mechanism for mechanism, faults in BY_MECHANISM.items() for name in faults}
+GAME_FAULTS, LOG_FAULTS = BY_MECHANISM["ending"], BY_MECHANISM["log"]
+TURN_FAULTS = {name: text for name, text in FAULTS.items() if name not in GAME_FAULTS | LOG_FAULTS}
 
 BIAS = 1.25  # how readily a biased draw takes green
+
+Faults = str | Iterable[str] | None
 
 _FACES = {
     "red-no-brain": ("red", ((Face.FEET, 3), (Face.SHOTGUN, 3))),
@@ -40,43 +85,50 @@ _FACES = {
 
 
 def can_plant(rules: RuleSet, fault: str) -> bool:
-    needs = _FACES[fault][0] if fault in _FACES else "green" if fault == "biased-draw" else None
-    return needs is None or needs in rules.words
+    """Whether the rule set has the dice that the fault is about."""
+    return {
+        "red-no-brain": "red" in rules.words,
+        "green-two-each": "green" in rules.words,
+        "biased-draw": "green" in rules.words,
+        "no-rescue": rules.rescues,
+        "no-santa-rescue": rules.rescues and any(die.hero and die.present for die in rules.dice),
+        "drink-rerolls": Face.DRINK in rules.items,
+        "no-drink": Face.DRINK in rules.items,
+        "no-helmet": Face.HELMET in rules.items,
+        "bus-keeps-feet": bool(rules.bus),
+        "no-yield": rules.has_sign(Sign.YIELD),
+        "no-dead-end": rules.has_sign(Sign.DEAD_END),
+        "no-run-over": rules.has_sign(Sign.RUN_OVER),
+    }.get(fault, True)
 
 
-def as_played(rules: RuleSet, fault: str | None) -> RuleSet:
-    """The rule set that an engine with this fault plays by, so far as a rule set can say it."""
-    if fault is not None and fault not in FAULTS:
-        raise unknown("fault", fault, FAULTS)
-    if fault and not can_plant(rules, fault):
-        raise InputError(f"{rules.name} lacks the die that the fault {fault} is about")
-    if fault in _FACES:
-        name, faces = _FACES[fault]
-        dice = (die._replace(faces=faces) if kind == rules.kind(name) else die for kind, die in enumerate(rules.dice))
-        return replace(rules, dice=tuple(dice))
-    if fault in ("instant-end", "last-turn"):
-        return replace(rules, ending=fault.removesuffix("-end"))
-    if fault in ("shared-ties", "tie-to-first"):
-        return replace(rules, tiebreak="shared")
-    return replace(rules, refill="never") if fault == "no-refill" else rules
+def read_faults(rules: RuleSet, faults: Faults) -> frozenset[str]:
+    """From one name, several or none."""
+    names = [faults] if isinstance(faults, str) else list(faults or ())
+    for name in names:
+        if name not in FAULTS:
+            raise unknown("fault", name, FAULTS)
+        if not can_plant(rules, name):
+            raise InputError(f"{rules.name} lacks the die that the fault {name} is about")
+    return frozenset(names)
 
 
-def believable(position: Position) -> Position:
-    """What a bot makes of a faulty engine's table: the nearest position that the rules allow, with the same counts."""
-    rules, numbering = position.rules, numbering_of(position.rules)
-    lots = list(position.lots)
-    discards = position.bus in (Bus.RIDING, Bus.GONE)
-    if stage_of(position) in numbering.first and all(lot.cup >= 0 and (discards or not lot.discarded) for lot in lots):
-        return position
-    stage = min(
-        (stage for stage in numbering.stages if stage[1:] == position[3:]),
-        key=lambda stage: sum(abs(aside - lot.aside) for aside, lot in zip(stage.aside, lots, strict=True)),
-        default=stage_of(position),
+def as_played(rules: RuleSet, faults: frozenset[str]) -> RuleSet:
+    """The rule set that an engine with these faults plays by, so far as a rule set can say it."""
+    dice = list(rules.dice)
+    for name, faces in (_FACES[fault] for fault in faults & _FACES.keys()):
+        dice[rules.kind(name)] = dice[rules.kind(name)]._replace(faces=faces)
+    if "no-sixth-side" in faults:
+        dice = [_without_last_side(die) if die.sides > 1 else die for die in dice]
+    return replace(
+        rules,
+        dice=tuple(dice),
+        refill="never" if "no-refill" in faults else rules.refill,
+        ending="instant" if "instant-end" in faults else "last-turn" if "last-turn" in faults else rules.ending,
+        tiebreak="shared" if faults & {"shared-ties", "tie-to-first"} else rules.tiebreak,
     )
-    for kind, (die, lot, aside) in enumerate(zip(rules.dice, lots, stage.aside, strict=True)):
-        room, kept = die.number - aside, []
-        for wanted in (lot.feet, lot.singles, lot.doubles, lot.discarded * discards):
-            kept.append(max(min(wanted, room), 0))
-            room -= kept[-1]
-        lots[kind] = Lot(room, kept[0], kept[1], kept[2], kept[3], aside)
-    return position._replace(lots=tuple(lots), brain_tokens=position.brains - sum(lot.brains for lot in lots))
+
+
+def _without_last_side(die: Die) -> Die:
+    *others, (face, sides) = die.faces
+    return die._replace(faces=(*others, (face, sides - 1)) if sides > 1 else tuple(others))

@@ -7,7 +7,7 @@ from zdice.errors import InputError
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, check_players
-from zdice.simulator.faults import as_played
+from zdice.simulator.faults import Faults, as_played
 from zdice.simulator.turns import Simulator, Turns
 from zdice.strategies.base import Strategy
 
@@ -30,17 +30,18 @@ def play_games(
     seed: int,
     *,
     shuffle: bool = False,
-    fault: str | None = None,
+    fault: Faults = None,
     log: bool = False,
 ) -> Iterator[PlayedGame]:
     check_players(len(strategies))
-    simulator, played_by = Simulator(rules, seed, fault), as_played(rules, fault)
+    simulator = Simulator(rules, seed, fault)
+    played_by = as_played(rules, simulator.faults)
     with task("Playing games", games) as advance:
         for _ in range(games):
             seating = (
                 simulator.generator.permutation(len(strategies)).tolist() if shuffle else list(range(len(strategies)))
             )
-            yield _game(played_by, simulator, strategies, seating, fault == "tie-to-first", log)
+            yield _game(played_by, simulator, strategies, seating, log)
             advance(1)
 
 
@@ -49,7 +50,6 @@ def _game(
     simulator: Simulator,
     strategies: Sequence[Strategy],
     seating: list[int],
-    first_wins: bool,
     log: bool,
 ) -> PlayedGame:
     seats = range(len(seating))
@@ -77,5 +77,5 @@ def _game(
         leaders = close(leaders, True)
         if rules.tiebreak == "one-round":
             break
-    winners = leaders[:1] if first_wins else leaders
+    winners = leaders[:1] if "tie-to-first" in simulator.faults else leaders
     return PlayedGame(seating, turns, scores, tuple(sorted(seating[seat] for seat in winners)))

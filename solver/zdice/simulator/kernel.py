@@ -1,218 +1,187 @@
-"""Turns played die by die, in compiled code.
+"""Turns played die by die, in compiled code: the draws, the throws and the decisions. The rules are in `steps`.
 
-Strategies live in Python, so their answers are kept in a hash table. At a position that is not in it, `play` returns
-with the position on the `table` and its place in the random numbers put back to the start of the turn, and the turn
-is played again, the same, once the answer is in.
+Strategies live in Python, so their answers are kept in a dictionary. At a position that is not in it, `play` returns,
+and is called again once the answer is in. It does likewise when it needs more random numbers or more room for its log.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from zdice.mdp.compiled import compiled
-from zdice.mdp.graph import Array
-
-BRAIN, DOUBLE_BRAIN, FEET, SHOTGUN, DOUBLE_SHOTGUN, HELMET, DRINK = range(7)  # as in `Face`
-STOP_SIGN, YIELD, DEAD_END, RUN_OVER = range(1, 5)  # as in `Sign`, after none
-NO_BUS, AVAILABLE, RIDING, GONE = range(4)
-WHEN_SHORT, LEFTOVERS_FIRST, BELOW_THREE, NEVER = range(4)
-STOP, ROLL, BUS, BUST = range(4)
-SHORT_ROLL, FEET_RETURN, FEET_VANISH, FRESH_CUP, FRESH_REFILL, REFILL_SHOTGUNS, BUST_SCORES, STOP_LATE, PER_ROLL = (
-    range(1, 10)
+from zdice.rules.ruleset import HAND
+from zdice.simulator import steps
+from zdice.simulator.records import (
+    BUS,
+    BUST,
+    NO_LOSS,
+    NONE,
+    RIDING,
+    ROLL,
+    RUN_OVER,
+    STOP,
+    STOP_SIGN,
+    UNDECIDED,
+    Record,
+    Records,
 )
-HELD, SINGLES, DOUBLES, DISCARDED, ASIDE, OTHER = range(6)  # the table's rows; all but the last are by kind of die
-TOKENS, SHOTGUNS, ITEM, BUS_STATE, ROLLS, MUST_GIVE_UP = range(6)  # the last row
+
 FINISHED, ASKS, NEEDS_RANDOM, LOG_FULL = range(4)
-LOG_COLUMNS = 11  # turn, roll, three dice and their faces, the bus's face, the brain given up, the action
+RANDOM_A_ROLL = 200  # far more than a roll takes, even if a biased draw tries many times
+MOST_ANSWERS = 1 << 20  # kept at a time
 
+# How far the work has got, and who is playing.
+JOB = np.dtype(
+    [("random", "i8"), ("turn", "i8"), ("row", "i8"), ("player", "i8"), ("counts_rolls", "?"), ("logs", "?")],
+    align=True,
+)
+RESULT = np.dtype([("score", "i8"), ("bust", "?")])
 
-class Box(NamedTuple):
-    """A rule set in numbers."""
-
-    number: Array
-    sides: Array
-    faces: Array
-    hero: Array
-    present: Array
-    drink: Array
-    own_brain: Array
-    grip: Array  # how readily each kind is drawn, the readiest being 1
-    bus: Array  # brains, shotguns and sign of each side
-    item_die: int
-    deadly: int
-    refill: int
-    fault: int
+State = tuple[Records, Records, Records]  # the box, the turn and the job, each in an array of one
+Key = tuple[Any, ...]
+Answers = dict[Key, tuple[float, float]]  # the chances to stop, and to stop or take the bus; or a loss and its kind
 
 
 @compiled
-def play(
-    box: Box,
-    random: Array,
-    at: int,
-    keys: Array,
-    answers: Array,
-    salt: int,
-    counts_rolls: bool,
-    table: Array,
-    scores: Array,
-    busts: Array,
-    turn: int,
-    log: Array,
-    row: int,
-) -> tuple[int, int, int, int, int]:
-    """Play on from `turn`. Return why it stopped, the turn, the places in `random` and `log`, and the key asked."""
-    number, sides, faces, hero, present, drink, own_brain, grip, bus_faces, item_die, deadly, refill, fault = box
-    kinds, cup, hand, shown = len(number), np.empty(1024, np.int64), np.empty(3, np.int64), np.empty(3, np.int64)
-    while turn < len(scores):
-        first_random, first_row = at, row
-        table[:] = 0
-        size = held = tokens = shotguns = item = rolls = 0
-        for kind in range(kinds):
-            for _ in range(number[kind]):
-                cup[size] = kind
-                size += 1
-        bus, action, late = AVAILABLE if len(bus_faces) else NO_BUS, ROLL, False
-        while action in (ROLL, BUS):
-            if at + 200 > len(random):
-                return NEEDS_RANDOM, turn, first_random, first_row, 0
-            if row == len(log) > 0:
-                return LOG_FULL, turn, first_random, first_row, 0
+def play(state: State, answers: Answers, random: Any, results: Records, log: Records) -> int:
+    """Play on until `results` is full or something is needed, and say which. Unless the job logs, `log` has one row."""
+    box, turn, job = state[0][0], state[1][0], state[2][0]
+    while job.turn < len(results):
+        if turn.action == UNDECIDED:
+            key = _key(box, turn, job)
+            if key not in answers:
+                return ASKS
+            _decide(box, turn, answers[key], log[job.row - 1])
+        elif turn.action in (STOP, BUST):
+            _bank(box, turn, results[job.turn])
+            job.turn += 1
+            steps.begin_turn(box, turn)
+            continue
+        elif job.random + RANDOM_A_ROLL > len(random):
+            return NEEDS_RANDOM
+        elif job.row == len(log):
+            return LOG_FULL
+        elif steps.get_ready(box, turn, turn.action):
+            _roll(box, turn, job, random, log[job.row])
+            job.row += 1 if job.logs else 0
+        else:
+            turn.action = BUST if box.refill_busts else STOP
+        log[job.row - 1].action = turn.action
+    return FINISHED
 
-            # Pick up the dice.
-            if (action == BUS and bus == RIDING) or fault in (FEET_VANISH, FEET_RETURN):
-                for die in range(held):
-                    if fault == FEET_RETURN:
-                        cup[size] = hand[die]
-                        size += 1
-                    else:
-                        table[DISCARDED, hand[die]] += 1
-                held = 0
-            bus = RIDING if action == BUS else GONE if bus == RIDING else bus
-            wanted = 2 if bus == RIDING else 3
-            short = size < wanted - held
-            if fault == FRESH_CUP:
-                size = 0
-                for kind in range(kinds):
-                    for _ in range(number[kind] - np.sum(hand[:held] == kind) - (item > 0 and kind == item_die)):
-                        cup[size] = kind
-                        size += 1
-            elif short and (refill == NEVER or fault == SHORT_ROLL):
-                wanted = held + size
-                if fault != SHORT_ROLL or not wanted:
-                    action = STOP
-                    break
-            elif short or (refill == BELOW_THREE and size < 3):
-                while refill == LEFTOVERS_FIRST and size:
-                    size -= 1
-                    hand[held] = cup[size]
-                    held += 1
-                size = 0 if fault == FRESH_REFILL else size
-                for kind in range(kinds):
-                    back = table[SINGLES, kind] + table[DOUBLES, kind] + table[DISCARDED, kind]
-                    if fault == FRESH_REFILL:
-                        back = number[kind] - (item > 0 and kind == item_die)
-                    elif fault == REFILL_SHOTGUNS and not (item > 0 and kind == item_die):
-                        back = number[kind] - np.sum(hand[:held] == kind) - np.sum(cup[:size] == kind)
-                    tokens += table[SINGLES, kind] + 2 * table[DOUBLES, kind]
-                    table[SINGLES, kind] = table[DOUBLES, kind] = table[DISCARDED, kind] = 0
-                    for _ in range(back):
-                        cup[size] = kind
-                        size += 1
-            while held < wanted:
-                spot = random[at] * size
-                at += 1
-                if spot - int(spot) < grip[cup[int(spot)]]:
-                    size -= 1
-                    hand[held], cup[int(spot)] = cup[int(spot)], cup[size]
-                    held += 1
 
-            # Throw them.
-            rolls += 1
-            side, sign, rescue, before = -1, 0, False, shotguns
-            for die in range(held):
-                shown[die] = faces[hand[die], int(random[at + die] * sides[hand[die]])]
-                item = shown[die] if shown[die] >= HELMET else item
-                rescue |= hero[hand[die]] and shown[die] in (SHOTGUN, DOUBLE_SHOTGUN)
-            if bus == RIDING:
-                side = int(random[at + 3] * len(bus_faces))
-                tokens, shotguns, sign = tokens + bus_faces[side, 0], shotguns + bus_faces[side, 1], bus_faces[side, 2]
-            coin = random[at + 4]
-            at += 5
-            if len(log):
-                log[row] = -1
-                log[row, 0], log[row, 1], log[row, 8] = turn, rolls, side
-                for die in range(held):
-                    log[row, 2 + 2 * die], log[row, 3 + 2 * die] = hand[die], shown[die]
-                row += 1
+@compiled
+def _roll(box: Record, turn: Record, job: Record, random: Any, row: Record) -> None:
+    job.random = _draw(box, turn, random, job.random)
+    side = _throw(box, turn, random, job.random)
+    job.random += HAND + 2  # one for each die, the bus die and the coin, used or not
+    _write(turn, side, job.turn, row)
+    steps.resolve(box, turn, side)
+    if steps.is_dead(box, turn):
+        turn.action = BUST
+    elif turn.sign == STOP_SIGN:
+        turn.action = STOP
+    else:
+        turn.action = UNDECIDED
+    if turn.sign == RUN_OVER and box.no_run_over:
+        steps.get_run_over(box, turn, NO_LOSS, 0)
 
-            # Sort them.
-            for kind in range(kinds if rescue else 0):
-                for pile in (SINGLES, DOUBLES):
-                    while hero[kind] and table[pile, kind] and not (pile == DOUBLES and present[kind]):
-                        table[pile, kind] -= 1
-                        cup[size] = kind
-                        size += 1
-            thrown, held = held, 0
-            for die in range(thrown):
-                kind, face = hand[die], shown[die]
-                if face == FEET and item == DRINK and drink[kind]:
-                    face = own_brain[kind]
-                if rescue and hero[kind] and (face == BRAIN or (face == DOUBLE_BRAIN and not present[kind])):
-                    cup[size] = kind
-                    size += 1
-                elif face <= DOUBLE_BRAIN or (face == FEET and sign == DEAD_END):
-                    table[SINGLES + (own_brain[kind] if face == FEET else face), kind] += 1
-                elif face == FEET or (face < HELMET and sign == YIELD):
-                    hand[held] = kind
-                    held += 1
-                else:
-                    table[ASIDE, kind] += 1
-                    shotguns += (face == SHOTGUN) + 2 * (face == DOUBLE_SHOTGUN)
 
-            # Decide.
-            action = BUST if shotguns >= deadly + (item == HELMET) else STOP if sign == STOP_SIGN or late else -1
-            while action < 0:
-                table[HELD, :kinds] = 0
-                for die in range(held):
-                    table[HELD, hand[die]] += 1
-                other = table[OTHER]
-                other[TOKENS], other[SHOTGUNS] = tokens, shotguns - before * (fault == PER_ROLL)
-                other[ITEM], other[BUS_STATE], other[ROLLS] = item, bus, rolls * counts_rolls
-                other[MUST_GIVE_UP] = sign == RUN_OVER
-                key = salt
-                for kind in range(max(kinds, 6)):
-                    packed = other[kind]
-                    for place in range(OTHER):
-                        packed = packed << 8 | table[place, kind]
-                    key = (key ^ packed) * 0x2545F4914F6CDD1D
-                    key ^= key >> 29
-                key |= 1
-                slot = (key >> 32) & (len(keys) - 1)
-                while keys[slot] and keys[slot] != key:
-                    slot = (slot + 1) & (len(keys) - 1)
-                if not keys[slot]:
-                    return ASKS, turn, first_random, first_row, key
-                if sign == RUN_OVER:
-                    pile, kind = int(answers[slot, 0]), int(answers[slot, 1])
-                    if pile == OTHER:
-                        tokens -= 1
-                    elif pile != HELD:
-                        table[pile, kind] -= 1
-                        cup[size] = kind
-                        size, tokens = size + 1, tokens + (pile == DOUBLES)
-                    if len(log) and pile != HELD:
-                        log[row - 1, 9] = pile * 16 + kind
-                    bus, sign = GONE, 0
-                    continue
-                action = STOP if coin < answers[slot, 0] else BUS if coin < answers[slot, 1] else ROLL
-                if action == STOP and fault == STOP_LATE:
-                    action, late = ROLL, True
-            if len(log):
-                log[row - 1, 10] = action
-        for kind in range(kinds):
-            tokens += table[SINGLES, kind] + 2 * table[DOUBLES, kind]
-        if len(log):
-            log[row - 1, 10] = action
-        scores[turn], busts[turn] = 0 if action == BUST and fault != BUST_SCORES else tokens, action == BUST
-        turn += 1
-    return FINISHED, turn, at, row, 0
+@compiled
+def _draw(box: Record, turn: Record, random: Any, at: int) -> int:
+    """Fill the hand, blind, using the random numbers from `at` on. Returns the place of the first one left."""
+    feet = turn.held
+    while turn.held < turn.wanted:
+        spot = random[at] * turn.cup_size
+        place, at = int(spot), at + 1
+        if spot - place < box.grip[turn.cup[place]]:  # always, unless the draw is biased
+            steps.hold(turn, turn.cup[place])
+            if not (box.with_replacement or box.draws_twice):
+                steps.take_from_cup(turn, place)
+    if box.draws_twice:
+        for die in range(feet, turn.held):
+            steps.take_kind_from_cup(turn, turn.hand[die])
+    return at
+
+
+@compiled
+def _throw(box: Record, turn: Record, random: Any, at: int) -> int:
+    """Throw the dice in hand. Returns the bus die's side."""
+    for die in range(turn.held):
+        kind = turn.hand[die]
+        turn.shown[die] = box.faces[kind, int(random[at + die] * box.sides[kind])]
+    turn.coin = random[at + HAND + 1]
+    return int(random[at + HAND] * box.bus_sides) if turn.bus == RIDING else NONE
+
+
+@compiled
+def _decide(box: Record, turn: Record, answer: tuple[float, float], row: Record) -> None:
+    """Give up a brain, if Run Over; otherwise pick an action."""
+    if turn.sign == RUN_OVER:
+        loss, kind = int(answer[0]), int(answer[1])
+        if not steps.may_give_up(box, turn, loss, kind):
+            loss, kind = steps.first_loss(box, turn)
+        steps.get_run_over(box, turn, loss, kind)
+        row.loss, row.lost_kind = loss, kind
+    elif turn.late:
+        turn.action = STOP
+    elif turn.coin >= answer[0]:
+        turn.action = BUS if turn.coin < answer[1] else ROLL
+    elif box.stop_late:
+        turn.action, turn.late = ROLL, True
+    else:
+        turn.action = STOP
+
+
+@compiled
+def _bank(box: Record, turn: Record, result: Record) -> None:
+    result.bust = turn.action == BUST
+    result.score = 0 if result.bust and not box.bust_scores else steps.brains(box, turn)
+
+
+@compiled
+def _write(turn: Record, side: int, number: int, row: Record) -> None:
+    row.turn, row.roll, row.side, row.loss, row.lost_kind = number, turn.rolls + 1, side, NO_LOSS, 0
+    for die in range(HAND):
+        row.dice[die] = turn.hand[die] if die < turn.held else NONE
+        row.faces[die] = turn.shown[die] if die < turn.held else NONE
+
+
+# The strategies' answers
+
+
+@compiled
+def _key(box: Record, turn: Record, job: Record) -> Key:
+    """All that an answer may depend on. Each pile is one number, with a byte for each kind of die."""
+    feet = singles = doubles = discarded = aside = 0
+    for kind in range(box.kinds):
+        feet = feet * 256 + turn.feet[kind]
+        singles = singles * 256 + turn.singles[kind]
+        doubles = doubles * 256 + turn.doubles[kind]
+        discarded = discarded * 256 + turn.discarded[kind]
+        aside = aside * 256 + turn.aside[kind]
+    shotguns = turn.shotguns - turn.old_shotguns if box.shotguns_per_roll else turn.shotguns
+    rest = ((shotguns * 256 + turn.item) * 256 + turn.bus) * 256 + (RUN_OVER if turn.sign == RUN_OVER else 0)
+    rolls = turn.rolls if job.counts_rolls else 0
+    return feet, singles, doubles, discarded, aside, (rolls << 32) + turn.tokens, (job.player << 32) + rest
+
+
+@compiled
+def no_answers() -> Answers:
+    """Numba's typed dictionary, made here because making one from Python would compile it afresh in every run."""
+    answers: Answers = {(0, 0, 0, 0, 0, 0, 0): (0.0, 0.0)}
+    answers.clear()
+    return answers
+
+
+@compiled
+def remember(state: State, answers: Answers, answer: tuple[float, float]) -> None:
+    """Keep the answer to the position that `play` asked about."""
+    if len(answers) >= MOST_ANSWERS:
+        answers.clear()
+    answers[_key(state[0][0], state[1][0], state[2][0])] = answer
+
+
+@compiled
+def begin(state: State) -> None:
+    steps.begin_turn(state[0][0], state[1][0])

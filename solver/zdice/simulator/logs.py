@@ -2,13 +2,15 @@
 
 import csv
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO
 
 from zdice.rules.moves import Loss
 from zdice.rules.ruleset import RuleSet
-from zdice.simulator import kernel
-from zdice.simulator.turns import FACES, Turns, bus_sides
+from zdice.simulator import records
+from zdice.simulator.games import PlayedGame
+from zdice.simulator.turns import Turns
 from zdice.storage.output import cell
 
 ROLL_COLUMNS = ("turn", "roll", "die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up", "action", "score")
@@ -26,24 +28,44 @@ def row_writer(file: IO[str], columns: Sequence[str], as_json: bool) -> Callable
     return writer.writerows
 
 
-def turn_rows(turns: Turns, before: int) -> Iterator[Row]:
-    """`before` turns have been written already."""
-    return zip(
-        range(before + 1, before + len(turns.scores) + 1),
-        turns.scores.tolist(),
-        turns.busts.astype(int).tolist(),
-        strict=True,
-    )
+class Log:
+    """Turns as rows, one for each roll or else for each turn. The faults of logging are planted here."""
 
+    def __init__(self, rules: RuleSet, rolls: bool = True, faults: frozenset[str] = frozenset()) -> None:
+        self.rules, self.rolls, self.faults = rules, rolls, faults
+        self.columns = ROLL_COLUMNS if rolls else TURN_COLUMNS
+        self._written, self._totals = 0, Counter[int]()
+        # Each list ends with None, for `records.NONE` to pick.
+        self._dice = [*(cell(die.name) for die in rules.dice), None]
+        self._faces = [*map(str, records.FACES), None]
+        self._sides = [*map(str, records.bus_sides(rules)), None]
 
-def roll_rows(rules: RuleSet, turns: Turns, before: int) -> Iterator[Row]:
-    dice, faces = [*(cell(die.name) for die in rules.dice), None], [*map(str, FACES), None]
-    sides, scores = [*map(str, bus_sides(rules)), None], turns.scores.tolist()
-    for turn, roll, die1, face1, die2, face2, die3, face3, side, lost, action in turns.rolls.tolist():
-        gave_up = None
-        if lost >= 0:
-            pile, kind = divmod(lost, 16)
-            gave_up = cell((Loss() if pile == kernel.OTHER else Loss(kind, pile == kernel.DOUBLES)).name(rules))
-        thrown = dice[die1], faces[face1], dice[die2], faces[face2], dice[die3], faces[face3], sides[side], gave_up
-        score = scores[turn] if action in (kernel.STOP, kernel.BUST) else None
-        yield before + turn + 1, roll, *thrown, ("stop", "roll", "bus", "bust")[action], score
+    def game_rows(self, number: int, game: PlayedGame) -> Iterator[Row]:
+        """With the game and the player before the `columns`."""
+        self._totals.clear()
+        for player, turn in game.turns:
+            yield from ((number, player + 1, *row) for row in self.rows(turn, player))
+
+    def rows(self, turns: Turns, player: int = 0) -> Iterator[Row]:
+        first, scores = self._written + 1, turns.scores.tolist()
+        self._written += len(scores)
+        if "running-total" in self.faults:
+            scores = (self._totals[player] + turns.scores.cumsum()).tolist()
+            self._totals[player] = scores[-1]
+        keep_busts = "busts-unlogged" not in self.faults
+        if self.rolls:
+            return self._roll_rows(turns.rolls[(turns.rolls["action"] != records.BUST) | keep_busts], first, scores)
+        each = enumerate(zip(scores, turns.busts.tolist(), strict=True), first)
+        return ((number, score, int(bust)) for number, (score, bust) in each if keep_busts or not bust)
+
+    def _roll_rows(self, rolls: records.Records, first: int, scores: list[int]) -> Iterator[Row]:
+        dice, faces = self._dice, self._faces
+        columns = [rolls[field].tolist() for field in rolls.dtype.names]
+        for turn, roll, (d1, d2, d3), (f1, f2, f3), side, loss, kind, action in zip(*columns, strict=True):
+            thrown = dice[d1], faces[f1], dice[d2], faces[f2], dice[d3], faces[f3], self._sides[side]
+            gave_up = None if loss == records.NO_LOSS else self._loss(loss, kind)
+            score = scores[turn] if action in (records.STOP, records.BUST) else None
+            yield first + turn, roll, *thrown, gave_up, records.ACTIONS[action], score
+
+    def _loss(self, loss: int, kind: int) -> str:
+        return cell((Loss() if loss == records.TOKEN else Loss(kind, loss == records.DOUBLE)).name(self.rules))

@@ -13,7 +13,8 @@ from zdice.rules.play import Impossible, Roll, action_of, pick_up
 from zdice.rules.position import Action, Counts, Position, start
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing
-from zdice.simulator.faults import TURN_FAULTS, believable
+from zdice.simulator.faults import TURN_FAULTS
+from zdice.simulator.positions import believable
 from zdice.strategies.base import Strategy
 from zdice.validation.replay import drawn_between, landings
 

@@ -1,0 +1,43 @@
+"""The simulator's turn as the position that a strategy is asked about."""
+
+from functools import lru_cache
+
+from zdice.rules.position import Bus, Counts, Lot, Position
+from zdice.rules.ruleset import RuleSet
+from zdice.simulator.records import BUS_STATES, FACES, NONE, Record
+from zdice.turn.numbering import numbering_of
+
+
+def position_of(rules: RuleSet, turn: Record) -> Position:
+    """From a record that begins with `records.SEEN`. A player takes every die that is not in sight to be in the cup."""
+    tokens, feet, singles, doubles, discarded, aside, shotguns, item, bus, *_ = turn.item()
+    piles = zip(feet.tolist(), singles.tolist(), doubles.tolist(), discarded.tolist(), aside.tolist(), strict=True)
+    lots = tuple([Lot(die.number - sum(out), *out) for die, out in zip(rules.dice, piles, strict=False)])
+    return Position(rules, lots, tokens, shotguns, None if item == NONE else FACES[item], BUS_STATES[bus])
+
+
+@lru_cache(maxsize=16)
+def _asides(rules: RuleSet) -> dict[tuple[object, ...], list[Counts]]:
+    """For each count of shotguns, item and state of the bus: the dice that can lie aside."""
+    found: dict[tuple[object, ...], list[Counts]] = {}
+    for stage in numbering_of(rules).stages:
+        found.setdefault((stage.shotguns, stage.item, stage.bus), []).append(stage.aside)
+    return found
+
+
+def believable(position: Position) -> Position:
+    """What a bot makes of a faulty engine's dice: the nearest position that the rules allow, with the same counts."""
+    rules, aside = position.rules, tuple([lot.aside for lot in position.lots])
+    allowed = _asides(rules).get((position.shotguns, position.item, position.bus), [aside])
+    may_discard = position.bus in (Bus.RIDING, Bus.GONE)
+    if aside in allowed and all(lot.cup >= 0 and (may_discard or not lot.discarded) for lot in position.lots):
+        return position
+    nearest = min(allowed, key=lambda other: sum(abs(a - b) for a, b in zip(aside, other, strict=True)))
+    lots = []
+    for die, lot, set_aside in zip(rules.dice, position.lots, nearest, strict=True):
+        room, kept = die.number - set_aside, []
+        for wanted in (lot.feet, lot.singles, lot.doubles, lot.discarded if may_discard else 0):
+            kept.append(max(min(wanted, room), 0))
+            room -= kept[-1]
+        lots.append(Lot(room, *kept)._replace(aside=set_aside))
+    return position._replace(lots=tuple(lots), brain_tokens=position.brains - sum(lot.brains for lot in lots))
