@@ -90,17 +90,17 @@ def test_a_tampered_table_is_ignored(tmp_path):
     text = (ROOT / "models" / "wins" / "base-2.json").read_text()
     assert "--fresh" in json.loads(text)["command"]
     (tmp_path / "t.json").write_text(text.replace("0.4647", "0.9647"))
-    assert win_table._read(tmp_path / "t.json", load_rules()) is None
+    assert win_table.read(tmp_path / "t.json", load_rules()) is None
 
 
 def test_an_interrupted_solve_resumes(monkeypatch):
     rules, solved, solve_round = mini("base", target=4), [], Game._solve_round
 
-    def counted(game, scores, again):
+    def counted(game, scores):
         solved.append(scores)
         if len(solved) == 10:
             raise KeyboardInterrupt
-        return solve_round(game, scores, again)
+        return solve_round(game, scores)
 
     monkeypatch.setattr(Game, "_solve_round", counted)
     with pytest.raises(KeyboardInterrupt):

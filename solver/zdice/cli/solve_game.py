@@ -1,18 +1,15 @@
 """The part of `zdice solve` that is about whole games."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zdice.errors import InputError
+from zdice.game.solver import Game
+from zdice.game.win_table import MOST_TIED
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import writing
 
-if TYPE_CHECKING:
-    from zdice.game.solver import Game
-
 
 def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
-    from zdice.game.solver import Game
-
     game = Game(rules, players, fresh=fresh)
     wins = game.chances(game.opening).tolist()
     report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
@@ -20,7 +17,7 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
     lines = [f"{rules.name}, {players} players, each playing to win (floating point):"]
     lines += [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
     if players == 2:
-        lines.append(f"Error at most {game.error * 1.05:.1e}, from the residuals and the scores left out.")
+        lines.append(f"Estimated error {game.error:.0e}, from the residuals and the scores left out; it is not proved.")
     else:
         lines.append(
             f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls."
@@ -31,8 +28,6 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
 
 
 def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
-    from zdice.game.solver import MOST_TIED, Game
-
     if rules.tiebreak == "shared" or rules.ending == "instant":
         raise InputError("these rules have no tiebreaks to solve")
     game = Game(rules, MOST_TIED, fresh=fresh)
@@ -44,6 +39,6 @@ def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict
     return {"objective": "win", "kind": "floating point", "tiebreaks": found, "residual": game.table.residual}, lines
 
 
-def _write_chances(game: "Game", option: str, out: str) -> None:
+def _write_chances(game: Game, option: str, out: str) -> None:
     with writing(out) as file:
         file.write(game.table.dumps(game.rules, f"zdice solve --rules {game.rules.name} {option} --fresh --out {out}"))

@@ -3,13 +3,18 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from math import inf
 
 import numpy as np
 
+from zdice.game.chase import shares
 from zdice.game.estimate import Estimate
+from zdice.game.final_round import reduced
 from zdice.game.menu import WIDTH, Array
 from zdice.game.menu_making import menu_for
 from zdice.game.solver import game_of
+from zdice.game.win_table import MOST_SOLVED, MOST_TIED
+from zdice.game.work import is_cheap
 from zdice.reading.rule_files import BUILT_IN, load_rules
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import OPTIONS, RuleSet
@@ -18,9 +23,6 @@ from zdice.strategies.base import Best
 from zdice.turn.goal import Goal
 from zdice.turn.numbering import numbering_of
 from zdice.turn.solved import SHOWN, SolvedTurn
-
-CHEAP = 10_000_000  # states times turns solved: a few seconds' work
-OVERHEAD = 3_000  # what it costs to solve any turn at all, in states
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,26 @@ class Outlook:
 
 def outlook_for(rules: RuleSet, standing: Standing) -> Outlook:
     """The solved game if it is shipped, cached or cheap, and otherwise the estimate. It never starts a long solve."""
+    if standing.winners:
+        return Outlook(shares, True, 0)
     players = len(standing.scores)
-    if _turns_to_solve(rules, standing) * (numbering_of(rules).count + OVERHEAD) > CHEAP:
-        return estimated(rules, _command(rules, players) if players <= 3 and not standing.closing else None)
+    if not standing.closing and players > MOST_SOLVED:
+        return estimated(rules)
     game = game_of(rules, players)
-    return Outlook(game.chances, True, game.reach)
+    if not standing.closing:
+        if is_cheap(rules, game.turns_to_solve()):
+            return Outlook(game.chances, True, game.reach)
+        return estimated(rules, _command(rules, f"--players {players}"))
+    tiebreaks, others = game.final_rounds.turns_to_solve(standing)
+    if is_cheap(rules, tiebreaks + others):
+        with game.saving():
+            game.outlook(standing, range(game.reach + 1))
+        return Outlook(game.chances, True, game.reach)
+    if players <= MOST_SOLVED:
+        return estimated(rules, _command(rules, f"--players {players}"))
+    return estimated(
+        rules, _command(rules, "--tiebreaks") if is_cheap(rules, others) and players <= MOST_TIED else None
+    )
 
 
 def estimated(rules: RuleSet, command: str | None = None) -> Outlook:
@@ -59,21 +76,9 @@ def _estimate(rules: RuleSet) -> Estimate:
     return Estimate(rules, menu_for(rules).turns)
 
 
-def _turns_to_solve(rules: RuleSet, standing: Standing) -> float:
-    players = len(standing.scores)
-    game = game_of(rules, players)
-    if standing.winners:
-        return 0
-    if not standing.closing:
-        return 0 if game.is_solved else 2 * players * rules.target**players if players <= 3 else np.inf
-    if game.table.reach and all(game.knows(after_turn(rules, standing, banked)) for banked in range(game.reach)):
-        return 0
-    return 60 * len(standing.closing) ** 2
-
-
-def _command(rules: RuleSet, players: int) -> str:
+def _command(rules: RuleSet, option: str) -> str:
     """`zdice solve` for these rules. Where a built-in set's dice were changed, the user has to say how."""
-    command = f"zdice solve --players {players}"
+    command = f"zdice solve {option}"
     if rules.name in BUILT_IN:
         plain = load_rules(rules.name)
         keys = ("shotguns", "target", *OPTIONS)
@@ -123,5 +128,5 @@ class Win(Best):
     def situation(self, standing: Standing) -> Hashable:
         if not standing.closing:
             return standing
-        seats, reduced = game_of(self.rules, len(standing.scores)).reduced(standing)
-        return reduced if standing.seat in seats else None
+        seats, among = reduced(self.rules, standing, inf)
+        return among if standing.seat in seats else None
