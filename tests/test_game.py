@@ -53,7 +53,7 @@ def test_no_score_cap_shows(zdice_json):
     assert far.actions["roll"].value == pytest.approx(near.actions["roll"].value)
     answer = zdice_json("ask", "--brains", "GGG", "--shotguns", "RR", "--scores", "500,3", "--seat", 2)
     assert answer["best"] == "roll"
-    assert "last turn" in answer["differs"]
+    assert "494 behind" in answer["differs"]
 
 
 @pytest.mark.parametrize(
