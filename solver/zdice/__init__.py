@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from zdice.advice.match import match
     from zdice.advice.odds import odds
     from zdice.advice.survey import survey
+    from zdice.advice.whole_game import solve_game
+    from zdice.coach.review import review
     from zdice.errors import InputError
     from zdice.reading.description import position
     from zdice.reading.rule_files import load_rules
@@ -45,8 +47,10 @@ __all__ = [
     "play",
     "position",
     "prove",
+    "review",
     "simulate",
     "solve",
+    "solve_game",
     "survey",
     "validate",
 ]
@@ -56,6 +60,8 @@ _HOMES = {
     "advice.match": ("match",),
     "advice.odds": ("odds",),
     "advice.survey": ("survey",),
+    "advice.whole_game": ("solve_game",),
+    "coach.review": ("review",),
     "reading.typed_rolls": ("play",),
     "errors": ("InputError",),
     "turn.exact": ("exact_value",),

@@ -73,11 +73,11 @@ def objective_for(rules: RuleSet, tokens: int, need: int | None, standing: Stand
     if need is not None and standing:
         raise InputError("give either the brains needed or the scores, not both")
     if standing:
-        from zdice.game.winning import is_approximate, solve_for_win
+        from zdice.game.winning import outlook_for, solve_for_win
 
-        skipped = max(tokens - SHOWN, 0)
-        kind = "approximate" if is_approximate(rules, standing) else "floating point"
-        return Objective(solve_for_win(rules, standing, skipped), skipped, kind, standing)
+        skipped, outlook = max(tokens - SHOWN, 0), outlook_for(rules, standing)
+        kind = "floating point" if outlook.solved else "approximate"
+        return Objective(solve_for_win(rules, standing, skipped), skipped, kind, standing, outlook.command)
     if need is None:
         return Objective(solve(rules))
     from zdice.turn.goal import solve_for_need

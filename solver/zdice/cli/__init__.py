@@ -19,6 +19,7 @@ from zdice.phrases import harmless
 COMMANDS = {
     "ask": "Should I roll? Say what is on the table.",
     "coach": "Follow a real game, with advice after each roll.",
+    "review": "Luck, skill and mistakes in a saved game.",
     "chart": "Print a strategy card or chart.",
     "odds": "What a strategy scores in a turn.",
     "match": "Each strategy's chance to win a whole game.",

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from zdice.errors import InputError, quoted
 from zdice.phrases import aligned, harmless, listed
@@ -22,6 +23,12 @@ OUTPUTS = ("out", "plot")  # the options that name a file to write
 STANDARD_INPUT = 0
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+objective_option = click.option(
+    "--objective",
+    type=click.Choice(["win", "brains"], case_sensitive=False),
+    default="win",
+    help="Play to win (the default), or for the most brains each turn, whatever the score.",
+)
 
 
 def _starting_with(words: Iterable[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
@@ -56,6 +63,13 @@ def rules_options(command: Command) -> Command:
         return command(load_rules(options.pop("name", None) or source, **read_settings(changes)), **options)
 
     return with_rules
+
+
+def rules_were_given() -> bool:
+    context = click.get_current_context()
+    return any(
+        context.get_parameter_source(key) is ParameterSource.COMMANDLINE for key in ("name", "source", "changes")
+    )
 
 
 def _inputs(context: click.Context) -> Iterator[str | int]:

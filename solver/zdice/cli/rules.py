@@ -1,9 +1,8 @@
 import click
 import tomli_w
-from click.core import ParameterSource
 
 from zdice.advice.wording import set_text
-from zdice.cli.common import echo_json, echo_table, json_option, rules_options
+from zdice.cli.common import echo_json, echo_table, json_option, rules_options, rules_were_given
 from zdice.reading.rule_files import BUILT_IN, aliases, load_rules, to_document
 from zdice.rules.ruleset import RuleSet
 
@@ -14,8 +13,7 @@ from zdice.rules.ruleset import RuleSet
 @rules_options
 def rules(chosen: RuleSet, as_json: bool) -> None:
     """List the rule sets, or show one as a file that you can edit."""
-    context = click.get_current_context()
-    if any(context.get_parameter_source(key) is ParameterSource.COMMANDLINE for key in ("name", "source", "changes")):
+    if rules_were_given():
         return echo_json(to_document(chosen)) if as_json else click.echo(tomli_w.dumps(to_document(chosen)), nl=False)
     sets = [load_rules(name) for name in BUILT_IN]
     if as_json:

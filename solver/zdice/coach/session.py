@@ -1,153 +1,173 @@
-"""A game in progress: the rolls so far, where they leave the table, and the log that records them."""
+"""A game in progress: what has been entered so far, and where that leaves the players."""
 
-import csv
-import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from zdice.errors import InputError, quoted
-from zdice.reading import spreadsheet
-from zdice.reading.lines import read_lines
-from zdice.reading.logged_rolls import read_roll
-from zdice.rules import moves
-from zdice.rules.play import Roll, action_of, play
+from zdice.errors import InputError
+from zdice.phrases import harmless, listed, plural
+from zdice.rules.moves import Loss
+from zdice.rules.play import Played, Roll, action_of, play
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.standing import Standing, after_turn
-from zdice.simulator.logs import ROLL_COLUMNS
-from zdice.storage.output import cell, writing
+from zdice.rules.standing import Standing, after_turn, check_players, standing_from
 
-COLUMNS = ("game", "player", *ROLL_COLUMNS, "players", "rules")
-MOST_ROLLS = 20_000
+HIGHEST_SCORE, LONGEST_NAME = 9999, 40
 
-Move = Roll | moves.Loss | Action  # the only action that needs saying is a stop
+
+@dataclass(frozen=True)
+class Total:
+    """A whole turn, known only by how it ended."""
+
+    brains: int
+    bust: bool = False
+
+
+@dataclass(frozen=True)
+class Correction:
+    """New banked scores by seat, and perhaps whose turn it now is."""
+
+    scores: tuple[tuple[int, int], ...]
+    seat: int | None = None
+
+
+Entry = Roll | Loss | Action | Total | Correction  # the only action that needs saying is a stop
 
 
 @dataclass(frozen=True)
 class Moment:
     standing: Standing
     position: Position
-    run_over: bool = False  # a brain is yet to be given up
-    ended: tuple[Position, str] | None = None  # if a turn has just ended: its last position, and stop, sign or bust
+    played: Played | None = None  # what the last move came to, even if it ended the turn before this one
 
-    def then(self, move: Move) -> "Moment":
-        """Raises InputError if the move cannot be made."""
+    @property
+    def choices(self) -> dict[str, Position]:
+        """When Run Over, the brains of which one is yet to be given up."""
+        return self.played.choices if self.played else {}
+
+    def then(self, entry: Entry) -> "Moment":
+        """Raises InputError if the entry cannot come next."""
         if self.standing.winners:
             raise InputError("the game is over")
-        if self.run_over or isinstance(move, moves.Loss):
-            choices = moves.run_over(self.position) if self.run_over else {}
-            if not isinstance(move, moves.Loss) or move not in choices:
-                names = " or ".join(loss.name(self.position.rules) for loss in choices if loss)
-                raise InputError(
-                    f"first say which brain is given up: {names}" if names else "there is no brain to give up now"
-                )
-            return Moment(self.standing, choices[move])
-        action, roll = (move, None) if isinstance(move, Action) else (action_of(move), move)
-        played = play(self.position, action, roll)
-        if played.ended:
-            return self._end(played.position, played.ended)
-        return Moment(self.standing, played.position, run_over=bool(played.choices))
+        if isinstance(entry, Correction):
+            return self._corrected(entry)
+        if self.choices or isinstance(entry, Loss):
+            return self._given_up(entry)
+        if isinstance(entry, Total):
+            if not self.position.is_start:
+                raise InputError("this turn's dice are being followed, so it ends with a roll or with stop")
+            return self._banked(_in_range(entry.brains))
+        if isinstance(entry, Action):
+            played = play(self.position, entry)
+        else:
+            played = play(self.position, action_of(entry), entry)
+        return self._banked(played.score, played) if played.ended else Moment(self.standing, played.position, played)
 
-    def _end(self, position: Position, how: str) -> "Moment":
-        standing = after_turn(position.rules, self.standing, position.brains * (how != "bust"))
-        return Moment(standing, start(position.rules), ended=(position, how))
+    def _banked(self, brains: int, played: Played | None = None) -> "Moment":
+        rules = self.position.rules
+        return Moment(after_turn(rules, self.standing, brains), start(rules), played)
+
+    def _given_up(self, entry: Entry) -> "Moment":
+        if not self.choices:
+            raise InputError("there is no brain to give up now")
+        if not isinstance(entry, Loss) or entry.name(self.position.rules) not in self.choices:
+            raise InputError(f"first say which brain is given up: {listed(self.choices, 'or')}")
+        return Moment(self.standing, self.choices[entry.name(self.position.rules)])
+
+    def _corrected(self, entry: Correction) -> "Moment":
+        if entry.seat is not None and not self.position.is_start:
+            raise InputError("this turn is under way; end it or undo it first")
+        changed, seat = dict(entry.scores), self.standing.seat if entry.seat is None else entry.seat
+        scores = [_in_range(changed.get(place, score)) for place, score in enumerate(self.standing.scores)]
+        try:
+            return replace(self, standing=standing_from(self.position.rules, scores, seat))
+        except InputError:
+            raise InputError("with those scores the game would be over, or it would be another player's turn") from None
+
+
+def _in_range(score: int) -> int:
+    if not 0 <= score <= HIGHEST_SCORE:
+        raise InputError(f"a score must be from 0 to {HIGHEST_SCORE:,}")
+    return score
+
+
+class Step(NamedTuple):
+    before: Moment
+    entry: Entry
+    after: Moment
+
+    @property
+    def begins_turn(self) -> bool:
+        return isinstance(self.entry, Roll | Total) and self.before.position.is_start
+
+    @property
+    def banked(self) -> int | None:
+        """What the turn scored, if this step ended it."""
+        if isinstance(self.entry, Total):
+            return self.entry.brains
+        played = self.after.played if isinstance(self.entry, Roll | Action) else None
+        return played.score if played and played.ended else None
+
+    @property
+    def is_bust(self) -> bool:
+        if isinstance(self.entry, Total):
+            return self.entry.bust
+        return isinstance(self.entry, Roll) and self.after.played is not None and self.after.played.ended == "bust"
 
 
 class Session:
-    def __init__(self, rules: RuleSet, players: list[str]) -> None:
-        self.rules, self.players = rules, players
-        self.moves: list[Move] = []
-        self.moments = [Moment(Standing((0,) * len(players)), start(rules))]
+    def __init__(self, rules: RuleSet, players: Sequence[str]) -> None:
+        check_players(len(players))
+        self.rules, self.players = rules, list(players)
+        self.steps: list[Step] = []
+        self._undone: list[Step] = []
 
     @property
     def now(self) -> Moment:
-        return self.moments[-1]
+        return self.steps[-1].after if self.steps else Moment(Standing((0,) * len(self.players)), start(self.rules))
 
-    def play(self, move: Move) -> None:
-        self.moments.append(self.now.then(move))
-        self.moves.append(move)
+    def enter(self, entry: Entry) -> Step:
+        self.steps.append(Step(self.now, entry, self.now.then(entry)))
+        self._undone.clear()
+        return self.steps[-1]
 
-    def undo(self) -> None:
-        if not self.moves:
+    def undo(self) -> Step:
+        if not self.steps:
             raise InputError("there is nothing to undo")
-        del self.moves[-1], self.moments[-1]
+        self._undone.append(self.steps.pop())
+        return self._undone[-1]
 
-    def steps(self) -> Iterator[tuple[Moment, Move, Moment]]:
-        return zip(self.moments, self.moves, self.moments[1:], strict=False)
+    def redo(self) -> Step:
+        if not self._undone:
+            raise InputError("there is nothing to redo")
+        self.steps.append(self._undone.pop())
+        return self.steps[-1]
 
-    def save(self, path: str) -> None:
-        """A roll log, with the players and the rules' fingerprint on its first row."""
-        rows: list[dict[str, object]] = []
-        turns = rolls = 0
-        for before, move, after in self.steps():
-            if isinstance(move, Roll):
-                turns, rolls = (turns + 1, 1) if before.position.is_start else (turns, rolls + 1)
-                if rolls > 1:
-                    rows[-1]["action"] = action_of(move)
-                rows.append(
-                    {
-                        "game": 1,
-                        "player": cell(self.players[before.standing.seat]),
-                        "turn": turns,
-                        "roll": rolls,
-                        "bus": move.bus and str(move.bus),
-                    }
-                )
-                for place, (kind, face) in enumerate(move.throw, 1):
-                    rows[-1] |= {f"die{place}": cell(self.rules.dice[kind].name), f"face{place}": face}
-            elif isinstance(move, moves.Loss):
-                rows[-1]["gave_up"] = cell(move.name(self.rules))
-            if after.ended:
-                position, how = after.ended
-                rows[-1] |= {"action": "bust" if how == "bust" else "stop", "score": position.brains * (how != "bust")}
-        if rows:
-            rows[0] |= {
-                "players": cell(",".join(self.players)),
-                "rules": f"rules {self.rules.game_fingerprint} ({self.rules.name})",
-            }
-        with writing(path) as file:
-            writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(rows)
+    def numbered(self) -> Iterator[tuple[int, Step]]:
+        """Each step, and which of its player's turns it is part of."""
+        turns = Counter[int]()
+        for step in self.steps:
+            if step.begins_turn:
+                turns[step.before.standing.seat] += 1
+            yield turns[step.before.standing.seat], step
+
+    def expects_dice(self) -> bool:
+        """Whether the player on turn seems likely to type rolls, and not just a total."""
+        latest = {step.before.standing.seat: type(step.entry) for step in self.steps if step.begins_turn}
+        if self.now.standing.seat in latest:
+            return latest[self.now.standing.seat] is Roll
+        return set(latest.values()) != {Roll, Total}  # once one player rolls and another gives totals, so will the rest
 
 
-def resume(rules: RuleSet, players: list[str] | None, path: str | os.PathLike[str]) -> Session | None:
-    """The game in a log that the coach wrote; None if it has no rolls yet."""
-    lines = [line for line, _ in zip(read_lines(path), range(MOST_ROLLS + 1), strict=False)]
-    wanted = {spreadsheet.heading(column): column for column in COLUMNS}
-    table = list(spreadsheet.rows(lines, spreadsheet.delimiter_of(lines)))
-    top = next(
-        (at for at, (_, cells) in enumerate(table) if wanted.keys() <= set(map(spreadsheet.heading, cells))), None
-    )
-    if table and (top is None or len(lines) > MOST_ROLLS):
-        raise InputError(f"{path} is not a game that the coach saved; choose another --log")
-    header = [wanted.get(spreadsheet.heading(name), "") for name in table[top or 0][1]] if table else []
-    rows = [
-        (number, dict.fromkeys(COLUMNS, "") | dict(zip(header, cells, strict=False)))
-        for number, cells in table[(top or 0) + 1 :]
-    ]
-    if not rows:
-        return None
-    first = rows[0][1]
-    names = [name.strip() for name in first["players"].removeprefix("'").split(",")]
-    if rules.game_fingerprint not in first["rules"].lower():
-        raise InputError(
-            f"{path} was played with other rules, {quoted(first['rules'], 70)}; give the same --rules and --set"
-        )
-    if players not in (None, names) or len(names) < 2:
-        raise InputError(f"{path} is a game between {', '.join(names)}; leave out --players, or choose another --log")
-    session = Session(rules, names)
-    for number, row in rows:
-        try:
-            dice = [(row[f"die{n}"], row[f"face{n}"]) for n in "123"]
-            roll = read_roll(rules, dice, row["bus"], row["gave_up"])
-            if (spreadsheet.whole_number(row["roll"], "roll") == 1) != session.now.position.is_start:
-                raise InputError("this roll does not follow from the one before")
-            session.play(roll._replace(gave_up=None))
-            if roll.gave_up and session.now.run_over:
-                session.play(roll.gave_up)
-            if row["action"].lower() == "stop" and not session.now.ended:
-                session.play(Action.STOP)
-        except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-    return session
+def read_players(text: str) -> list[str]:
+    """`Ann,Bo`, or just how many: `4`."""
+    if text.strip().isdecimal():
+        check_players(int(text))
+        return [f"Player {seat}" for seat in range(1, int(text) + 1)]
+    names = [name.strip() for name in text.split(",")]
+    if len(names) == 1:
+        raise InputError("give the number of players, or all their names with commas between them")
+    if len(set(names)) < len(names) or not all(0 < len(name) <= LONGEST_NAME for name in names):
+        raise InputError(f"each player needs a name of their own, of 1 to {plural(LONGEST_NAME, 'character')}")
+    return list(map(harmless, names))

@@ -88,6 +88,12 @@ def read_settings(settings: Iterable[str]) -> dict[str, object]:
     return changes
 
 
+def changed_settings(rules: RuleSet) -> dict[str, object]:
+    """The options in which a rule set differs from the built-in one of its name, if there is one."""
+    plain = load_rules(rules.name) if rules.name in BUILT_IN else rules
+    return {key: getattr(rules, key) for key in _DEFAULTS if getattr(rules, key) != getattr(plain, key)}
+
+
 def aliases(name: str) -> list[str]:
     return list(_built_in(name).get("aliases", []))
 

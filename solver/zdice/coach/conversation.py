@@ -1,0 +1,178 @@
+"""The coach's side of a game: a reply to each line typed, with the solving done while the players roll."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
+from typing import Any, NamedTuple, TypeVar
+
+from zdice.advice.objective import risk_of
+from zdice.advice.wording import WORTHS, doing, estimate_text, headline, loss_text, worth_text
+from zdice.coach.adviser import Adviser
+from zdice.coach.review import review_of
+from zdice.coach.session import Moment, Session, Step
+from zdice.coach.telling import entry_text, happenings, how_to, result_text, scores_text
+from zdice.coach.typed import read_entry
+from zdice.errors import InputError
+from zdice.phrases import listed, percent
+from zdice.rules.play import ready_for
+from zdice.rules.position import Action
+
+T = TypeVar("T")
+
+HELP = """\
+  gb ys rf      a roll, as it fell: green brain, yellow shotgun, red feet (words will do too)
+  hub hos sah   the heroes hu, ho and sa; huss and sabb are doubles; h is the helmet and d the drink
+  gb ys yield   the bus die comes last: a sign, or its tokens, as in gb ys bus 2 brains
+  stop          bank this turn's brains
+  3, bust       a whole turn by its total; the name may come first, as in Ann 3
+  set Ann 5     correct a banked score
+  turn Ann      make it that player's turn
+  undo, redo    take back the last entry, or put it back
+  why           the sum behind the advice
+  scores        the scores, and whose turn it is
+  review        luck, skill and mistakes so far
+  quit          leave; the game is saved after each entry"""
+
+
+class Line(NamedTuple):
+    text: str
+    lead: str = ""  # goes before the text, and stands out
+    action: Action | None = None  # what the lead advises
+
+
+class Conversation:
+    """One thread does all the solving, so nothing in the solver is shared between two.
+
+    With `patience`, a new turn is announced without its chance to win if that takes longer than so many seconds.
+    """
+
+    def __init__(self, session: Session, objective: str, patience: float | None = None) -> None:
+        self.session, self._patience = session, patience
+        self._adviser, self._solver = Adviser(session.rules, objective), ThreadPoolExecutor(1)
+        self._ahead: list[Future[Any]] = []  # work begun before it was asked for
+        self._told_of_estimate = False
+
+    def close(self) -> None:
+        self._solver.shutdown(cancel_futures=True)
+        self._adviser.keep()
+
+    def greeting(self) -> list[Line]:
+        return self._where_we_are(patience=None)
+
+    def change(self, line: str) -> list[Line] | None:
+        """Make the entry, undo or redo that a line asks for, and say what happened. None if it is a question."""
+        word, session = line.casefold(), self.session
+        if word in self._questions():
+            return None
+        if word in ("undo", "u"):
+            return [Line(f"Undid {entry_text(session, session.undo())}.")]
+        if word == "redo":
+            step = session.redo()
+            return [Line(f"Redid {entry_text(session, step)}."), *self._happenings(step)]
+        return self._happenings(session.enter(read_entry(session, line)))
+
+    def answer(self, line: str) -> list[Line]:
+        return self._questions()[line.casefold()]()
+
+    def advice(self) -> list[Line]:
+        """What to say once the game has changed."""
+        return self._where_we_are(self._patience)
+
+    def _questions(self) -> dict[str, Callable[[], list[Line]]]:
+        return {
+            **dict.fromkeys(("help", "h", "?"), lambda: [Line(HELP)]),
+            **dict.fromkeys(("roll", "r"), lambda: self._go_ahead(Action.ROLL)),
+            **dict.fromkeys(("scores", "score"), lambda: [Line(self._standing_text() + ".")]),
+            "bus": lambda: self._go_ahead(Action.BUS),
+            "why": self._why,
+            "review": self._review,
+        }
+
+    def _solved(self, job: Callable[..., T], *args: object) -> T:
+        """Unlike work done ahead, this shows its progress."""
+        context = copy_context()
+        return self._solver.submit(lambda: context.run(job, *args)).result()
+
+    def _happenings(self, step: Step) -> list[Line]:
+        return list(map(Line, happenings(self.session, step)))
+
+    def _where_we_are(self, patience: float | None) -> list[Line]:
+        session, now = self.session, self.session.now
+        if now.position.is_start:
+            for work in self._ahead:
+                work.cancel()
+        if now.standing.winners:
+            winners = [session.players[seat] for seat in now.standing.winners]
+            return [Line(f" {self._standing_text()}.", result_text(winners)), Line(""), *self._review()]
+        return [Line(""), *self._new_turn(patience)] if now.position.is_start else self._decision()
+
+    def _standing_text(self) -> str:
+        players, standing = self.session.players, self.session.now.standing
+        scores = scores_text(players, standing.scores)
+        if standing.winners:
+            return scores
+        if standing.closing:
+            scores = f"{'Tiebreak' if standing.tiebreak else 'Final round'}. {scores}"
+        return f"{scores}. {players[standing.seat]} to play"
+
+    def _new_turn(self, patience: float | None) -> list[Line]:
+        standing, adviser = self.session.now.standing, self._adviser
+        chance = self._solver.submit(adviser.opening, standing)
+        self._ahead = [chance]
+        if self.session.expects_dice():
+            self._ahead.append(self._solver.submit(adviser.solve_turn, standing))
+        if adviser.objective == "brains" or not wait([chance], patience).done:
+            return [Line(f"{self._standing_text()}.")]
+        opening = chance.result()
+        figure = f"about {percent(opening.worth, 0)}" if opening.estimated else percent(opening.worth)
+        lines = [Line(f"{self._standing_text()}; chance to win {figure}.")]
+        if opening.estimated and not self._told_of_estimate:
+            self._told_of_estimate = True
+            lines.insert(0, Line(estimate_text(opening.command)))
+        return lines
+
+    def _decision(self) -> list[Line]:
+        now, objective = self.session.now, self._adviser.objective
+        found = self._solved(self._adviser.appraise, now)
+        position, best = now.choices[str(found.give_up)] if now.choices else now.position, Action(found.best)
+        worths = ", ".join(f"{action} {worth_text(objective, worth, 1)}" for action, worth in found.worths.items())
+        risks = ", ".join(
+            f"{doing(action, position.bus)} {percent(float(risk_of(position, action)))}"
+            for action in map(Action, found.worths)
+            if action is not Action.STOP
+        )
+        figures = (
+            f"{'Estimated ' + WORTHS[objective] if found.estimated else WORTHS[objective].capitalize()}: {worths}."
+        )
+        if now.choices:
+            lead = f"GIVE UP {loss_text(str(found.give_up)).upper()}, then {headline(best, position.bus)}."
+            what_to_do = f"Type which brain goes: {listed(now.choices, 'or')}."
+        else:
+            lead, what_to_do = f"{headline(best, position.bus)}.", how_to(position, best)
+        return [
+            Line(str(now.position)),
+            Line(f" {what_to_do}", lead, best),
+            Line(f"{figures} Chance to bust: {risks}." if risks else figures),
+        ]
+
+    def _under_way(self) -> Moment:
+        if self.session.now.standing.winners:
+            raise InputError("the game is over")
+        return self.session.now
+
+    def _go_ahead(self, action: Action) -> list[Line]:
+        now = self._under_way()
+        if now.choices:
+            return self._decision()
+        ready_for(now.position, action)  # which refuses an action that is not allowed
+        return [Line(f"{how_to(now.position, action)} Then type what comes up.")]
+
+    def _why(self) -> list[Line]:
+        def reasons(moment: Moment) -> list[str]:
+            advice = self._adviser.advice(moment)
+            return [*advice.lines(), *advice.workings()]
+
+        return list(map(Line, self._solved(reasons, self._under_way())))
+
+    def _review(self) -> list[Line]:
+        return [Line(str(self._solved(review_of, self.session, self._adviser)))]

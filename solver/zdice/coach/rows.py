@@ -1,0 +1,173 @@
+"""A game as the rows of a log, and back. The app writes the same rows; docs/coach.md describes them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from zdice.coach.session import Correction, Session, Step, Total
+from zdice.errors import InputError, quoted
+from zdice.phrases import harmless, listed
+from zdice.reading.logged_rolls import BLANK, read_roll
+from zdice.reading.rule_files import built_in_name, changed_settings, load_rules, read_settings
+from zdice.reading.spreadsheet import whole_number
+from zdice.rules.dice import squeezed
+from zdice.rules.moves import Loss
+from zdice.rules.play import Roll, action_of
+from zdice.rules.position import Action
+from zdice.rules.ruleset import RuleSet
+
+DICE = (("die1", "face1"), ("die2", "face2"), ("die3", "face3"))
+PLAY = ("player", "turn", "roll", *(column for pair in DICE for column in pair), "bus", "gave_up", "action", "score")
+COLUMNS = ("game", *PLAY, "players", "rules")
+
+Row = dict[str, str]
+
+
+def to_rows(session: Session) -> list[Row]:
+    """The first row also names the players and the rules."""
+    rows: list[Row] = []
+    rolled: Row = {}  # the row of the last roll, which is finished by what the player does next
+    turn = rolls = 0
+    for step in session.steps:
+        entry, player = step.entry, session.players[step.before.standing.seat]
+        if step.begins_turn:
+            turn, rolls = turn + 1, 0
+        if isinstance(entry, Correction):
+            rows += _correction_rows(entry, session.players)
+        elif isinstance(entry, Total):
+            rows.append({"player": player, "turn": str(turn)} | _ending(step))
+        else:
+            if isinstance(entry, Roll):
+                if rolls:
+                    rolled["action"] = action_of(entry)
+                rolls += 1
+                rolled = {"player": player, "turn": str(turn), "roll": str(rolls)} | _dice(session.rules, entry)
+                rows.append(rolled)
+            elif isinstance(entry, Loss):
+                rolled["gave_up"] = entry.name(session.rules)
+            rolled |= _ending(step)
+    if rows:
+        rows[0] |= {"players": ",".join(session.players), "rules": _rules_text(session.rules)}
+    return rows
+
+
+def _correction_rows(entry: Correction, players: Sequence[str]) -> list[Row]:
+    rows = [{"player": players[seat], "action": "set", "score": str(score)} for seat, score in entry.scores]
+    return rows if entry.seat is None else [*rows, {"player": players[entry.seat], "action": "turn"}]
+
+
+def _dice(rules: RuleSet, roll: Roll) -> Row:
+    cells = {"bus": str(roll.bus)} if roll.bus else {}
+    for (die, face), (kind, shown) in zip(DICE, roll.throw, strict=False):
+        cells |= {die: rules.dice[kind].name, face: shown}
+    return cells
+
+
+def _ending(step: Step) -> Row:
+    return {} if step.banked is None else {"action": "bust" if step.is_bust else "stop", "score": str(step.banked)}
+
+
+def _rules_text(rules: RuleSet) -> str:
+    settings = [f"{key}={value}" for key, value in changed_settings(rules).items()]
+    return f"rules {rules.game_fingerprint} ({' '.join([rules.name, *settings])})"
+
+
+def from_rows(rows: Sequence[tuple[int, Row]], rules: RuleSet | None) -> Session:
+    """Play a log again, given each row's line number. With no `rules`, they are the ones that the log names."""
+    line, first = rows[0]
+    with _at(line):
+        if not first["players"] or not first["rules"]:
+            raise InputError("the first row of a saved game must name the players and the rules")
+        names = [harmless(name).strip() for name in first["players"].split(",")]
+        session = Session(_played_with(first["rules"], rules), names)
+    for run in _runs(rows):
+        line, row = run[-1]
+        with _at(line):
+            if row["action"].lower() in ("set", "turn"):
+                session.enter(_correction(session, [row for _, row in run]))
+            else:
+                _replay(session, row)
+    return session
+
+
+@contextmanager
+def _at(line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from None
+
+
+def _played_with(text: str, rules: RuleSet | None) -> RuleSet:
+    found = re.search(r"\((.*)\)", text)
+    name, *settings = (found[1].lower().split() if found else []) or [""]
+    if rules is None:
+        rules = load_rules()
+        with suppress(InputError):  # a log never leads to a file being opened
+            rules = load_rules(built_in_name(name) or "base", **read_settings(settings))
+    if rules.game_fingerprint not in text.lower():
+        played = quoted(found[1] if found else text, 70)
+        raise InputError(f"this game was played with other rules, {played}; give the same --rules and --set")
+    return rules
+
+
+def _runs(rows: Sequence[tuple[int, Row]]) -> Iterator[list[tuple[int, Row]]]:
+    """Each row alone, but `set` rows together with any `turn` after them: half-way through, no game need fit."""
+    run: list[tuple[int, Row]] = []
+    for line, row in rows:
+        action = row["action"].lower()
+        if run and action not in ("set", "turn"):
+            yield run
+            run = []
+        run.append((line, row))
+        if action != "set":
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _correction(session: Session, rows: list[Row]) -> Correction:
+    sets = [row for row in rows if row["action"].lower() == "set"]
+    scores = tuple((_seat(session, row["player"]), whole_number(row["score"], "the score")) for row in sets)
+    return Correction(scores, None if sets == rows else _seat(session, rows[-1]["player"]))
+
+
+def _seat(session: Session, player: str) -> int:
+    name, names = harmless(player).strip(), list(map(squeezed, session.players))
+    if squeezed(name) not in names:
+        raise InputError(f"{quoted(name)} is not one of the players, {listed(session.players)}")
+    return session.players.index(name) if name in session.players else names.index(squeezed(name))
+
+
+def _replay(session: Session, row: Row) -> None:
+    now, action = session.now, row["action"].lower()
+    if row["player"] and not now.standing.winners and _seat(session, row["player"]) != now.standing.seat:
+        raise InputError(f"it is {session.players[now.standing.seat]}'s turn, not {harmless(row['player'])}'s")
+    if row["roll"].lower() in BLANK and row["die1"].lower() in BLANK:
+        if action not in ("stop", "bust"):
+            raise InputError(f"a row with no dice needs the action stop, bust, set or turn, not {quoted(action)}")
+        step = session.enter(Total(whole_number(row["score"], "the score")) if action == "stop" else Total(0, True))
+    else:
+        roll = read_roll(session.rules, [(row[die], row[face]) for die, face in DICE], row["bus"], row["gave_up"])
+        if (whole_number(row["roll"], "roll") == 1) != now.position.is_start:
+            raise InputError("this roll does not follow from the one before")
+        step = session.enter(roll._replace(gave_up=None))
+        if roll.gave_up and session.now.choices:
+            step = session.enter(roll.gave_up)
+        if action == "stop" and step.banked is None:
+            step = session.enter(Action.STOP)
+    _check_ending(step, row, session.players[now.standing.seat])
+
+
+def _check_ending(step: Step, row: Row, player: str) -> None:
+    """Saving would put back whatever the rolls give, so an edit that disagrees with them must not pass in silence."""
+    if row["action"].lower() == "bust" and not step.is_bust:
+        raise InputError("the action says bust, and the rolls disagree")
+    if step.banked is None or row["score"].lower() in BLANK - {"0"}:
+        return
+    if (score := whole_number(row["score"], "the score")) != step.banked:
+        raise InputError(
+            f"the score and the rolls disagree: it says {score}, and they give {step.banked}. "
+            f"Put it back, and then correct {player}'s total in the coach with set"
+        )
