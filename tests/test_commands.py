@@ -1,5 +1,6 @@
 """What holds for every command: its exit status, and the care that it takes of files and text."""
 
+import doctest
 import os
 import shutil
 import subprocess
@@ -9,11 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import zdice
 from support import DATA
 from zdice import load_rules, odds, progress
 from zdice.cli import COMMANDS, bars
 from zdice.cli.common import format_for
-from zdice.phrases import harmless
+from zdice.phrases import aligned, harmless
 from zdice.storage.output import cell, uncell
 
 ZDICE = [sys.executable, "-m", "zdice"]
@@ -127,3 +129,16 @@ def test_a_strategy_can_be_given_a_name(zdice_json):
     assert zdice_json("match", *named) == zdice_json("match", *plain) | {"strategies": ["Two", "Best"]}
     assert [one["strategy"] for one in zdice_json("odds", *named, plain[0])["strategies"]] == ["Two", "Best", plain[0]]
     assert odds(named[0]).strategy == "Two"
+
+
+def test_columns_line_up_whatever_the_script():
+    assert aligned([["Zoe\u0308", "1"], ["\u660e", "10"]]) == ["  Zoe\u0308    1", "  \u660e    10"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Advice", "InputError", "advise", "load_rules", "play", "position", "review", "solve_game", "survey"]
+)
+def test_a_public_call_has_an_example_that_runs(name):
+    example = doctest.DocTestParser().get_doctest(getattr(zdice, name).__doc__, {}, name, None, None)
+    results = doctest.DocTestRunner().run(example)
+    assert (results.failed, results.attempted > 0) == (0, True)

@@ -67,3 +67,8 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause, refused, tmp_path):
 
 def test_a_small_cup_is_allowed_with_no_refill():
     assert solve(load_rules("base", refill="never", **{"dice.green.count": 0, "dice.yellow.count": 1})).value > 0
+
+
+def test_a_file_pasted_with_its_fences(tmp_path):
+    (tmp_path / "r.toml").write_text(f"```toml\n{HEAD}target = 14\n```\n")
+    assert load_rules(tmp_path / "r.toml").target == 14

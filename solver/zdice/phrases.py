@@ -1,6 +1,7 @@
 """Numbers in words, and users' text made fit to show. It must stay light: a warm `zdice ask` loads it."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
 
@@ -33,11 +34,17 @@ def percent(chance: float, places: int = 1) -> str:
 def aligned(rows: Sequence[Sequence[str]], left: Container[int] = (0,)) -> list[str]:
     """Rows as indented lines. The columns are aligned right, but for those in `left`."""
     columns = [[harmless(cell) for cell in column] for column in zip(*rows, strict=True)]
-    padded = [
-        [(cell.ljust if number in left else cell.rjust)(max(map(len, column))) for cell in column]
-        for number, column in enumerate(columns)
-    ]
+    padded = []
+    for number, column in enumerate(columns):
+        widest = max(map(_width, column))
+        gaps = [(cell, " " * (widest - _width(cell))) for cell in column]
+        padded.append([cell + gap if number in left else gap + cell for cell, gap in gaps])
     return [("  " + "   ".join(row)).rstrip() for row in zip(*padded, strict=True)]
+
+
+def _width(text: str) -> int:
+    """In a terminal, an accent takes no room of its own and a Chinese character takes two places."""
+    return sum(2 if unicodedata.east_asian_width(c) in ("W", "F") else 1 for c in text if not unicodedata.combining(c))
 
 
 def rough_time(seconds: float) -> str:

@@ -129,12 +129,14 @@ class Advice:
 
         def wins(action: Action) -> str:
             at = f" at {total:,}, {lead_text(total - standing.rival_score)}," if action is Action.STOP else ""
-            return f"{doing(action, position.bus)}{at} wins {percent(self.actions[action].value, 2)}"
+            chance = self.actions[action].value
+            fate = {0.0: "cannot win", 1.0: "is sure to win"}.get(chance, f"wins {percent(chance, 2)} of games")
+            return f"{doing(action, position.bus)}{at} {fate}"
 
         would = f"For brains alone you would {headline(usual, position.bus).lower()}"
         if usual in self.equal:
             return f"{would}; for the game, that is just as good."
-        return f"{would}. But {wins(usual)} of games, and {wins(self.best)}."
+        return f"{would}. But {wins(usual)}, while {wins(self.best)}."
 
     def explain(self, action: Action | str) -> "Explanation":
         """The outcomes of a roll or of the bus, each with its chance and its worth."""

@@ -35,7 +35,7 @@ def solve_game(rules: RuleSet | str = "base", players: int = 2) -> SolvedGame:
     >>> import zdice
     >>> game = zdice.solve_game("base")
     >>> [round(chance, 3) for chance in game.chances([8, 3], seat=2)]
-    [0.7, 0.3]
+    [0.643, 0.357]
     """
     if players not in (2, 3):
         raise InputError(f"a whole game can be solved for 2 or 3 players, not {players}; advise() estimates the rest")

@@ -158,7 +158,9 @@ def _read_file(path: str | os.PathLike[str]) -> Document:
     if len(lines) > LONGEST_FILE:
         raise InputError(f"{path} is longer than the limit of {LONGEST_FILE:,} lines for a rule set")
     try:
-        document = tomllib.loads("\n".join(lines))
+        document = tomllib.loads(
+            "\n".join("" if line.startswith("```") else line for line in lines)
+        )  # as pasted from a page
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     _known_keys(document, _KEYS, "key")
