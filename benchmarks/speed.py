@@ -106,7 +106,7 @@ def games(cache: str) -> None:
             while not any(
                 word in reply
                 for reply in [coach.stdout.readline()]
-                for word in ("to win.", "to win:", "Player 2: luck")
+                for word in ["to win"]
             ):
                 pass
             times.append(time.perf_counter() - began)
