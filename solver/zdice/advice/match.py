@@ -8,14 +8,18 @@ from itertools import permutations
 from zdice.game import dependent, independent
 from zdice.game.independent import Endings
 from zdice.game.spelling import Spelling, given_name, read_strategies
+from zdice.game.work import seconds_for
+from zdice.progress import expect
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import check_players
+from zdice.simulator.games import play_games
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
 from zdice.turn.numbering import numbering_of
 
-SMALL = 20_000  # tables: few enough to follow every standing of three players
+BRAINS_A_ROUND = 3  # what the winner of a crowded game scores, roughly
+SMALL = 20_000  # states: few enough to follow every standing of three players
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,17 @@ def match(
     games: int = 5000,
     seed: int = 0,
 ) -> Match:
-    """Each strategy's chance to win. `games` and `seed` matter only where that has to be simulated."""
+    """Each strategy's chance to win a whole game, for 2 to 12 of them seated in the order given.
+
+    A strategy is `"optimal"`, `"card"`, `"win"`, a rule of thumb, the path of a chart, or a function of a position.
+    The chances are computed, unless a strategy looks at the scores and the game is too large to follow. Then `games`
+    games are simulated from `seed`, and the result has `intervals`. Raises `InputError` for a strategy that cannot be
+    read, or a game that would never end.
+
+    >>> found = match(["stop when shotguns >= 2", "stop when shotguns >= 1"])
+    >>> [round(chance, 4) for chance in found.wins]
+    [0.6605, 0.3395]
+    """
     rules = load_rules(rules)
     check_players(len(strategies))
     seats = read_strategies(rules, list(strategies))
@@ -62,11 +76,17 @@ def match(
         turns = {strategy: spread(strategy).scores for strategy in set(seats)}
         return Match(names, dict(independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats)))
     if len(seats) == 2 or (len(seats) == 3 and numbering_of(rules).count <= SMALL):
+        _expect(rules, seats, rules.target ** len(seats) * (len(seats) if shuffle_seats else 1))
         return Match(names, dict(_followed(rules, seats, shuffle_seats)))
-    from zdice.simulator.games import play_games
-
+    _expect(rules, seats, round(games * rules.target / BRAINS_A_ROUND))
     counts = Counter(game.winners for game in play_games(rules, seats, games, seed, shuffle=shuffle_seats))
     return Match(names, {winners: count / games for winners, count in counts.items()}, games)
+
+
+def _expect(rules: RuleSet, seats: list[Strategy], turns_each: int) -> None:
+    """Warn of a long wait. A strategy that looks at the scores is worked out afresh at each standing."""
+    looking = sum(strategy.uses_scores for strategy in seats)
+    expect("Playing the match", seconds_for(rules, looking * turns_each))
 
 
 def _followed(rules: RuleSet, seats: list[Strategy], shuffle: bool) -> Endings:

@@ -1,5 +1,6 @@
 import click
 
+from zdice.advice.match import match as play
 from zdice.cli.common import echo_json, echo_table, json_option, percent, rules_options
 from zdice.rules.ruleset import RuleSet
 
@@ -15,8 +16,6 @@ def match(
     rules: RuleSet, strategies: tuple[str, ...], shuffle_seats: bool, games: int, seed: int, as_json: bool
 ) -> None:
     """Each strategy's chance to win a whole game."""
-    from zdice.advice.match import match as play
-
     found = play(strategies, rules, shuffle_seats=shuffle_seats, games=games, seed=seed)
     kind = "simulated" if found.games else "floating point"
     if as_json:
@@ -33,7 +32,7 @@ def match(
         ["any" if shuffle_seats else str(seat), name, percent(chance, 1 if found.games else 4), interval]
         for seat, (name, chance, interval) in enumerate(zip(found.strategies, found.wins, ranges, strict=True), 1)
     ]
-    echo_table([["seat", "strategy", "wins", "95% interval" * bool(found.games)], *rows], left=(1,))
+    echo_table([["seat", "strategy", "wins", "95% interval" if found.games else ""], *rows], left=(1,))
     if rules.tiebreak != "until-decided":
         click.echo(f"A shared win: {percent(found.shared, 4)}, counted above by shares.")
     how = f"Simulated, over {found.games:,} games" if found.games else "Computed in floating point"

@@ -1,8 +1,9 @@
-"""A game between strategies that ignore the scores. Their scores grow independently, so each is followed alone."""
+"""A game between strategies that ignore the scores. Their scores grow independently, so each is followed alone.
 
-from collections import defaultdict
+Inside this file a set of seats is a number with one bit for each seat, so that an array holds the chance of every set.
+"""
+
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from zdice.rules.ruleset import RuleSet
 
 MOST_ROUNDS = 100_000
 UNFINISHED = 1e-14
+NEVER = 1e-11  # a chance of scoring that is no more than rounding
 BATCH = 64  # rounds at a time
 
 Seats = tuple[int, ...]
@@ -22,14 +24,14 @@ def endings(rules: RuleSet, turns: Sequence[Array], shuffle: bool) -> Endings:
     """`turns` holds each seat's chance of each score in a turn."""
     width, target = max(map(len, turns)), rules.target
     turn = np.array([np.pad(scores / scores.sum(), (0, width - len(scores))) for scores in turns])
-    if turn[:, 1:].sum() < 1e-11:
+    if turn[:, 1:].sum() < NEVER:
         raise InputError("none of these strategies ever scores, so the game would never end")
     step = np.zeros((len(turn), target, target + width))  # from a score below the target to the next
     for score in range(target):
         step[:, score, score : score + width] = turn
     short = np.zeros((len(turn), target))  # each seat's score, for as long as it has not reached the target
     short[:, 0] = 1.0
-    leading: Endings = defaultdict(float)
+    leading = np.zeros(2 ** len(turn))
     for _ in range(MOST_ROUNDS // BATCH):
         befores = []
         for _ in range(BATCH):
@@ -38,10 +40,10 @@ def endings(rules: RuleSet, turns: Sequence[Array], shuffle: bool) -> Endings:
             if short.sum(axis=1).prod() < UNFINISHED:
                 break
         for weight, finals in _last_rounds(rules, np.array(befores), step, shuffle):
-            for leaders, chance in _leaders(finals, target).items():
-                leading[leaders] += weight * chance
+            leading += weight * _leaders(finals, target)
         if short.sum(axis=1).prod() < UNFINISHED:
-            return _after_tiebreaks(rules, turn, leading)
+            winning = _after_tiebreaks(rules, turn, leading).tolist()
+            return {_seats_in(winners): chance for winners, chance in enumerate(winning) if winners and chance}
     raise InputError(f"these strategies score so rarely that a game may pass the limit of {MOST_ROUNDS:,} rounds")
 
 
@@ -66,37 +68,49 @@ def _last_rounds(rules: RuleSet, before: Array, step: Array, shuffle: bool) -> I
             else [((np.arange(players) < first)[:, None], 1.0)]
         )
         for earlier, weight in orders:
-            finals = earlier * ahead + (1 - earlier) * behind
-            finals[:, first] = after[:, first] * (np.arange(after.shape[2]) >= target)
+            finals = earlier * ahead + (1 - earlier) * behind  # `earlier` is each seat's chance to precede the first
+            finals[:, first, :target], finals[:, first, target:] = 0.0, after[:, first, target:]
             yield weight, finals
 
 
-def _leaders(finals: Array, least: int) -> Endings:
+def _seats_in(bits: int) -> Seats:
+    return tuple(seat for seat in range(bits.bit_length()) if bits >> seat & 1)
+
+
+def _leaders(finals: Array, least: int) -> Array:
     """The chance of each set of leaders with a score of `least` or more, summed over the first axis."""
     at, under = finals[:, :, least:], (finals.cumsum(axis=2) - finals)[:, :, least:]
-    sets: dict[Seats, Array] = {(): np.ones(1)}
-    for seat in range(finals.shape[1]):
-        sets = {s: p * under[:, seat] for s, p in sets.items()} | {(*s, seat): p * at[:, seat] for s, p in sets.items()}
-    return {seats: float(chance.sum()) for seats, chance in sets.items() if seats}
+
+    def by_set(seats: range) -> Array:
+        """By set of these seats, round and score: the chance that it has that score and the rest less."""
+        chances = np.ones((1, at[:, 0].size))
+        for seat in seats:
+            chances = np.vstack([chances * under[:, seat].ravel(), chances * at[:, seat].ravel()])
+        return chances
+
+    players = finals.shape[1]  # taken in two halves, as twelve have thousands of sets
+    leading: Array = (by_set(range(players // 2, players)) @ by_set(range(players // 2)).T).ravel()
+    leading[0] = 0.0
+    return leading
 
 
-def _after_tiebreaks(rules: RuleSet, turn: Array, leading: Endings) -> Endings:
+def _after_tiebreaks(rules: RuleSet, turn: Array, leading: Array) -> Array:
+    """The chance of each set of winners, from that of each set of leaders."""
     if rules.tiebreak == "shared":
         return leading
-    result: Endings = defaultdict(float)
-    for size in range(len(turn), 0, -1):
-        for seats in combinations(range(len(turn)), size):
-            if size == 1 or not leading[seats]:
-                result[seats] += leading[seats]
-                continue
-            onward = {tuple(seats[n] for n in level): p for level, p in _leaders(turn[None, list(seats)], 0).items()}
-            if rules.tiebreak == "one-round":
-                for level, chance in onward.items():
-                    result[level] += leading[seats] * chance
-                continue
-            del onward[seats]
-            if (parted := sum(onward.values())) < UNFINISHED:
-                raise InputError("these strategies can tie and then always score alike, so the game would never end")
-            for level, chance in onward.items():
-                leading[level] += leading[seats] * chance / parted
-    return result
+    winning = np.zeros(len(leading))
+    for leaders in range(len(leading) - 1, 0, -1):  # a set comes before any part of it
+        seats = _seats_in(leaders)
+        if len(seats) == 1 or not leading[leaders]:
+            winning[leaders] += leading[leaders]
+            continue
+        onward, parts = _leaders(turn[None, list(seats)], 0), np.zeros(1, int)
+        for seat in seats:
+            parts = np.append(parts, parts | 1 << seat)
+        if rules.tiebreak == "one-round":
+            winning[parts] += leading[leaders] * onward
+        elif (parted := onward[:-1].sum()) < UNFINISHED:  # the last part is all of them again
+            raise InputError("these strategies can tie and then always score alike, so the game would never end")
+        else:
+            leading[parts[:-1]] += leading[leaders] * onward[:-1] / parted
+    return winning
