@@ -1,13 +1,18 @@
+import doctest
 import json
+import shutil
 from collections import Counter
 from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
-from support import EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
+from support import DATA, EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
 from zdice import advise, load_rules, match, position
-from zdice.game import dependent, win_table
+from zdice.errors import InputError
+from zdice.game import dependent, final_round, win_table
+from zdice.game import round as rounds
 from zdice.game.solver import Game
 from zdice.game.spelling import read_strategies
 from zdice.game.winning import solve_for_win
@@ -23,6 +28,28 @@ def test_two_players_from_nothing(zdice_json):
     answer = zdice_json("solve", "--players", 2, "--fresh")
     assert answer["value"] == pytest.approx(WIN_WIN["value"], abs=1e-9)
     assert answer["error"] < 1e-9
+
+
+def test_the_error_is_not_called_a_bound(zdice_cli):
+    _, out, _ = zdice_cli("solve", "--players", 2)
+    assert "not proved" in out
+    assert "at most" not in out
+
+
+def test_heroes_to_three(zdice_json):
+    """The figure is from an independent solver."""
+    answer = zdice_json("solve", "--players", 2, "--rules", "heroes", "--set", "target=3", "--fresh")
+    assert answer["value"] == pytest.approx(0.443406613572, abs=1e-9)
+
+
+@pytest.mark.parametrize("module", [rounds, final_round])
+def test_a_solve_that_does_not_settle_says_so_and_keeps_no_guess(module, monkeypatch):
+    game = Game(mini("base", target=2), 2, fresh=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(module, "MOST_PASSES", 1)
+        with pytest.raises(InputError, match="not settle"):
+            game.solve()
+    assert game.chances(game.opening) == pytest.approx(Game(game.rules, 2, fresh=True).chances(game.opening), abs=1e-10)
 
 
 def test_thirteen_yellow_dice(zdice_json):
@@ -93,6 +120,16 @@ def test_a_tampered_table_is_ignored(tmp_path):
     assert win_table.read(tmp_path / "t.json", load_rules()) is None
 
 
+def test_a_table_of_the_first_release_opens(tmp_path, monkeypatch):
+    rules = load_rules(target=2, ending="instant")
+    monkeypatch.setenv("ZDICE_CACHE", str(tmp_path))
+    shutil.copy(DATA / "format-1" / "wins.json", tmp_path / f"game-{rules.game_fingerprint}-3-v1.json")
+    stored, solved = Game(rules, 3), Game(rules, 3, fresh=True)
+    assert len(stored.table.chances) == 3 * 2**3
+    for standing, chances in stored.table.chances.items():
+        assert solved.chances(standing) == pytest.approx(chances, abs=1e-9)
+
+
 def test_an_interrupted_solve_resumes(monkeypatch):
     rules, solved, solve_round = mini("base", target=4), [], Game._solve_round
 
@@ -140,6 +177,17 @@ class TestEveryEnding:
         assert match(["win", "optimal", "win"][:players], rules).wins[1] < solved[1]
 
 
+def test_the_example_in_the_docstring_of_match():
+    (example,) = doctest.DocTestFinder().find(match, globs={"match": match})
+    assert doctest.DocTestRunner().run(example) == (0, 2)
+
+
+def test_twelve_players(refused):
+    assert match(["optimal"] * 12).wins == pytest.approx([1 / 12] * 12)
+    assert sum(match(["win", *["optimal"] * 11], games=3).wins) == pytest.approx(1)
+    assert "from 2 to 12 players" in refused("match", *["optimal"] * 13)
+
+
 def test_eight_players(zdice_json):
     assert zdice_json("match", *["optimal"] * 8)["wins"] == pytest.approx([1 / 8] * 8)
     table = ["ask", "--brains", "GGY", "--shotguns", "R", "--seat", 8, "--scores"]
@@ -155,9 +203,14 @@ def test_eight_players(zdice_json):
 
 
 def test_more_seats_are_simulated_with_an_interval(zdice_json):
-    answer = zdice_json("match", "stop when lead + brains > 2", *THREE, "--games", 300)
+    answer = zdice_json("match", "stop when brains >= 3 and lead > -99", *THREE, "--games", 2000)
     assert answer["kind"] == "simulated"
-    assert all(low < chance < high for chance, (low, high) in zip(answer["wins"], answer["intervals"], strict=True))
+    # `lead > -99` always holds, so it changes nothing but that the games must be simulated.
+    computed = match(["stop when brains >= 3", *THREE]).wins
+    assert answer["wins"] != pytest.approx(computed, abs=1e-4)
+    for chance, share, interval in zip(computed, answer["wins"], answer["intervals"], strict=True):
+        assert interval[0] < chance < interval[1]
+        assert interval == pytest.approx(binomtest(round(share * 2000), 2000).proportion_ci(method="wilson"), abs=1e-5)
 
 
 @pytest.mark.parametrize("seats", [["stop never"] * 2, ["stop when score > 99"] * 2])

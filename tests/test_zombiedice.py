@@ -49,3 +49,11 @@ def test_its_tournament_with_our_bot(engine, capsys, tmp_path):
     assert validate(tmp_path / "table.txt", ["win", TWO_SHOTGUNS], RULES, shuffle_seats=True).consistent
     assert not validate(tmp_path / "table.txt", [TWO_SHOTGUNS, "win"], RULES, shuffle_seats=True).consistent
     assert match(["win", TWO_SHOTGUNS], RULES, shuffle_seats=True).wins[0] > 0.55
+
+
+@pytest.mark.parametrize("rivals", [11, 14])
+def test_our_bot_at_a_crowded_table(engine, rivals):
+    others = [engine.examples.MinNumShotgunsThenStopsZombie(f"rival {n}", 2) for n in range(rivals)]
+    games = [engine.runGame([*others[:5], WinZombie(), *others[5:]]) for _ in range(3)]
+    assert all(game["SCORES"]["zdice"] >= 0 for game in games)  # the engine gives -1 to a bot that crashes
+    assert any(game["SCORES"]["zdice"] > 0 for game in games)

@@ -17,7 +17,8 @@ from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 
 LONGEST_TRIO = 18  # the highest target to which three players' game is played out; more would be slow
-CROWD = 0.85  # how the effect of a third player grows with more: fitted to the menu's games of four, five and six
+MIDWAY = 8  # the leader's score in that game while the real leader is further from the target
+FADING = 0.09  # how much less each further player changes: fitted to games of 4, 5, 6, 8 and 12 from `base`'s menu
 LEAST = 1e-12  # no chance is taken to be nearer than this to 0 or 1, so that all odds are finite
 
 
@@ -34,12 +35,13 @@ class Estimate:
         if players == 2:
             chances: Array = self._duels[standing.seat, *scores].copy()
             return chances
-        # In a long game, what a third player changes is judged as if nobody needed more than LONGEST_TRIO.
+        # In a long game, what a third player changes is judged from a shorter one with the same gaps to the leader.
         skipped = max(self._rules.target - LONGEST_TRIO, 0)
-        near = np.maximum(scores, skipped)
+        near = np.maximum(scores - np.clip(scores.max() - MIDWAY, 0, skipped), 0)
         by_duels = _log_odds(self._duels, scores, standing.seat)
-        crowding = _log_odds(self._trios, near - skipped, standing.seat) - _log_odds(self._duels, near, standing.seat)
-        rough: Array = 1 / (1 + np.exp(by_duels + (players - 2) ** CROWD * crowding))
+        crowding = _log_odds(self._trios, near, standing.seat) - _log_odds(self._duels, near + skipped, standing.seat)
+        weight = (players - 2) / (1 + FADING * (players - 3))
+        rough: Array = 1 / (1 + np.exp(by_duels + weight * crowding))
         return rough / float(rough.sum())
 
     @cached_property

@@ -88,15 +88,6 @@ def _command(rules: RuleSet, option: str) -> str:
     return f"{command} --rules YOUR-RULES"
 
 
-def is_approximate(rules: RuleSet, standing: Standing) -> bool:
-    return not outlook_for(rules, standing).solved
-
-
-def payoffs(rules: RuleSet, standing: Standing, brains: range, approximate: bool) -> Array:
-    outlook = outlook_for(rules, standing)
-    return np.array([outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains])
-
-
 @lru_cache(maxsize=2)
 def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
     """The turn solved for the chance to win, for positions that hold `skipped` more brains than they show."""
