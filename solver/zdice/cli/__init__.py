@@ -18,6 +18,7 @@ from zdice.phrases import harmless
 
 COMMANDS = {
     "ask": "Should I roll? Say what is on the table.",
+    "app": "The phone app: best play at the table, three taps a roll.",
     "coach": "Follow a real game, with advice after each roll.",
     "review": "Luck, skill and mistakes in a saved game.",
     "chart": "Print a strategy card or chart.",

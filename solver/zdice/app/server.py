@@ -1,0 +1,76 @@
+"""Serving the app's files from memory, so that nothing else on the computer can be asked for."""
+
+import socket
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import PurePosixPath
+from typing import Any
+
+from zdice.app.site import Files
+from zdice.errors import InputError
+
+THIS_COMPUTER, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
+
+# Not left to `mimetypes`, which follows the system's settings: a browser refuses a module served as plain text.
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
+}
+
+
+class AppServer(ThreadingHTTPServer):
+    request_queue_size = 64  # a browser asks for many modules at once
+
+    def __init__(self, files: Files, host: str, port: int) -> None:
+        self.files = files
+        try:
+            super().__init__((host, port), _Handler)
+        except OSError as error:
+            raise InputError(f"cannot listen on port {port}: {error.strerror}; choose another with --port") from None
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A phone that hangs up is nothing to report."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: AppServer
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True  # or each small file would wait on the last one's acknowledgement
+    timeout = 60  # seconds for which an idle connection is kept
+
+    def do_GET(self) -> None:
+        if (content := self._send_headers()) is not None:
+            self.wfile.write(content)
+
+    def do_HEAD(self) -> None:
+        self._send_headers()
+
+    def _send_headers(self) -> bytes | None:
+        name = self.path.partition("?")[0].removeprefix("/") or "index.html"
+        if (content := self.server.files.get(name)) is None:
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return None
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream"))
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Cache-Control", "no-cache")
+        self.end_headers()
+        return content
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Who asked for what is not recorded."""
+
+
+def lan_address() -> str:
+    """This computer's address on the home network. Connecting a UDP socket sends nothing: it only picks a route."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))  # an address that is kept for examples, so the default route is taken
+        except OSError:
+            raise InputError("this computer is on no network; join the one that the phone is on") from None
+        address: str = probe.getsockname()[0]
+    return address

@@ -1,0 +1,116 @@
+"""The app as static files: those in web/, and the data and the service worker that are generated for them."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from math import prod
+from pathlib import Path
+
+import numpy as np
+
+from zdice import __version__
+from zdice.app.rule_data import Document, rule_data
+from zdice.errors import InputError
+from zdice.game.menu_making import menu_for
+from zdice.reading.rule_files import BUILT_IN, aliases, load_rules
+from zdice.rules.position import Bus
+from zdice.rules.ruleset import HAND, RuleSet
+from zdice.storage.output import writing_bytes
+
+Files = dict[str, bytes]  # by path within the site
+
+WEB = Path(__file__).parent / "web"
+SERVICE_WORKER = "service-worker.js"
+HOUSE = "house"  # the id of a set that is not built in
+MENU_PLACES = 8  # as in the shipped menus
+MOST_WORK = 400_000  # see `_work`; a third more than sequel-bus, the largest built-in set
+
+
+def site_files(chosen: RuleSet, cards_of: Callable[[RuleSet], Document]) -> Files:
+    """The app, with the eight built-in sets. `chosen` is offered first, and is added if it is a house set."""
+    sets = {name: load_rules(name) for name in BUILT_IN} | {set_id(chosen): chosen}
+    check_size(chosen)
+    data = {"catalogue": catalogue(sets, chosen)}
+    for name, rules in sets.items():
+        data |= {name: set_data(rules), f"{name}-cards": cards_of(rules)}
+    files = {path.relative_to(WEB).as_posix(): path.read_bytes() for path in sorted(WEB.rglob("*.*"))}
+    files |= {f"data/{name}.json": compact(document).encode() for name, document in data.items()}
+    return files | {SERVICE_WORKER: _service_worker(files)}
+
+
+def write_site(files: Files, folder: Path) -> None:
+    """A folder that holds some other site is refused, as its index.html would be lost."""
+    if (folder / "index.html").exists() and not (folder / "data" / "catalogue.json").exists():
+        raise InputError(f"{folder} holds another site's index.html; choose an empty folder")
+    # The catalogue marks the folder as ours. The service worker is last: it tells browsers that a version is ready.
+    for name in sorted(files, key=lambda name: (name != "data/catalogue.json", name == SERVICE_WORKER)):
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write in {folder}: {error.strerror}") from None
+        with writing_bytes(folder / name) as file:
+            file.write(files[name])
+
+
+def set_id(rules: RuleSet) -> str:
+    """A built-in set with another target or ending is still that set, as the app can change those."""
+    if rules.name in BUILT_IN and load_rules(rules.name).dice == rules.dice:
+        return rules.name if load_rules(rules.name).fingerprint == rules.fingerprint else HOUSE
+    return HOUSE
+
+
+def set_data(rules: RuleSet) -> Document:
+    """All that the app needs to play and solve a rule set."""
+    named = load_rules(rules.name) if rules.name in BUILT_IN else rules
+    plain = named if set_id(rules) != HOUSE else rules
+    document = rule_data(plain)
+    return document | {
+        "namedSettings": {key: getattr(named, key) for key in document["settings"]},
+        "menu": [np.trim_zeros(turn, "b").tolist() for turn in menu_for(rules).turns.round(MENU_PLACES)],
+    }
+
+
+def catalogue(sets: dict[str, RuleSet], chosen: RuleSet) -> Document:
+    return {
+        "version": __version__,
+        "sets": [
+            {"id": name, "name": rules.name, "title": rules.title, "aliases": [] if name == HOUSE else aliases(name)}
+            for name, rules in sets.items()
+        ],
+        "usual": {
+            "set": set_id(chosen),
+            "settings": {"target": chosen.target, "ending": chosen.ending, "tiebreak": chosen.tiebreak},
+        },
+        "icons": json.loads((WEB.parent / "icons.json").read_text("utf-8"))["icons"],
+    }
+
+
+def compact(document: Document) -> str:
+    return json.dumps(document, separators=(",", ":"))
+
+
+def fits_a_phone(rules: RuleSet) -> bool:
+    return _work(rules) <= MOST_WORK
+
+
+def check_size(rules: RuleSet) -> None:
+    if not fits_a_phone(rules):
+        raise InputError(f"{rules.name} is too large for a phone to solve; use fewer dice, or fewer kinds of them")
+
+
+def _work(rules: RuleSet) -> int:
+    """About how many states the app's solver has, over all numbers of shotguns and all places of the bus."""
+    by_feet = np.ones(1, np.int64)
+    for die in rules.dice:
+        ways = np.array([die.number - feet + 1 for feet in range(min(die.number, HAND) + 1)])
+        if die.hero and rules.rescues:
+            ways[0] += 1  # in the brain pile, and at risk
+        by_feet = np.convolve(by_feet, ways)[: HAND + 1]
+    return prod([int(by_feet.sum()), rules.shotguns, len(Bus) if rules.bus else 1])
+
+
+def _service_worker(files: Files) -> bytes:
+    """Its text changes whenever any file does, which is how a browser learns of a new version."""
+    digest = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]
+    release = {"version": digest, "files": sorted(files.keys() - {SERVICE_WORKER})}
+    return files[SERVICE_WORKER].replace(b'{ version: "", files: [""] }', json.dumps(release).encode())

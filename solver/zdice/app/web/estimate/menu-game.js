@@ -1,0 +1,70 @@
+// A whole game played from a menu, for two or three players.
+
+import { range, remembered } from "../lists.js";
+import { afterTurn, standingOf } from "../rules/standing.js";
+import { expected, WIDTH } from "./menu.js";
+
+/** @import {Settings} from "../rules/ruleset.js" */
+/** @import {Chase} from "./chase.js" */
+
+const PASSES = 4; // of policy iteration, for a round in which nobody scores
+
+export class MenuGame {
+  /** @type {Map<number, number[][]>} */
+  #rounds = new Map();
+  /** @type {Map<number, number[]>} */
+  #endings = new Map();
+
+  /** @param {Settings} settings @param {Chase} chase */
+  constructor(settings, chase) {
+    this.settings = settings;
+    this.chase = chase;
+  }
+
+  /** @param {number[]} scores */
+  #keyOf(scores) {
+    return scores.reduce((key, score) => key * (this.settings.target + WIDTH) + score, 1);
+  }
+
+  /** Everyone's chances before the final round. @param {number[]} scores @param {number} seat  who is on turn */
+  chances(scores, seat) {
+    return remembered(this.#rounds, this.#keyOf(scores), () => this.#playRound(scores))[seat];
+  }
+
+  /** @param {number[]} before @param {number} seat @param {number} brains @returns {number[]} */
+  #onceBanked(before, seat, brains) {
+    const scores = before.slice();
+    scores[seat] += brains;
+    if (scores[seat] < this.settings.target) return this.chances(scores, (seat + 1) % scores.length);
+    return remembered(this.#endings, this.#keyOf(scores), () =>
+      this.chase.chances(afterTurn(this.settings, standingOf(before, seat), brains)),
+    );
+  }
+
+  /** Everyone's chances with each seat on turn. If nobody scores, the round comes back to where it began.
+   * @param {number[]} scores */
+  #playRound(scores) {
+    const { menu } = this.chase;
+    const seats = range(0, scores.length);
+    // The outlook after scoring nothing is filled in by each pass.
+    const outlooks = seats.map((seat) => [
+      [],
+      ...range(1, WIDTH).map((brains) => this.#onceBanked(scores, seat, brains)),
+    ]);
+    const worths = seats.map((seat) => menu.worthsOfScoring(outlooks[seat], seat));
+    /** @type {number[][]} */
+    const found = [];
+    let first = outlooks[seats.length - 1][1]; // a guess at the chances with the first seat on turn
+    for (let pass = 0; pass < PASSES; pass++) {
+      let again = 1;
+      for (let seat = seats.length - 1; seat >= 0; seat--) {
+        outlooks[seat][0] = seat + 1 < seats.length ? found[seat + 1] : first;
+        const turn = menu.best(worths[seat], outlooks[seat][0][seat]);
+        found[seat] = expected(turn, outlooks[seat]);
+        again *= turn[0];
+      }
+      first = first.map((chance, seat) => chance + (found[0][seat] - chance) / (1 - again)); // where these picks settle
+    }
+    return found;
+  }
+}

@@ -1,0 +1,53 @@
+// Working offline, taking updates, and keeping the screen on. Each needs HTTPS or localhost, and is skipped without.
+
+/** @type {Promise<ServiceWorkerRegistration | undefined>} */
+let registered = Promise.resolve(undefined);
+let awake = false;
+/** @type {WakeLockSentinel | undefined} */
+let lock;
+
+export function keepForOffline() {
+  if (!("serviceWorker" in navigator)) return;
+  registered = navigator.serviceWorker.register("service-worker.js").catch(() => undefined);
+}
+
+/** Resolves once the app is kept for use offline; with false, if it cannot be. */
+export async function worksOffline() {
+  return Boolean((await registered) && (await navigator.serviceWorker.ready));
+}
+
+/** Once a new version has been fetched, resolves with the function that switches to it. @returns {Promise<() => void>} */
+export async function updateReady() {
+  const registration = await registered;
+  return new Promise((resolve) => {
+    if (!registration) return;
+    const check = () => {
+      registration.installing?.addEventListener("statechange", check, { once: true });
+      const { waiting, active } = registration;
+      if (!waiting || !active) return;
+      resolve(() => {
+        navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+        waiting.postMessage("take over");
+      });
+    };
+    registration.addEventListener("updatefound", check);
+    check();
+  });
+}
+
+export function isInstalled() {
+  return matchMedia("(display-mode: standalone)").matches;
+}
+
+async function matchLock() {
+  await lock?.release();
+  lock = awake && !document.hidden ? await navigator.wakeLock?.request("screen").catch(() => undefined) : undefined;
+}
+
+/** @param {boolean} wanted */
+export function keepScreenOn(wanted) {
+  awake = wanted;
+  matchLock();
+}
+
+document.addEventListener("visibilitychange", matchLock); // a browser drops the lock when the page is hidden

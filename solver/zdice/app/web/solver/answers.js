@@ -1,0 +1,85 @@
+// What the worker can be asked. It keeps the turn that it solved last, as the next question is usually about that.
+
+import { Estimate } from "../estimate/estimate.js";
+import { fittingPositions } from "../link/fitting.js";
+import { highest, remembered } from "../lists.js";
+import { legalActions, prepare } from "../rules/play.js";
+import { brainsOf } from "../rules/position.js";
+import { Refusal } from "../rules/ruleset.js";
+import { afterTurn } from "../rules/standing.js";
+import { advise, adviseRunOver, bestOf } from "./advice.js";
+import { States } from "./states.js";
+import { SolvedTurn } from "./turn.js";
+
+/** @import {Description} from "../link/description.js" */
+/** @import {Action, Rules} from "../rules/ruleset.js" */
+/** @import {Position} from "../rules/position.js" */
+/** @import {Standing} from "../rules/standing.js" */
+
+/** @typedef {{standing?: Standing, need?: number}} Objective  To win, to reach so many brains, or else for brains. */
+
+export class Answers {
+  /** @type {States | undefined} */
+  #states;
+  /** @type {Estimate | undefined} */
+  #estimate;
+  /** @type {{name: string, turn: SolvedTurn} | undefined} */
+  #last;
+
+  /** @param {Rules} rules */
+  constructor(rules) {
+    this.rules = rules;
+  }
+
+  /** Each seat's chance to win between turns. @param {Standing} standing */
+  chances(standing) {
+    this.#estimate ??= new Estimate(this.rules);
+    return this.#estimate.chances(standing);
+  }
+
+  /** @param {Objective} objective @returns {(brains: number) => number} */
+  #payoff({ standing, need }) {
+    if (need) return (brains) => (brains >= need ? 1 : 0);
+    if (!standing) return (brains) => brains;
+    /** @type {Map<number, number>} */
+    const known = new Map();
+    /** @param {number} brains */
+    const work = (brains) => this.chances(afterTurn(this.rules.settings, standing, brains))[standing.seat];
+    return (brains) => known.get(brains) ?? remembered(known, brains, () => work(brains));
+  }
+
+  /** @param {Objective} objective */
+  #turn(objective) {
+    const name = JSON.stringify(objective);
+    this.#states ??= new States(this.rules);
+    if (this.#last?.name !== name) this.#last = { name, turn: new SolvedTurn(this.#states, this.#payoff(objective)) };
+    return this.#last.turn;
+  }
+
+  /** @param {Position} position @param {Objective} objective @param {boolean} runOver  a brain is yet to be given up */
+  advice(position, objective, runOver) {
+    return (runOver ? adviseRunOver : advise)(this.#turn(objective), position);
+  }
+
+  /** In how many of the positions that fit bare counts each action is best, and the position if there is only one.
+   * @param {Description} said @param {Objective} objective */
+  survey(said, objective) {
+    const [positions, turn] = [fittingPositions(this.rules, said), this.#turn(objective)];
+    if (said.runOver && positions.length > 1) throw new Refusal("Run Over needs one position; give the dice's colours");
+    /** @type {Partial<Record<Action, number>>} */
+    const counts = {};
+    for (const position of positions) {
+      const stop = turn.payoff(brainsOf(position));
+      const { action } = bestOf(
+        legalActions(this.rules, position).map((action) => ({
+          action,
+          value: action === "stop" ? stop : turn.roughWorth(prepare(this.rules, position, action)),
+        })),
+      );
+      counts[action] = (counts[action] ?? 0) + 1;
+    }
+    const shares = /** @type {[Action, number][]} */ (Object.entries(counts));
+    const best = shares.length === 1 ? highest(shares, ([, count]) => count)[0] : null;
+    return { best, shares, positions: positions.length, only: positions.length === 1 ? positions[0] : null };
+  }
+}

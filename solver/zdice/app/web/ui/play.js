@@ -1,0 +1,201 @@
+// Playing a game: what each tap does, and when the solver is asked.
+
+import { actedOut, botMoves } from "../game/bots.js";
+import { startGame } from "../game/game.js";
+import { chancesAt } from "../game/judge.js";
+import { afterMove, isFreshTurn } from "../game/moments.js";
+import { storeEvents } from "../game/store.js";
+import { keepScreenOn } from "../install.js";
+import { isStart } from "../rules/position.js";
+import { Refusal } from "../rules/ruleset.js";
+import { showGameMenu } from "./game-menu.js";
+import { PlayView } from "./play-view.js";
+import { correctScores } from "./scoreboard.js";
+import { markOf, mayGoAhead } from "./tutor.js";
+import { showWhy } from "./why.js";
+import { sentence } from "./words.js";
+
+/** @import {Game} from "../game/game.js" */
+/** @import {Moment, Move} from "../game/moments.js" */
+/** @import {Advice} from "../solver/advice.js" */
+/** @import {Advisor} from "../solver/advisor.js" */
+/** @import {Mark} from "./tutor.js" */
+
+const BOT_PAUSE = 1100; // milliseconds in which to see each of the opponent's rolls
+
+class Play {
+  /** The solver's answers about the moment shown. @type {{advice?: Advice, failure?: string}} */
+  #known = {};
+  /** The last to have been worked out, which stand until the next are ready. @type {number[] | null} */
+  #chances = null;
+  /** The position at which a hint was asked for, and the turn whose way of entry was switched. */
+  #hinted = {};
+  #switched = {};
+  /** @type {Mark | null} */
+  #mark = null;
+  /** Taps are dealt with in order, as some must wait for the solver. @type {Promise<unknown>} */
+  #taps = Promise.resolve();
+  #botTimer = 0;
+
+  /** @param {Game} game @param {Advisor} advisor @param {AbortSignal} left */
+  constructor(game, advisor, left) {
+    this.game = game;
+    this.advisor = advisor;
+    this.left = left;
+    this.view = new PlayView(game, {
+      move: (move) => this.#inTurn(() => this.#move(move)),
+      undo: () => this.#inTurn(() => this.#rewind("undo")),
+      redo: () => this.#inTurn(() => this.#rewind("redo")),
+      menu: () => showGameMenu(game, () => this.update()),
+      scores: () => correctScores(game, () => this.update()),
+      why: () => this.#why(),
+      switchPad: () => {
+        this.#switched = this.#switched === game.now.standing ? {} : game.now.standing;
+        this.update();
+      },
+      again: async () => {
+        location.hash = `game/${await startGame(game.saved)}`;
+      },
+    });
+    storeEvents.addEventListener("game", () => game.catchUp() && this.update(), { signal: left });
+    window.addEventListener("keydown", (event) => this.#key(event), { signal: left });
+    this.update();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || document.querySelector("dialog"))
+      return;
+    event.preventDefault();
+    (event.shiftKey ? this.view.redo : this.view.undo).click();
+  }
+
+  /** A tap is dropped if another tab has moved the game on, or an earlier tap has made it impossible.
+   * @param {() => unknown} act */
+  #inTurn(act) {
+    this.#taps = this.#taps
+      .then(() => (this.game.catchUp() ? null : act()))
+      .catch((error) => error instanceof Refusal || reportError(error))
+      .then(() => this.update());
+  }
+
+  /** @param {"undo" | "redo"} way */
+  #rewind(way) {
+    this.#mark = null;
+    this.game[way]();
+  }
+
+  /** @param {Move} move */
+  async #move(move) {
+    const { game } = this;
+    const { rules, now, saved, player } = game;
+    if (player.bot) return;
+    if (move.type === "pick" && move.action === now.picked) return game.unpick();
+    afterMove(rules, now, move); // to refuse it before anything is asked
+    const warning = saved.mode === "mistakes" && player.advised;
+    const judged = (warning || saved.practice) && !isStart(rules, now.position);
+    const advice = judged ? await game.adviceAt(this.advisor, now).catch(() => null) : null;
+    if (advice && warning && !(await mayGoAhead(game, advice, move))) return;
+    if (game.now !== now) return;
+    if (!saved.practice) return game.play(move);
+    const choice = move.type === "pick" ? move.action : move.type === "loss" ? move.name : "";
+    this.#mark = advice && markOf(game, now, advice, choice);
+    game.play(...(move.type === "pick" ? actedOut(rules, now, move.action) : [move]));
+  }
+
+  #why() {
+    const { now } = this.game;
+    if (this.#mayShowAdvice && this.#known.advice)
+      showWhy(this.#known.advice, now.position, this.game.objectiveAt(now));
+    this.#hinted = now.position;
+    this.#draw();
+  }
+
+  get #byTotal() {
+    const { rules, now, player, saved } = this.game;
+    const switched = this.#switched === now.standing;
+    return !saved.practice && isFreshTurn(rules, now) && player.advised === switched;
+  }
+
+  get #mayShowAdvice() {
+    const { saved, player, now } = this.game;
+    return (player.advised && saved.mode === "always") || this.#hinted === now.position;
+  }
+
+  #draw() {
+    const { advice = null, failure = "" } = this.#known;
+    const wanted = this.#mayShowAdvice && !this.#byTotal && !this.game.isOver;
+    const thinking = wanted && !advice && !failure;
+    this.view.draw({
+      advice: wanted ? advice : null,
+      thinking,
+      chances: this.#chances,
+      byTotal: this.#byTotal,
+      mark: this.#mark,
+      failure,
+    });
+  }
+
+  /** The moment that `#known` is about. @type {Moment | undefined} */
+  #asked;
+
+  update() {
+    if (this.left.aborted) return;
+    const { now } = this.game;
+    if (now.position !== this.#asked?.position || now.standing !== this.#asked.standing) {
+      this.#known = {};
+      this.advisor.dropWaiting();
+    }
+    this.#asked = now;
+    this.#draw();
+    this.#consult(this.#known);
+    clearTimeout(this.#botTimer);
+    if (this.game.player.bot && !this.game.isOver) this.#botTimer = setTimeout(() => this.#playBot(now), BOT_PAUSE);
+  }
+
+  /** Asking at the start of a turn has it solved while the first dice are being rolled.
+   * @param {{advice?: Advice, failure?: string}} known */
+  async #consult(known) {
+    const { game, advisor } = this;
+    const { now } = game;
+    const isCurrent = () => known === this.#known && !this.left.aborted;
+    const chances = async () => {
+      const found = game.players.length > 1 ? await chancesAt(game, advisor, now) : null;
+      if (isCurrent()) this.#chances = found;
+    };
+    const advice = async () => {
+      if (!game.isOver && !this.#byTotal) known.advice = await game.adviceAt(advisor, now);
+    };
+    for (const work of [chances(), advice()]) {
+      work
+        .catch((error) => {
+          known.failure = sentence(`there is no advice: ${error.message}`);
+        })
+        .then(() => isCurrent() && this.#draw());
+    }
+  }
+
+  /** @param {Moment} moment */
+  async #playBot(moment) {
+    if (this.left.aborted || document.hidden) return;
+    const moves = await botMoves(this.game, this.advisor);
+    if (this.left.aborted || this.game.now !== moment) return;
+    this.#inTurn(() => {
+      if (this.#mark?.grade === null) this.#mark = null; // a mistake stays marked through the opponent's turn
+      if (this.game.now === moment) this.game.play(...moves);
+    });
+  }
+}
+
+/** @param {Game} game @param {Advisor} advisor @param {AbortSignal} left @param {boolean} joining  a game under way */
+export function playScreen(game, advisor, left, joining) {
+  const play = new Play(game, advisor, left);
+  keepScreenOn(true);
+  left.addEventListener("abort", () => keepScreenOn(false));
+  document.addEventListener("visibilitychange", () => play.update(), { signal: left });
+  if (joining) {
+    history.replaceState(null, "", `#game/${game.saved.id}`);
+    play.view.node.addEventListener("shown", () => correctScores(game, () => play.update()));
+  }
+  return play.view.node;
+}

@@ -1,0 +1,50 @@
+"""A sheet laid out for a phone's width, so that no table scrolls sideways. The app and the HTML page both show it."""
+
+from typing import Any
+
+from zdice.charts.sheet import Cell, Grid, Sheet, with_columns
+from zdice.charts.turn_sheets import card_sheet
+from zdice.rules.ruleset import RuleSet
+
+MOST_COLUMNS = 13  # of numbers, across 360 pixels
+WIDEST_BESIDE = 40  # characters in a row, its label included; with more, the label has a line of its own
+NARROWEST_COLUMN = 3  # characters
+
+
+def cards_for_the_app(rules: RuleSet) -> dict[str, Any]:
+    """What app/web/ui/cards.js shows."""
+    return for_a_phone(card_sheet(rules))
+
+
+def for_a_phone(sheet: Sheet) -> dict[str, Any]:
+    return {
+        "title": sheet.title,
+        "notes": sheet.notes,
+        "tables": [table for grid in sheet.grids for table in _tables(grid)],
+    }
+
+
+def _tables(grid: Grid) -> list[dict[str, Any]]:
+    """A grid with too many columns is cut into several tables."""
+    columns = sum(cell.span for cell in grid.rows[0][1:])
+    tables = []
+    for first in range(0, columns, MOST_COLUMNS):
+        kept = range(first, min(first + MOST_COLUMNS, columns))
+        heads, rows = ([_row(row, kept) for row in part] for part in (grid.heads, grid.rows))
+        label = max(len(row["label"]) for row in heads + rows)
+        tables.append(
+            {
+                "title": f"{grid.title} (continued)" if first else grid.title,
+                "columns": len(kept),
+                "labelsAbove": label + NARROWEST_COLUMN * len(kept) > WIDEST_BESIDE,
+                "heads": heads,
+                "rows": rows,
+            }
+        )
+    return tables
+
+
+def _row(row: list[Cell], kept: range) -> dict[str, Any]:
+    spans = [(cell, min(at + cell.span, kept.stop) - max(at, kept.start)) for cell, at in with_columns(row[1:])]
+    cells = [{"text": cell.text, "span": span, "shade": round(cell.shade, 2)} for cell, span in spans if span > 0]
+    return {"label": row[0].text.strip(), "cells": cells}
