@@ -103,11 +103,7 @@ def games(cache: str) -> None:
         for line in ["", *["gb ys rf", "rb gb gb", "stop"] * 7, "gb gb gb", "stop"]:
             began = time.perf_counter()
             print(line, file=coach.stdin, flush=True)
-            while not any(
-                word in reply
-                for reply in [coach.stdout.readline()]
-                for word in ["to win"]
-            ):
+            while not any(word in reply for reply in [coach.stdout.readline()] for word in ["to win"]):
                 pass
             times.append(time.perf_counter() - began)
         coach.communicate()

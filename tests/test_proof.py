@@ -6,11 +6,15 @@ from scipy import sparse
 
 from support import ALL_LARGE, VALUES, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, prove, solve
+from zdice.mdp import checker
+from zdice.mdp.aims import Score
 from zdice.mdp.checker import Refuted, check
-from zdice.mdp.iterate import maximise_score
-from zdice.mdp.policy import STOP
+from zdice.mdp.graph import joined_options
+from zdice.mdp.iterate import iterate
 from zdice.phrases import fraction_text, short_fraction
-from zdice.turn.builder import process_of
+from zdice.storage.cache import Cached
+from zdice.turn.builder import TurnGraph
+from zdice.turn.compute import compute
 from zdice.turn.proof import settle_close_calls
 
 
@@ -64,35 +68,106 @@ def test_bounds_stand_in_where_fractions_are_out_of_reach(zdice_cli, zdice_json,
 
 @pytest.fixture
 def claims():
-    graph = process_of(load_rules()).graph
-    start, premium, *_ = maximise_score(graph)
-    return graph, start, premium, solve()._policy(500)
+    graph = TurnGraph(load_rules())  # one of its own, to plant faults in
+    return graph, iterate(graph, Score(graph.floor), whole_rows=True).rows, solve().policy()
+
+
+def three_green(graph):
+    return graph.numbering.locate(position(feet="GGG"))[0]
 
 
 @pytest.mark.parametrize("error", [1e-3, -1e-6])
 def test_a_wrong_value_is_caught(error, claims):
-    claims[2][claims[1][1234]] += error
+    claims[1].row(1234)[0] += error
     with pytest.raises(Refuted):
         check(*claims)
 
 
 def test_a_slightly_wrong_value_shows_in_the_bounds(claims):
-    claims[2][claims[1][1234]] += 1e-10
+    claims[1].row(1234)[0] += 1e-10
     checked = check(*claims)
-    assert checked.error[1234] / 2 ** (checked.bits + 8) > 0.9e-10
+    assert checked.error[1234] / 2 ** (checked.claims.bits + 8) > 0.9e-10
 
 
 def test_a_wrong_action_is_caught(claims):
-    claims[3].choice[0, 5000] = STOP
+    graph, _, policy = claims
+    policy.runs.end[policy.first[0, three_green(graph)]] -= 1
     with pytest.raises(Refuted, match="wrong choice"):
         check(*claims)
 
 
+def test_an_option_that_changes_the_score_is_caught(claims):
+    graph = claims[0]
+    graph.options(graph.stage_of(graph.start)).rise[5] += 1
+    with pytest.raises(Refuted, match="changes the score"):
+        check(*claims)
+
+
+def test_a_negative_chance_to_bust_is_caught(claims):
+    """One throw is given less total weight than its edges have, and claims that fit Bellman's equation for that."""
+    graph, rows, _ = claims
+    step = graph.numbering.locate(position(feet="RRR", shotguns="GG", brains="GGGG"))[0]
+    steps, lanes = graph.steps(graph.stage_of(step)), np.arange(rows.width[step])
+    own = slice(*steps.inner.first[step - steps.low :][:2])
+    gained = steps.inner.weight[own] @ (graph.floor[steps.inner.target[own]] - 4.0)
+    assert rows.row(step) == pytest.approx((gained - (216 - 27) * (4 + lanes)) / 216)
+    steps.total[step - steps.low] = 26
+    claimed = checker._in_integers(graph, rows)
+    claimed.premium[rows.start[step] + lanes] = np.rint((gained + 4 + lanes) / 26 * 2.0**claimed.bits)
+    residual, options = np.full(len(steps.total), checker.UNKNOWN), joined_options(map(graph.options, graph.stages))
+    scratch = np.zeros((3, claimed.width.max()), np.int64)
+    checker._find_residuals(steps, options, graph.floor, claimed, graph.hazards[0] == 0, scratch, residual)
+    assert np.flatnonzero(residual == checker.UNKNOWN).tolist()[-1] == step - steps.low
+
+
+@pytest.fixture
+def cached(tmp_path, monkeypatch):
+    """A way to tamper with the cache of a rule set that no other test has solved."""
+    monkeypatch.setenv("ZDICE_CACHE", str(tmp_path))
+
+    def tamper(change):
+        rules = load_rules("base", name=tmp_path.name)
+        facts, arrays = compute(rules, None)
+        change(facts, arrays)
+        Cached(f"turn-{rules.fingerprint}", lambda: (facts, arrays), fresh=True)
+        return ["solve", "--prove", "--set", f"name={rules.name}"]
+
+    return tamper
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda facts, arrays: np.multiply(arrays["premium"], 1.5, out=arrays["premium"]),
+        lambda facts, arrays: np.add.at(arrays["premium"], [70_000], 1e-3),
+        lambda facts, arrays: np.add.at(arrays["end"], [100], 1),
+        lambda facts, arrays: np.minimum(arrays["width"], 5, out=arrays["width"]),
+        lambda facts, arrays: facts.update(horizons=[0] * 5),
+    ],
+    ids=["all values", "one value", "an action", "short rows", "horizons"],
+)
+def test_the_proof_checks_what_questions_read(change, cached, refused):
+    assert "could not be proved" in refused(*cached(change))
+
+
+def test_an_untouched_cache_passes(cached, zdice_json):
+    assert zdice_json(*cached(lambda facts, arrays: None))["kind"] == "proved"
+
+
 def test_exact_arithmetic_tells_a_loss_from_a_tie(claims):
-    graph, _, _, policy = claims
-    step, _ = process_of(load_rules()).numbering.locate(position(feet="GGG"))
+    graph, _, policy = claims
+    step = three_green(graph)
     stop_rather_than_roll = np.array([[step, lane, -1, 0, step, lane] for lane in (323, 324, 325, 326)])
     assert settle_close_calls(graph, policy, 400, stop_rather_than_roll) == (2, 1, 1)
+
+
+def test_a_decision_that_exact_arithmetic_refutes_fails_the_proof(cached, refused, monkeypatch):
+    def with_a_wrong_call(graph, *claimed):
+        checked, step = check(graph, *claimed), three_green(graph)
+        return checked._replace(close=np.vstack([checked.close, [step, 323, -1, 0, step, 323]]))
+
+    monkeypatch.setattr("zdice.turn.proof.check", with_a_wrong_call)
+    assert "finds a better action at 1 of" in refused(*cached(lambda facts, arrays: None))
 
 
 def test_long_fractions_are_whole_in_files_and_short_on_screen():

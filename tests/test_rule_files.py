@@ -53,7 +53,7 @@ def test_the_fingerprint_ignores_names_and_sees_rules():
         ("format = 1\n[dice.blue]\ncount = 9\nfaces = { brain = 3, feet = 3 }", "for ever"),
         (HEAD + "[bus]\nyield = 1", "for ever"),
         (HEAD + "[dice.green]\ncount = 40", "limit is 40 dice"),
-        ('format = 1\nextends = "horde"\nshotguns = 6\n[dice.green]\ncount = 25', "limit of 8,000,000 tables"),
+        ('format = 1\nextends = "horde"\nshotguns = 6\n[dice.green]\ncount = 25', "limit of 40,000,000 states"),
         ('format = 2\nextends = "base"', "reads format 1"),
         ("", "format = 1"),
         ("format = = 1", "not valid TOML"),

@@ -1,14 +1,18 @@
 import csv
 import gzip
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
 
 from support import EVERY_SET, VALUES, brute_force, lines_of, mini
-from zdice import advise, load_rules, position, solve
-from zdice.turn.builder import process_of
-from zdice.turn.numbering import numbering_of
+from zdice import Action, advise, load_rules, position, solve
+from zdice.turn.brains import Solution, solve_from
+from zdice.turn.builder import graph_of
+from zdice.turn.goal import Goal
+from zdice.turn.numbering import numbering_of, stage_of
+from zdice.turn.proof import proof_of
 
 MINIATURES = {
     **{refill: mini("base", refill=refill) for refill in ("when-short", "leftovers-first", "below-three", "never")},
@@ -68,10 +72,40 @@ def test_a_table_survives_being_numbered():
 
 
 def test_every_draws_weights_sum_to_its_total():
-    steps = process_of(load_rules("base-bus")).graph.steps
-    sums = np.diff(np.append(0, steps.weight.cumsum())[steps.first])
-    assert ((sums == steps.total) | (sums == 0))[~steps.throws].all()
-    assert (sums <= steps.total).all()
+    graph = graph_of(load_rules("base-bus"))
+    for steps in (graph.steps(stage) for stage in graph.stages if stage.has_steps):
+        sums = sum(np.diff(np.append(0, edges.weight.cumsum())[edges.first]) for edges in (steps.inner, steps.outer))
+        assert ((sums == steps.total) | (sums == 0))[~steps.throws].all()
+        assert (sums <= steps.total).all()
+
+
+def test_a_late_question_solves_only_what_can_follow_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("ZDICE_CACHE", str(tmp_path))
+    monkeypatch.setattr("zdice.turn.brains.QUICKLY_SOLVED", 0)
+    rules = load_rules("base-bus", name="solved in part")
+    late, early = (position(rules, brains="G", shotguns=shotguns, feet="GG") for shotguns in ("RR", ""))
+    part = solve_from(late)
+    assert part.size["edges"] < Solution(load_rules("base-bus"), fresh=True).size["edges"] / 4
+    assert solve_from(early) is solve_from(late) is solve(rules)
+    for action in Action:
+        assert part.premium(late, action) == pytest.approx(solve(rules).premium(late, action), abs=1e-14)
+        payoff = np.linspace(0.3, 1, 9)
+        whole, rest = (Goal(rules, "win", payoff, root=root) for root in (None, stage_of(late)))
+        assert rest.premium(late, action) == pytest.approx(whole.premium(late, action), abs=1e-14)
+        assert rest.scores(late, action) @ payoff == pytest.approx(payoff[1] + whole.premium(late, action))
+
+
+def test_lanes_that_the_cache_leaves_out_are_solved_again(tmp_path, monkeypatch):
+    whole = solve("santa")
+    monkeypatch.setenv("ZDICE_CACHE", str(tmp_path))
+    monkeypatch.setattr("zdice.turn.compute.MOST_KEPT", 0)
+    short = Solution(whole.rules)
+    assert short.cached.path.stat().st_size < 8 * whole.size["values"] / 4
+    for table, tokens in product([{"feet": "GGG"}, {"feet": "GYR", "item": "helmet"}], [3, 15, 16, 100, 400, 10**12]):
+        here = position("santa", brain_tokens=tokens, **table)
+        assert (short.best(here), short.holds_for(here)) == (whole.best(here), whole.holds_for(here))
+        assert short.premium(here, Action.ROLL) == pytest.approx(whole.premium(here, Action.ROLL), abs=1e-13)
+    assert proof_of(short).ties == proof_of(whole).ties
 
 
 def test_no_brain_cap_shows():

@@ -216,4 +216,5 @@ def advise(
     standing = standing_of(position.rules, scores, seat)
     if exact and (standing or need is not None):
         raise InputError("exact values are for expected brains only; leave out --exact, or --need and --scores")
-    return Advice(position, objective_for(position.rules, position.brain_tokens, need, standing), run_over, exact)
+    objective = objective_for(position.rules, position.brain_tokens, need, standing, None if exact else position)
+    return Advice(position, objective, run_over, exact)

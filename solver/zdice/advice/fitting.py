@@ -9,7 +9,7 @@ from zdice.reading.description import Description, Said, drink_allows_feet, fewe
 from zdice.rules.moves import hand_size
 from zdice.rules.position import Bus, Lot, Position
 from zdice.turn.numbering import Stage
-from zdice.turn.states import Array, Catalogue, Shelf, States
+from zdice.turn.states import Array, Catalogue, Lots, States
 
 
 def fitting(said: Description, catalogue: Catalogue) -> Iterator[States]:
@@ -29,7 +29,7 @@ def position_at(found: list[States], row: int) -> Position:
             break
         row -= len(states.tokens)
     catalogue, stage = states.catalogue, states.stage
-    lots = tuple(shelf.lots[lots[row]] for shelf, lots in zip(catalogue.shelves, states.lots, strict=True))
+    lots = tuple(possible.lots[lots[row]] for possible, lots in zip(catalogue.kinds, states.lots, strict=True))
     return Position(catalogue.numbering.rules, lots, int(states.tokens[row]), stage.shotguns, stage.item, stage.bus)
 
 
@@ -45,9 +45,9 @@ def _combined(said: Description, catalogue: Catalogue, stage: Stage) -> States:
     most = said.brains if isinstance(said.brains, int) else np.inf
     lots: list[Array] = []
     feet = brains = np.zeros(1, np.int32)
-    for kind, shelf in enumerate(catalogue.shelves):
-        fit = _fitting_lots(said, shelf, kind, stage.aside[kind])
-        feet, brains = np.add.outer(feet, shelf.feet[fit]), np.add.outer(brains, shelf.brains[fit])
+    for kind, possible in enumerate(catalogue.kinds):
+        fit = _fitting_lots(said, possible, kind, stage.aside[kind])
+        feet, brains = np.add.outer(feet, possible.feet[fit]), np.add.outer(brains, possible.brains[fit])
         rows, columns = np.nonzero((feet <= hand_size(said.bus)) & (brains <= most))
         feet, brains = feet[rows, columns], brains[rows, columns]
         lots = [*(earlier[rows] for earlier in lots), fit[columns]]
@@ -78,7 +78,7 @@ def _shotguns_fit(said: Description, stage: Stage) -> bool:
     return said.shotguns - said.shotgun_tokens in map(sum, product(*faces))
 
 
-def _fitting_lots(said: Description, shelf: Shelf, kind: int, aside: int) -> Array:
+def _fitting_lots(said: Description, possible: Lots, kind: int, aside: int) -> Array:
     def named(part: Said, double: bool | None = None) -> int | None:
         return None if isinstance(part, int) else said.named(part, double)[kind]
 
@@ -91,5 +91,5 @@ def _fitting_lots(said: Description, shelf: Shelf, kind: int, aside: int) -> Arr
         named(said.discarded),  # type: ignore[arg-type]
         aside,
     )
-    fits = (all(want in (None, have) for want, have in zip(wanted, lot, strict=True)) for lot in shelf.lots)
+    fits = (all(want in (None, have) for want, have in zip(wanted, lot, strict=True)) for lot in possible.lots)
     return np.flatnonzero(list(fits)).astype(np.int32)

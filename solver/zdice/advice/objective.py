@@ -10,7 +10,8 @@ from zdice.rules.chance import bust_chance
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, standing_from
-from zdice.turn.brains import solve
+from zdice.turn.brains import solve, solve_from
+from zdice.turn.numbering import root_for
 from zdice.turn.solved import SHOWN, SolvedTurn
 
 LARGEST_FLOAT = 1e300
@@ -69,7 +70,10 @@ def standing_of(rules: RuleSet, scores: Sequence[int] | None, seat: int | None) 
     return standing_from(rules, scores, seat - 1)
 
 
-def objective_for(rules: RuleSet, tokens: int, need: int | None, standing: Standing | None) -> Objective:
+def objective_for(
+    rules: RuleSet, tokens: int, need: int | None, standing: Standing | None, only: Position | None = None
+) -> Objective:
+    """If the question is `only` about one position, a large rule set is solved for no more than can follow that."""
     if need is not None and standing:
         raise InputError("give either the brains needed or the scores, not both")
     if standing:
@@ -77,12 +81,14 @@ def objective_for(rules: RuleSet, tokens: int, need: int | None, standing: Stand
 
         skipped, outlook = max(tokens - SHOWN, 0), outlook_for(rules, standing)
         kind = "floating point" if outlook.solved else "approximate"
-        return Objective(solve_for_win(rules, standing, skipped), skipped, kind, standing, outlook.command)
+        return Objective(
+            solve_for_win(rules, standing, skipped, root_for(only)), skipped, kind, standing, outlook.command
+        )
     if need is None:
-        return Objective(solve(rules))
+        return Objective(solve_from(only) if only else solve(rules))
     from zdice.turn.goal import solve_for_need
 
     if need < 1:
         raise InputError("the brains needed must be 1 or more")
     skipped = max(tokens - SHOWN, 0) if need > SMALL_NEED else 0
-    return Objective(solve_for_need(rules, max(need - skipped, 1)), skipped)
+    return Objective(solve_for_need(rules, max(need - skipped, 1), root_for(only)), skipped)

@@ -14,7 +14,7 @@ from zdice.strategies.base import Best, Strategy
 from zdice.strategies.clauses import Clauses
 from zdice.strategies.spread import spread
 from zdice.turn.brains import solve
-from zdice.turn.builder import process_of
+from zdice.turn.builder import graph_of
 
 LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
 
@@ -58,7 +58,7 @@ def odds(
         if optimal:
             played = Best(rules, f"optimal for {need}", lambda standing: goal)
     looked_for = not optimal and not played.uses_rolls and need is None
-    found = spread(played, visits_below=LISTED * looked_for)
+    found = spread(played, visits_below=LISTED if looked_for else 0)
     return Odds(
         strategy=given_name(strategy) or played.name,
         mean=found.mean,
@@ -80,7 +80,7 @@ def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
     rules = strategy.rules
     if not has_fractions(rules):
         raise InputError(f"the fractions of {rules.name} are out of reach; leave out --exact")
-    graph = process_of(rules).graph
+    graph = graph_of(rules)
     if isinstance(strategy, Best) and need is None:
         flow = proved_flow(rules, LISTED)
     elif isinstance(strategy, Clauses):
@@ -90,8 +90,8 @@ def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
                 "for fractions, a rule may compare brains only with bounds up to 1,000, and rolls up to 50"
             )
         tail = max(brains, LISTED)
-        opening, lasting = strategy.policies(tail + int(graph.decisions.floor.max()) + 32)
-        flow = ExactFlow(graph, [*(opening or ()), lasting], tail, strategy.coins, LISTED)
+        opening, lasting = strategy.policies(tail + int(graph.floor.max()) + 32)
+        flow = ExactFlow(graph, [*opening, lasting], tail, strategy.coins, LISTED)
     else:
         raise InputError("fractions are for optimal play for brains, rules and charts; not for --need or a function")
     with task("Working out the fractions", None) as advance:

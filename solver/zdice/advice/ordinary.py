@@ -40,8 +40,8 @@ def _without_the_bus(found: list[States]) -> list[States]:
     full = found[0].catalogue
     small = Catalogue(numbering_of(replace(full.numbering.rules, bus=())))
     numbers = [  # a lot that the smaller set lacks is in no position here
-        np.array([to.number.get(lot, 0) for lot in shelf.lots], np.int32)
-        for shelf, to in zip(full.shelves, small.shelves, strict=True)
+        np.array([to.number.get(lot, 0) for lot in possible.lots], np.int32)
+        for possible, to in zip(full.kinds, small.kinds, strict=True)
     ]
     return [
         States(small, states.stage._replace(bus=None), list(map(np.take, numbers, states.lots)), states.tokens)

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.advice.advise import advise
-from zdice.mdp.policy import STOP, rough_premiums
+from zdice.mdp import EQUAL
+from zdice.mdp.arrays import Array
+from zdice.mdp.policy import Policy
 from zdice.rules.position import Action, Position
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import Spread
+from zdice.strategies.stakes import Stakes, stakes_of
 from zdice.turn.brains import solve
-from zdice.turn.builder import process_of
+from zdice.turn.in_bulk import InMemory, labels_at
+from zdice.turn.numbering import BUS, ROLL
 
 SHOWN = 8
 CANDIDATES = 24
@@ -26,22 +29,28 @@ class Slip(NamedTuple):
 
 def slips(strategy: Strategy, found: Spread) -> list[Slip]:
     """Every visited position is costed roughly, and the dearest of them properly."""
-    process, policy = process_of(strategy.rules), found.policy
-    first, link, floor = process.graph.decisions
-    met = np.flatnonzero(found.visits[: policy.start[process.numbering.count]] > RARE)
-    decision = np.searchsorted(policy.start, met, "right") - 1
-    lane, choice, visits = met - policy.start[decision], policy.choice[:, met], found.visits[met]
-    options = first[decision] + np.array([[0], [1]])  # a table has two at most
-    links = link.take(options, mode="clip")
-    premiums = rough_premiums(process.graph, *solve(strategy.rules)._rows(), links, lane, floor[decision] + lane)
-    premiums *= options < first[decision + 1]
-    played = policy.chance @ np.where(choice == STOP, 0.0, np.where(choice == 0, *premiums))
-    stakes = visits * (premiums.max(axis=0, initial=0.0) - played)
+    solution, candidates = solve(strategy.rules), []
+    for stakes in stakes_of(strategy.rules, found.visits, RARE):
+        costs = _rough_costs(stakes, found.policy)
+        for at in np.argsort(-costs)[:CANDIDATES].tolist():
+            candidates.append((-costs[at], int(stakes.states[at]), int(stakes.lanes[at]), float(stakes.visits[at])))
     dearest = []
-    for place in np.argsort(-stakes)[:CANDIDATES].tolist():
-        position = process.numbering.position(int(decision[place]), int(lane[place]))
-        advice, chances = advise(position), strategy.chances(position)
-        costs = {a: p * (advice._premiums[advice.best] - advice._premiums[a]) for a, p in chances.items()}
-        if (lost := float(visits[place]) * sum(costs.values())) > 1e-12:
-            dearest.append(Slip(position, max(costs, key=costs.__getitem__), advice.best, lost))
+    for _, state, lane, visits in sorted(candidates)[:CANDIDATES]:
+        position = solution.numbering.position(state, lane)
+        best = solution.best(position)
+        lost = {
+            action: chance * (solution.premium(position, best) - solution.premium(position, action))
+            for action, chance in strategy.chances(position).items()
+        }
+        if visits * sum(lost.values()) > EQUAL:
+            dearest.append(Slip(position, max(lost, key=lost.__getitem__), best, visits * sum(lost.values())))
     return sorted(dearest, key=lambda slip: -slip.lost)[:SHOWN]
+
+
+def _rough_costs(stakes: Stakes, policy: Policy) -> Array:
+    played = np.zeros(len(stakes.states))
+    for coins, chance in enumerate(policy.chance):
+        labels = labels_at(InMemory.of(policy, coins=coins), stakes.states, stakes.lanes)
+        played += chance * np.select([labels == ROLL, labels == BUS], stakes.premiums)
+    costs: Array = stakes.visits * (stakes.premiums.max(axis=0, initial=0.0) - played)
+    return costs

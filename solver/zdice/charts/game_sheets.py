@@ -7,6 +7,7 @@ import numpy as np
 from zdice.advice.wording import position_text
 from zdice.charts.sheet import Cell, Grid, Sheet
 from zdice.game.solver import game_of
+from zdice.game.spelling import read_strategy
 from zdice.game.winning import solve_for_win
 from zdice.phrases import plural
 from zdice.progress import task
@@ -14,17 +15,14 @@ from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 from zdice.strategies.visits import visits_of
-from zdice.turn.brains import solve
-from zdice.turn.builder import process_of
+from zdice.turn.builder import graph_of
 
 
 def _typical(rules: RuleSet) -> list[Position]:
     """For one life left and for two: the position with no brains and one or two feet that is met most."""
-    process, (rows, visits) = process_of(rules), visits_of(solve(rules), 1)
-    tables = np.flatnonzero(process.graph.steps.floor == 0)
-    positions = [
-        process.numbering.position(table) for table in tables[np.argsort(-visits[rows[tables]])][:500].tolist()
-    ]
+    graph, (start, visits) = graph_of(rules), visits_of(read_strategy(rules, "optimal"), 1)
+    states = np.flatnonzero(np.diff(start))
+    positions = [graph.numbering.position(state) for state in states[np.argsort(-visits)][:500].tolist()]
     found = (
         next((p for p in positions if p.lives == lives and not p.item and not p.is_start), None) for lives in (2, 1)
     )

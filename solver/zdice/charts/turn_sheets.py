@@ -7,6 +7,7 @@ from math import inf, log
 import numpy as np
 
 from zdice.charts.sheet import Cell, Grid, Sheet, joined
+from zdice.mdp.arrays import ranges
 from zdice.mdp.graph import Array
 from zdice.phrases import plural
 from zdice.rules.dice import Face
@@ -15,10 +16,11 @@ from zdice.rules.position import Bus
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.card import SIZES, Card, Entry, Line, cards
 from zdice.strategies.chart_csv import Chart, Range, Row
-from zdice.strategies.clauses import stage_lots
 from zdice.strategies.facts import View, facts, leaning
+from zdice.strategies.in_bulk import stage_lots
 from zdice.turn.brains import solve
-from zdice.turn.builder import BUS, process_of
+from zdice.turn.builder import graph_of
+from zdice.turn.numbering import BUS
 
 _SIZE_TITLES = {"small": "by shotguns", "medium": "by shotguns and feet", "large": "by shotguns, feet and cup"}
 
@@ -118,25 +120,23 @@ def card_sheet(rules: RuleSet, size: str | None = None) -> Sheet:
 
 def _situations(rules: RuleSet) -> Iterator[tuple[int, Face | None, Bus | None, Array]]:
     """For each, a row for every table: its feet by leaning, its cup, and what best play does there."""
-    process, solution, known = process_of(rules), solve(rules), facts(rules)
-    decisions, numbering = process.graph.decisions, process.numbering
-    below = solution.widest + int(decisions.floor.max()) + 1
-    policy = solution._policy(below)
-    for shotguns, item, bus in sorted(
-        {stage[1:] for stage in numbering.stages}, key=lambda s: (str(s[2]), bool(s[1]), str(s[1]), s[0])
-    ):
+    graph, policy, known = graph_of(rules), solve(rules).policy(), facts(rules)
+    in_view = {stage.in_view for stage in graph.stage_for}
+    for shotguns, item, bus in sorted(in_view, key=lambda s: (str(s[2]), bool(s[1]), str(s[1]), s[0])):
         parts = []
-        for stage in (stage for stage in numbering.stages if stage[1:] == (shotguns, item, bus)):
-            span = slice(numbering.first[stage], numbering.first[stage] + numbering.sizes[stage] + 1)
-            view = View(rules, stage_lots(process, stage), 0, *stage[1:], float, 0, None)
+        for stage, nodes in graph.stage_for.items():
+            if stage.in_view != (shotguns, item, bus):
+                continue
+            view = View(rules, stage_lots(graph, stage), 0, *stage.in_view, float, 0, None)
             seen = [known[fact](view)[:, 0] for fact in ("feet", "safe_feet", "risky_feet", "cup_balance")]
-            start, first = policy.start[span], decisions.first[span]
-            width = np.diff(start)
-            owner = np.repeat(np.arange(len(width)), width)
-            rides = process.label.take(first[owner] + policy.choice[0, start[0] : start[-1]], mode="clip") == BUS
-            stop_at = decisions.floor[span][: len(width)] + width
+            length = policy.length[0, nodes.nodes]
+            runs, owner = ranges(policy.first[0, nodes.nodes], length), np.repeat(np.arange(nodes.size), length)
+            ends = np.minimum(policy.runs.end[runs], solve(rules).widest + 1).astype(int)
+            lanes = ends - np.where(np.diff(owner, prepend=-1), 0, np.roll(ends, 1))
+            width = np.bincount(owner, lanes, nodes.size)
+            stop_at = np.where(width > solve(rules).widest, inf, graph.floor[nodes.nodes] + width)
             parts.append(
-                [*seen, np.where(stop_at >= below, inf, stop_at), width, np.bincount(owner, rides, len(width))]
+                [*seen, stop_at, width, np.bincount(owner, lanes * (policy.runs.label[runs] == BUS), nodes.size)]
             )
         yield shotguns, item, bus, np.concatenate(parts, axis=1).T
 

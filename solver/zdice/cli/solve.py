@@ -60,7 +60,7 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
         raise InputError("the policy is written as .csv or .csv.gz")
     solution = brains.Solution(rules, fresh=True) if fresh else brains.solve(rules)
     report: dict[str, Any] = {"objective": "brains", "kind": "floating point", "value": solution.value, **solution.size}
-    lines = ["{tables:,} tables, {edges:,} edges, {values:,} values kept.".format(**solution.size)]
+    lines = ["{tables:,} states, {edges:,} edges, {values:,} values.".format(**solution.size)]
     if exact:
         from zdice.turn.exact import exact_value, has_fractions
 
@@ -72,9 +72,9 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             click.echo(f"The fraction for {rules.name} is out of reach; proving bounds in its place.", err=True)
             prove = True
     if prove:
-        from zdice.turn.proof import prove as proof_of
+        from zdice.turn.proof import proof_of
 
-        proof = proof_of(rules)
+        proof = proof_of(solution)
         report |= {
             "kind": "exact" if "exact" in report else "proved",
             "lower": str(proof.lower),

@@ -11,15 +11,18 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
 from zdice.errors import InputError
-from zdice.mdp.graph import RISE, SHIFT, Array
-from zdice.progress import task
+from zdice.mdp.arrays import Array, ranges, starts
+from zdice.mdp.graph import Steps, joined_options
+from zdice.progress import expect, task
 from zdice.rules import moves
 from zdice.rules.position import Position
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.facts import identifier
-from zdice.turn.builder import BUS, Process, process_of
+from zdice.turn.builder import TurnGraph, graph_of
+from zdice.turn.numbering import BUS
 
 MOST_TRANSITIONS = 60_000_000
+TRANSITIONS_A_SECOND = 300_000  # roughly
 
 
 class Model(NamedTuple):
@@ -32,86 +35,131 @@ class Model(NamedTuple):
     weights: "sparse.csr_array[np.int64]"  # choices by states; a probability is a weight over its row's sum
 
 
-def _ranges(first: Array, nodes: Array) -> tuple[Array, Array]:
-    """For the entries of all these nodes: which node each belongs to, and its index."""
+class _Choices(NamedTuple):
+    """Some choices, before the states are renumbered: a state is then `node * lanes + lane`, the steps first."""
+
+    state: Array
+    action: Array  # a place in the list of action names
+    reward: Array
+    owner: Array  # for each transition: which of these choices it belongs to
+    target: Array
+    weight: Array
+
+
+DRAW, THROW, STOP, ROLL, TAKE_BUS, FIRST_LOSS = range(6)
+
+
+def _entries(first: Array, nodes: Array) -> tuple[Array, Array]:
+    """For the edges or options of all these nodes: which node each belongs to, and its index."""
     counts = (first[nodes + 1] - first[nodes]).astype(np.int64)
-    owner = np.repeat(np.arange(len(nodes)), counts)
-    return owner, first[nodes][owner] + np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+    return np.repeat(np.arange(len(nodes)), counts), ranges(first[nodes], counts)
+
+
+def _chance_choices(graph: TurnGraph, steps: Steps, cap: int, lanes: int, end: int) -> _Choices:
+    """The one choice of each step of a stage, in each lane under the cap."""
+    step, lane = np.nonzero(graph.floor[steps.low : steps.low + len(steps.total), None] + np.arange(lanes) < cap)
+    parts: list[tuple[Array, Array, Array]] = []
+    for edges in (steps.inner, steps.outer):
+        owner, edge = _entries(edges.first, step)
+        node = edges.target[edge].astype(np.int64) + np.where(steps.throws[step][owner], graph.step_count, 0)
+        parts.append((owner, node * lanes + lane[owner] + edges.rise[edge], edges.weight[edge].astype(np.int64)))
+    survived = sum(np.bincount(owner, weight, len(step)).astype(np.int64) for owner, _, weight in parts)
+    parts.append((np.arange(len(step)), np.full(len(step), end), steps.total[step] - survived))
+    action = np.where(steps.throws[step], THROW, DRAW)
+    transitions = map(np.concatenate, zip(*parts, strict=True))
+    return _Choices((steps.low + step) * lanes + lane, action, np.zeros(len(step), int), *transitions)
+
+
+def _certain(state: Array, action: Array, reward: Array, target: Array) -> _Choices:
+    return _Choices(state, action, reward, np.arange(len(state)), target, np.ones(len(state), np.int64))
+
+
+def _player_choices(graph: TurnGraph, held: Array, cap: int, lanes: int, end: int) -> list[_Choices]:
+    """A stop for each of these decisions' states, and under the cap, its options."""
+    options = joined_options(map(graph.options, graph.stages))
+    decision, lane = np.divmod(held - graph.step_count * lanes, lanes)
+    brains = graph.floor[decision] + lane
+    going = np.flatnonzero(brains < cap)
+    chooser, option = _entries(options.first, decision[going])
+    chooser, label = going[chooser], options.label[option]
+    action = np.where(decision[chooser] < graph.step_count, np.where(label == BUS, TAKE_BUS, ROLL), FIRST_LOSS + label)
+    target = options.step[option].astype(np.int64) * lanes + lane[chooser] + options.rise[option]
+    return [
+        _certain(held, np.full(len(held), STOP), brains, np.full(len(held), end)),
+        _certain(held[chooser], action, np.zeros(len(chooser), int), target),
+    ]
+
+
+def _joined(parts: list[_Choices]) -> _Choices:
+    before = starts(np.array([len(part.state) for part in parts]))
+    shifted = [part._replace(owner=part.owner + first) for part, first in zip(parts, before, strict=False)]
+    state, action, reward, owner, target, weight = map(np.concatenate, zip(*shifted, strict=True))
+    return _Choices(state, action, reward, owner[weight > 0], target[weight > 0], weight[weight > 0])
 
 
 def model(rules: RuleSet, cap: int) -> Model:
-    process = process_of(rules)
-    steps, decisions = process.graph.steps, process.graph.decisions
-    if len(steps.link) * cap > MOST_TRANSITIONS:
-        most = MOST_TRANSITIONS // len(steps.link)
+    graph = graph_of(rules)
+    stages = [stage for stage in graph.stages if stage.has_steps]
+    edges = sum(graph.steps(stage).edge_count for stage in stages)
+    if edges * cap > MOST_TRANSITIONS:
+        most = MOST_TRANSITIONS // edges
         advice = f"for {rules.name} the cap can be at most {most}" if most else f"{rules.name} is too large"
         raise InputError(f"an export is limited to {MOST_TRANSITIONS:,} transitions; {advice}")
-    lanes = cap + int((steps.link & RISE).max())
-    step_count = len(steps.total)
-    end = (step_count + len(decisions.floor)) * lanes  # before renumbering, a state is node * lanes + lane
-
-    step, lane = np.nonzero(steps.floor[:, None] + np.arange(lanes) < cap)
-    owner, edge = _ranges(steps.first, step)
-    link = steps.link[edge].astype(np.int64)
-    target = ((link >> SHIFT) + step_count * steps.throws[step][owner]) * lanes + lane[owner] + (link & RISE)
-    busts = steps.total[step] - np.bincount(owner, steps.weight[edge], len(step)).astype(np.int64)
-    held = np.unique(target[target >= step_count * lanes])
-    decision, held_lane = np.divmod(held - step_count * lanes, lanes)
-    brains = decisions.floor[decision] + held_lane
-    going = np.flatnonzero(brains < cap)
-    chooser, option = _ranges(decisions.first, decision[going])
-    chooser, onward = going[chooser], decisions.link[option].astype(np.int64)
+    expect("Writing the export", edges * cap / TRANSITIONS_A_SECOND)
+    listed = [graph.steps(stage) for stage in stages]
+    lanes = cap + max(int(some.rise.max(initial=0)) for steps in listed for some in (steps.inner, steps.outer))
+    end = (graph.step_count + len(graph.floor)) * lanes
     losses = [f"give_up_{identifier(loss.name(rules))}_and_roll" for loss in moves.all_losses(rules)]
     words = np.array(["draw", "throw", "stop", "roll", "bus", *losses, "roll", "end"])
-    label = process.label[option]
 
-    # The choices: one for each step, a stop for each decision, each option, and the end's own.
-    state = np.concatenate([step * lanes + lane, held, held[chooser], [end]])
-    option_words = np.where(decision[chooser] < step_count, 3 + (label == BUS), 5 + label)
-    action = np.concatenate([steps.throws[step], np.full(len(held), 2), option_words, [len(words) - 1]])
-    reward = np.concatenate([np.zeros(len(step), int), brains, np.zeros(len(chooser) + 1, int)])
-    certain = np.concatenate(
-        [np.full(len(held), end), (onward >> SHIFT) * lanes + held_lane[chooser] + (onward & RISE), [end]]
-    )
-    rows = np.concatenate([owner, np.arange(len(state))])
-    columns = np.concatenate([target, np.full(len(step), end), certain])
-    weights = np.concatenate([steps.weight[edge], busts, np.ones(len(certain), np.int64)])
-    rows, columns, weights = rows[weights > 0], columns[weights > 0], weights[weights > 0]
+    chance = _joined([_chance_choices(graph, steps, cap, lanes, end) for steps in listed])
+    held = np.unique(chance.target[(chance.target >= graph.step_count * lanes) & (chance.target < end)])
+    staying = _certain(*(np.array([figure]) for figure in (end, len(words) - 1, 0, end)))
+    choices = _joined([chance, *_player_choices(graph, held, cap, lanes, end), staying])
+    return _renumbered(graph, choices, words, lanes, end)
 
-    leads_to = sparse.csr_array((np.ones(len(rows), bool), (state[rows], columns)), (end + 1, end + 1))
-    opening = process.graph.start * lanes
+
+def _renumbered(graph: TurnGraph, choices: _Choices, words: Array, lanes: int, end: int) -> Model:
+    """Only the states that play can reach, the start first."""
+    state, action, reward, owner, target, weight = choices
+    leads_to = sparse.csr_array((np.ones(len(owner), bool), (state[owner], target)), (end + 1, end + 1))
+    opening = graph.start * lanes
     reached = np.sort(breadth_first_order(leads_to, opening, return_predecessors=False))
     reached = np.concatenate([[opening], reached[reached != opening]])
     number = np.full(end + 1, -1)
     number[reached] = np.arange(len(reached))
     kept = np.flatnonzero(number[state] >= 0)
     kept = kept[np.argsort(number[state[kept]], kind="stable")]
-    matrix = sparse.csr_array((weights, (rows, columns)), (len(state), end + 1))[kept][:, reached]
+    matrix = sparse.csr_array((weight, (owner, target)), (len(state), end + 1))[kept][:, reached]
     matrix.sort_indices()
     nodes, reached_lanes = np.divmod(reached[:-1], lanes)
-    described = {node: _describe(process, node) for node in np.unique(nodes).tolist()}
+    described = {node: _describe(graph, node) for node in np.unique(nodes).tolist()}
     names = [
-        f"{described[node][0]} brains={described[node][1] + lane} {described[node][2]}"
-        for node, lane in zip(nodes.tolist(), reached_lanes.tolist(), strict=True)
+        f"{kind} brains={brains + lane} {dice}"
+        for (kind, brains, dice), lane in zip(
+            map(described.__getitem__, nodes.tolist()), reached_lanes.tolist(), strict=True
+        )
     ]
     first_choice = np.searchsorted(number[state[kept]], np.arange(len(reached) + 1))
     return Model([*names, "end"], first_choice, words[action[kept]], reward[kept], matrix)
 
 
-def _describe(process: Process, node: int) -> tuple[str, int, str]:
-    steps, count = process.graph.steps, process.numbering.count
-    if node == count + len(process.graph.decisions.floor) - 1:
+def _describe(graph: TurnGraph, node: int) -> tuple[str, int, str]:
+    if node < graph.step_count:
+        position = graph.numbering.position(node)
+        kind = "throw" if position.feet_count == moves.hand_size(position.bus) else "draw"
+        return kind, position.brains, _dice_text(position, "hand")
+    if node == graph.step_count + len(graph.floor) - 1:
         return "stop-sign", 0, ""
-    position, run_over = process.position(node if node < count else node - count, 0)
-    kind = ("throw" if steps.throws[node] else "draw") if node < count else "run-over" if run_over else "decide"
-    return kind, position.brains, _table_text(position, "hand" if node < count else "feet")
+    position, run_over = graph.numbering.decision(node - graph.step_count)
+    return "run-over" if run_over else "decide", position.brains, _dice_text(position, "feet")
 
 
-def _table_text(position: Position, held: str) -> str:
+def _dice_text(position: Position, held: str) -> str:
     def dice(*fields: str) -> str:
         lots = zip(position.rules.dice, position.lots, strict=True)
         found = [
-            f"{n}{identifier(die.name)}{'_double' * (f == 'doubles')}"
+            f"{n}{identifier(die.name)}{'_double' if f == 'doubles' else ''}"
             for die, lot in lots
             for f in fields
             if (n := getattr(lot, f))
@@ -119,8 +167,11 @@ def _table_text(position: Position, held: str) -> str:
         return ",".join(found) or "-"
 
     text = f"shotguns={position.shotguns} {held}={dice('feet')} cup={dice('cup')} pile={dice('singles', 'doubles')}"
-    text += f" item={position.item}" * bool(position.item)
-    return text + f" bus={position.bus} spent={dice('discarded')} token={position.brain_tokens}" * bool(position.bus)
+    if position.item:
+        text += f" item={position.item}"
+    if position.bus:
+        text += f" bus={position.bus} spent={dice('discarded')} token={position.brain_tokens}"
+    return text
 
 
 def write_drn(exported: Model, file: IO[str]) -> None:
@@ -139,7 +190,8 @@ def write_drn(exported: Model, file: IO[str]) -> None:
                 row, total = slice(weights.indptr[choice], weights.indptr[choice + 1]), totals[choice]
                 for target, ways in zip(weights.indices[row].tolist(), weights.data[row].tolist(), strict=True):
                     common = gcd(ways, total)
-                    lines.append(f"\t\t{target} : {ways // common}{f'/{total // common}' * (ways < total)}\n")
+                    chance = f"{ways // common}/{total // common}" if ways < total else "1"
+                    lines.append(f"\t\t{target} : {chance}\n")
             file.write("".join(lines))
             if not state % 1024:
                 advance(1024)

@@ -21,7 +21,7 @@ from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.base import Best
 from zdice.turn.goal import Goal
-from zdice.turn.numbering import numbering_of
+from zdice.turn.numbering import Stage, numbering_of
 from zdice.turn.solved import SHOWN, SolvedTurn
 
 
@@ -89,16 +89,18 @@ def _command(rules: RuleSet, option: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
+def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0, root: Stage | None = None) -> Goal:
     """The turn solved for the chance to win, for positions that hold `skipped` more brains than they show."""
-    return turn_against(outlook_for(rules, standing), rules, standing, skipped)
+    return turn_against(outlook_for(rules, standing), rules, standing, skipped, root)
 
 
-def turn_against(outlook: Outlook, rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
+def turn_against(
+    outlook: Outlook, rules: RuleSet, standing: Standing, skipped: int = 0, root: Stage | None = None
+) -> Goal:
     held = SHOWN + sum(die.number * (1 + die.has(Face.DOUBLE_BRAIN)) for die in rules.dice)
     brains = [0, *range(skipped + 1, skipped + held + outlook.reach + 1)]
     payoff = [outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains]
-    return Goal(rules, "win", np.array(payoff))
+    return Goal(rules, "win", np.array(payoff), root=root)
 
 
 class Win(Best):

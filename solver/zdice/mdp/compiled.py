@@ -1,41 +1,44 @@
 """Compiling the few hot loops."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+
+from zdice.mdp.arrays import Array
+from zdice.storage.source import source_digest
 
 F = TypeVar("F", bound=Callable[..., object])
 
-# An unsigned index needs no check for wrapping round, and so the loops over lanes are vectorised.
+# An unsigned index needs no check for wrapping round, and so loops that use one are vectorised.
 u: Any = np.uint64
+signed: Any = np.int64  # for what may go below zero
 
-
-class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """Numba's own cache lets a full disk or a damaged file end the program."""
-
-    def load_overload(self, signature: object, context: object) -> object:
-        """Numba would first load its whole compiler, a third of a second; finished code needs only its runtime."""
-        try:
-            rtsys.initialize(context)
-            return self._load_overload(signature, context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, *args: object) -> None:
-        with suppress(OSError):
-            super().save_overload(*args)
+_SETTINGS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def compiled(function: F) -> F:
-    """Machine code that releases the interpreter's lock, kept on disk where that is possible."""
-    kernel = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(RuntimeError):  # no folder can be written
-        kernel._cache = _OptionalCache(function)
-    return cast(F, kernel)
+    """Machine code that releases the interpreter's lock, kept on disk where that is possible.
+
+    Numba files its cache by a function's name, and notices changes to that function's own file only, though constants
+    and helpers from other files are compiled in. So the name takes a digest of those too, and an upgrade compiles anew.
+    """
+    folder = function.__module__.split(".")[1]
+    function.__qualname__ += "_" + source_digest("mdp", folder)
+    try:
+        return cast(F, njit(cache=True, **_SETTINGS)(function))
+    except RuntimeError:  # no folder can be written
+        return cast(F, njit(**_SETTINGS)(function))
+
+
+def inlined(function: F) -> F:
+    """A part of a compiled loop, given a name of its own at no cost."""
+    return cast(F, njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)(function))
+
+
+@inlined
+def add_lanes(sums: Array, to: int, values: Array, at: int, lanes: int, weight: float) -> None:
+    """`sums[to:][:lanes] += weight * values[at:][:lanes]`, where most of the solver's time is spent."""
+    for lane in range(u(max(lanes, 0))):
+        sums[u(to) + lane] += weight * values[u(at) + lane]

@@ -1,49 +1,235 @@
-"""A stopping problem in arrays.
+"""A stopping problem as a graph.
 
-Play alternates between *decisions* and *steps*. At a decision the player stops, or takes one of its options, each of
+Play alternates between *decisions* and *steps*. At a decision the player stops, or takes one of its *options*, each of
 which is a step. A step is a matter of chance: a *draw* leads to another step, and a *throw* leads to a decision or,
-with whatever weight its edges leave over, to a bust.
+with whatever weight its edges leave over, to a bust. Steps and decisions share their numbers, the *nodes*: each node
+has a decision, and all but the last few have a step too.
 
-Every state is a node and a *lane*, a whole number that never falls; the score at stake is the node's `floor` plus the
-lane. The edges are the same in every lane. A *link* packs an edge's target and the rise in lane.
+A node stands for many scores. The score at stake is its *floor* plus a *lane*, a whole number that never falls. The
+edges are the same in every lane, and each has a *rise*, which it adds to the lane.
+
+Nodes fall into *stages*, which play passes through in one direction. No edge is stored: those of a stage are listed
+when they are asked for.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from graphlib import TopologicalSorter
+from typing import NamedTuple
 
-from numpy.typing import NDArray
+import numpy as np
 
-Array = NDArray[Any]
+from zdice.mdp.arrays import Array
+from zdice.mdp.blocks import Alphabets, Blocks, Edges, Maps, Moves, figures, list_edges
+from zdice.mdp.compiled import compiled, u
+from zdice.mdp.threads import in_parallel
 
-SHIFT = 7  # link = target << SHIFT | rise
-RISE = (1 << SHIFT) - 1
+__all__ = ["Array", "Edges", "Graph", "Options", "Stage", "Steps"]
+
+SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
+
+
+class Stage(NamedTuple):
+    number: int
+    low: int  # it has the nodes from `low` up to `high`
+    high: int
+    has_steps: bool
+
+    @property
+    def nodes(self) -> slice:
+        return slice(self.low, self.high)
+
+    @property
+    def size(self) -> int:
+        return self.high - self.low
+
+
+class Options(NamedTuple):
+    """The nth decision of a stage has the options `first[n]` to `first[n + 1]`, the most preferred first."""
+
+    first: Array
+    step: Array
+    rise: Array
+    label: Array
 
 
 class Steps(NamedTuple):
-    first: Array  # step s has edges first[s] to first[s + 1]
-    link: Array
-    weight: Array  # an edge's probability is exactly weight / total
-    total: Array
+    """The steps of one stage. Arrays count from `low`, but an edge's target is a node's own number."""
+
+    low: int
+    inner: Edges  # those that stay in the stage, as all of a draw's do
+    outer: Edges
     throws: Array  # true for a throw, false for a draw
-    floor: Array
-
-
-class Decisions(NamedTuple):
-    first: Array  # decision d has options first[d] to first[d + 1], most preferred first
-    link: Array
-    floor: Array
-
-
-class Graph(NamedTuple):
-    steps: Steps
-    decisions: Decisions
-    start: int  # the step that play begins with, in lane 0
-    order: Array  # within each stage's span: its steps, each after those it leads to, as far as cycles allow
-    generations: list[list[tuple[int, int]]]  # the stages' spans of steps; one leads only to earlier generations
-    is_option: Array  # whether a step is the start or some decision's option
-    risk: Array  # a step's chance to bust at the next throw, in floating point; exactly 0 where it cannot
-    gain: Array  # no less than its mean gain from that throw
+    total: Array  # an edge's probability is exactly its weight over this
+    risk: Array  # the chance to bust at the next throw, in floating point; exactly 0 where it cannot
+    gain: Array  # no less than the mean gain from that throw
+    order: Array  # each step after those that it leads to, as far as cycles allow
 
     @property
-    def spans(self) -> list[tuple[int, int]]:
-        """Every stage, each after those that it leads to."""
-        return [span for generation in self.generations for span in generation]
+    def edge_count(self) -> int:
+        return len(self.inner.target) + len(self.outer.target)
+
+
+class Outline(NamedTuple):
+    """The throws and options of every stage, with all but their gain and their target's stage left out."""
+
+    first_throw: Array  # by stage. The throws of a block are alike in outline, and count as one
+    total: Array  # by throw, as is the next
+    first_edge: Array
+    stage: Array  # by edge, as are the next two
+    gain: Array
+    weight: Array
+    offers: Array  # by stage and stage: whether a decision in the first may have an option in the second
+
+
+class Graph:
+    """`throws` holds the moves of the steps, draws included, and `options` those of the decisions."""
+
+    def __init__(
+        self, blocks: Blocks, alphabets: Alphabets, maps: Maps, throws: Moves, options: Moves, floor: Array, start: int
+    ) -> None:
+        self._blocks, self._alphabets, self._maps, self._throws, self._options = (
+            blocks,
+            alphabets,
+            maps,
+            throws,
+            options,
+        )
+        self.floor = floor
+        self.start = start
+        """The step that play begins with, in lane 0."""
+        self._first_block = np.searchsorted(blocks.stage, np.arange(blocks.stage[-1] + 2)).tolist()
+        self._lows = blocks.first[self._first_block]
+        stepping = blocks.stage[blocks.total > 0].max()
+        self.stages = [
+            Stage(number, int(low), int(high), bool(number <= stepping))
+            for number, (low, high) in enumerate(zip(self._lows, self._lows[1:], strict=False))
+        ]
+        self.step_count = self.stages[stepping].high
+        self.is_small = self.step_count <= SMALL
+        stays = self._sources(throws) == blocks.stage[throws.target]
+        self._inner, self._outer = _only(throws, stays), _only(throws, ~stays)
+        self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
+        """The steps of a stage."""
+        self.options = lru_cache(maxsize=None if self.is_small else 0)(self._list_options)
+        """The options of a stage's decisions."""
+        self.generations = lru_cache(maxsize=4)(self._generations)
+        """The stages that can follow some stages, those included, in groups that lead only to earlier groups."""
+        self.offered = lru_cache(maxsize=4)(self._offered)
+        """Whether each step is the start, or an option in some stages or in any that can follow them."""
+
+    def stage_of(self, node: int) -> Stage:
+        return self.stages[int(np.searchsorted(self._lows, node, "right")) - 1]
+
+    def list_edges(self, stage: Stage, moves: Moves) -> Edges:
+        return list_edges(self._blocks, self._span(stage), self._alphabets, self._maps, moves)
+
+    def _span(self, stage: Stage) -> range:
+        return range(self._first_block[stage.number], self._first_block[stage.number + 1])
+
+    def _sources(self, moves: Moves) -> Array:
+        """The stage that each move starts from."""
+        return np.repeat(self._blocks.stage, np.diff(moves.first))
+
+    def _list_options(self, stage: Stage) -> Options:
+        return Options(*self.list_edges(stage, self._options))
+
+    def _list_steps(self, stage: Stage) -> Steps:
+        blocks, span = self._blocks, self._span(stage)
+        own, nodes = slice(span.start, span.stop), np.diff(blocks.first[span.start : span.stop + 1])
+        total, risk, gain = (np.repeat(figure[own], nodes) for figure in (blocks.total, *self._block_hazards))
+        order = np.argsort(-figures(blocks, span, self._alphabets.depth, blocks.depth[own]), kind="stable")
+        inner, outer = self.list_edges(stage, self._inner), self.list_edges(stage, self._outer)
+        steps = Steps(stage.low, inner, outer, total > 0, total, risk, gain, order)
+        _average_draws(steps)
+        return steps
+
+    @cached_property
+    def _block_hazards(self) -> tuple[Array, Array]:
+        """The risk and the gain of each block's throws."""
+        moves, total = self._throws, np.maximum(self._blocks.total, 1)
+        block = np.repeat(np.arange(len(total)), np.diff(moves.first))
+        survived, gained = (np.bincount(block, by, len(total)) for by in (moves.weight, moves.weight * moves.gain))
+        return (total - survived) / total, gained / total
+
+    @cached_property
+    def hazards(self) -> tuple[Array, Array]:
+        """`Steps.risk` and `Steps.gain`, for all the steps."""
+        risk, gain = np.empty(self.step_count), np.empty(self.step_count, np.float32)
+
+        def fill(stage: Stage) -> None:
+            steps = self.steps(stage)
+            risk[stage.nodes], gain[stage.nodes] = steps.risk, steps.gain
+
+        list(in_parallel(fill, [stage for stage in self.stages if stage.has_steps], not self.is_small))
+        return risk, gain
+
+    @cached_property
+    def outline(self) -> Outline:
+        blocks, throwing = self._blocks, np.flatnonzero(self._blocks.total)
+        moves = _only(self._throws, np.repeat(blocks.total > 0, np.diff(self._throws.first)))
+        first_throw = np.searchsorted(blocks.stage[throwing], np.arange(len(self.stages) + 1))
+        first_edge = np.append(moves.first[throwing], moves.first[-1])
+        edges = blocks.stage[moves.target], moves.gain, moves.weight
+        return Outline(first_throw, blocks.total[throwing], first_edge, *edges, self._joined_by(self._options))
+
+    def _joined_by(self, moves: Moves) -> Array:
+        joined = np.zeros((len(self.stages), len(self.stages)), bool)
+        joined[self._sources(moves), self._blocks.stage[moves.target]] = True
+        return joined
+
+    def _generations(self, roots: tuple[Stage, ...] | None = None) -> list[list[Stage]]:
+        joined = self._joined_by(self._throws) | self._joined_by(self._options)
+        np.fill_diagonal(joined, False)
+        leads_to: dict[int, list[int]] = {}
+        pending = [stage.number for stage in roots or self.stages]
+        while pending:
+            if (number := pending.pop()) not in leads_to:
+                leads_to[number] = np.flatnonzero(joined[number]).tolist()
+                pending += leads_to[number]
+        sorter, generations = TopologicalSorter(leads_to), []
+        sorter.prepare()
+        while ready := sorter.get_ready():
+            generations.append(sorted((self.stages[number] for number in ready), key=lambda stage: -stage.size))
+            sorter.done(*ready)
+        return generations
+
+    def in_order(self, roots: tuple[Stage, ...] | None = None) -> list[Stage]:
+        """The same stages as `generations` gives, each after those that it leads to."""
+        return [stage for generation in self.generations(roots) for stage in generation]
+
+    def _offered(self, roots: tuple[Stage, ...] | None = None) -> Array:
+        offered = np.zeros(self.step_count, bool)
+        offered[self.start] = True
+        list(
+            in_parallel(lambda one: offered.put(self.options(one).step, True), self.in_order(roots), not self.is_small)
+        )
+        return offered
+
+
+def joined_options(parts: Iterable[Options]) -> Options:
+    """The options of consecutive stages, as if they were one."""
+    firsts, *columns = zip(*parts, strict=True)
+    counts = np.concatenate([[0], *map(np.diff, firsts)])
+    return Options(np.cumsum(counts, dtype=np.uint32), *map(np.concatenate, columns))
+
+
+def _only(moves: Moves, kept: Array) -> Moves:
+    first, *columns = moves
+    return Moves(np.append(0, np.cumsum(kept))[first], *(column[kept] for column in columns))
+
+
+@compiled
+def _average_draws(steps: Steps) -> None:
+    """Give each draw its total, and the mean risk and gain of the steps that it leads to."""
+    first, target, _, weight = steps.inner
+    for step in range(len(steps.total) - 1, -1, -1):  # a draw leads to a higher node
+        if not steps.throws[step]:
+            total, risk, gain = 0, 0.0, 0.0
+            for edge in range(first[step], first[step + 1]):
+                onward = u(target[edge] - steps.low)
+                total += weight[edge]
+                risk += weight[edge] * steps.risk[onward]
+                gain += weight[edge] * steps.gain[onward]
+            total = max(total, 1)  # a draw with no edges is never reached
+            steps.total[step], steps.risk[step], steps.gain[step] = total, risk / total, gain / total

@@ -172,7 +172,7 @@ def can_be_rescued(die: Die, face: Face) -> bool:
     return die.hero and not (die.present and face is Face.DOUBLE_BRAIN)
 
 
-def land(die: Die, lot: Lot, landed: Lot, rescue: bool) -> Lot:
+def land(lot: Lot, die: Die, landed: Lot, rescue: bool) -> Lot:
     """One kind of die after a roll: any rescue from the brain pile, then the dice that were in hand."""
     cup, _, singles, doubles, discarded, aside = lot
     if rescue and can_be_rescued(die, Face.BRAIN):
@@ -193,7 +193,7 @@ def after(hand: Position, outcome: Outcome) -> Position:
     """The position once the dice in hand have landed. With no `lives` left, it is a bust."""
     rules, rescue = hand.rules, outcome.rescue
     lots = [
-        land(die, lot, landed, rescue) if lot.feet or rescue else lot
+        land(lot, die, landed, rescue) if lot.feet or rescue else lot
         for die, lot, landed in zip(rules.dice, hand.lots, outcome.landed, strict=True)
     ]
     return Position(

@@ -1,29 +1,32 @@
 """Named arrays in a cache file, read a page at a time so that one question never loads a whole solution.
 
-A file is the arrays, then a JSON index holding a checksum for each page, then the index's length and checksum. Every
-page is checked as it is first read. A file is written under another name and renamed, so it is whole or absent.
+A file is the pages, then a JSON index that holds a checksum for each, then the index's length and checksum. The index
+also names the source and the platform that made the file; any other's is made again. A file is written under another
+name and renamed, so it is whole or absent. It is opened anew for each read: so forked processes share no file offset,
+and Windows can replace it. This file must stay light.
 """
 
 import io
 import json
 import os
 import struct
-import threading
+import sys
 import time
-import weakref
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from zdice.storage.output import replacing
+from zdice.storage.source import source_digest
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-VERSION = 1  # raise it whenever the numbering of tables or the meaning of an array changes
-PAGE = 1 << 16
+__all__ = ["Cached", "Contents", "folder", "path_of", "source_digest"]
+
+PAGE = 1 << 17  # bytes, before they are compressed
 
 _TRAILER = struct.Struct("<QI")
 _DAY = 24 * 3600
@@ -31,8 +34,13 @@ _DAY = 24 * 3600
 Contents = tuple[dict[str, Any], dict[str, "NDArray[Any]"]]
 
 
-class _Damaged(Exception):
-    pass
+class _Listing(NamedTuple):
+    """One array in a file."""
+
+    kind: str  # as `struct` and NumPy both name it
+    itemsize: int
+    length: int
+    pages: list[list[int]]  # the offset, size and checksum of each
 
 
 def folder() -> Path:
@@ -40,95 +48,134 @@ def folder() -> Path:
         return Path(chosen)
     from platformdirs import user_cache_path
 
-    return user_cache_path("zdice")
+    try:
+        return user_cache_path("zdice")
+    except (KeyError, RuntimeError):  # there is no home, as in some containers: nothing can be kept here
+        return Path(os.devnull)
+
+
+def path_of(key: str) -> Path:
+    return folder() / f"{key}.zdice"
+
+
+@contextmanager
+def _alone(path: Path) -> Iterator[None]:
+    """Wait for any other process that is making this file. Where no lock can be had, both make it."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            stack.enter_context(FileLock(path.with_name(f".{path.name}.lock")))
+        yield
 
 
 class Cached:
     """The facts and arrays that `compute` returns, computed only if the cache lacks them or holds them damaged."""
 
     def __init__(self, key: str, compute: Callable[[], Contents], *, fresh: bool = False) -> None:
-        self.key, self._compute = f"{key}-v{VERSION}", compute
-        self.path = folder() / f"{self.key}.zdice"
-        self._lock = threading.RLock()
-        if not fresh:
-            with suppress(OSError, _Damaged):
-                self._open(open(self.path, "rb"))  # noqa: SIM115 - it stays open as long as this object lives
-                return
-        self._rebuild()
-
-    def _open(self, file: IO[bytes]) -> None:
-        weakref.finalize(self, file.close)
-        end = file.seek(-_TRAILER.size, os.SEEK_END)
-        length, checksum = _TRAILER.unpack(file.read())
-        if length > end:
-            raise _Damaged
-        file.seek(end - length)
-        text = file.read(length)
-        if not text or zlib.crc32(text) != checksum or (index := json.loads(text))["key"] != self.key:
-            raise _Damaged
-        self._file, self._arrays = file, index["arrays"]
+        self.path, self._compute = path_of(key), compute
+        self._stamp = [key, source_digest(), sys.platform, sys.byteorder, struct.calcsize("l")]
+        self._in_memory: bytes | None = None  # the file, if it cannot be kept
         self._pages: dict[tuple[str, int], memoryview[Any]] = {}
-        self.facts: dict[str, Any] = index["facts"]
+        self._checksum: int | None = None
+        if fresh or not self._read_index():
+            self._mend(trust_others=not fresh)
 
-    def _rebuild(self) -> None:
-        contents = self._compute()
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            for draft in self.path.parent.glob(".*.zdice.*.part"):  # left by a process that was killed
-                with suppress(OSError):
-                    if draft.stat().st_mtime < time.time() - _DAY:
-                        draft.unlink()
-            with replacing(self.path) as file:
-                self._write(file, *contents)
-            self._open(open(self.path, "rb"))  # noqa: SIM115
-        except (OSError, _Damaged):  # a full or read-only disk costs only the keeping
+    def _open(self) -> IO[bytes]:
+        return open(self.path, "rb") if self._in_memory is None else io.BytesIO(self._in_memory)
+
+    def _read_index(self) -> bool:
+        with suppress(OSError, ValueError, struct.error), self._open() as file:
+            end = file.seek(-_TRAILER.size, os.SEEK_END)
+            length, checksum = _TRAILER.unpack(file.read())
+            file.seek(max(end - length, 0))
+            text = file.read(min(length, end))
+            if zlib.crc32(text) == checksum and (index := json.loads(text)).get("stamp") == self._stamp:
+                self.facts: dict[str, Any] = index["facts"]
+                self._arrays = {name: _Listing(*listing) for name, listing in index["arrays"].items()}
+                self._checksum, self._pages = checksum, {}
+                return True
+        return False
+
+    def _mend(self, trust_others: bool) -> None:
+        """Make the file, unless another process has put a different one in its place meanwhile."""
+        known = self._checksum
+        with _alone(self.path):
+            if trust_others and self._read_index() and self._checksum != known:
+                return
+            contents = self._compute()
+            with suppress(OSError):  # a full or read-only disk costs only the keeping
+                self._tidy()
+                with replacing(self.path) as file:
+                    self._write(file, *contents)
+                if self._read_index():
+                    return
             memory = io.BytesIO()
             self._write(memory, *contents)
-            self._open(memory)
+            self._in_memory = memory.getvalue()
+            self._read_index()
+
+    def _tidy(self) -> None:
+        """Remove the drafts of processes that were killed, and this file as the first release named it."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.with_name(f"{self.path.stem}-v1.zdice").unlink(missing_ok=True)
+        for draft in self.path.parent.glob(".*.zdice.*.part"):
+            with suppress(OSError):
+                if draft.stat().st_mtime < time.time() - _DAY:
+                    draft.unlink()
 
     def _write(self, file: IO[bytes], facts: dict[str, Any], arrays: dict[str, "NDArray[Any]"]) -> None:
-        listing, offset = {}, 0
-        for name, array in arrays.items():
-            data = array.view("u1").data
-            checksums = [zlib.crc32(data[at : at + PAGE]) for at in range(0, len(data), PAGE)]
-            listing[name] = (array.dtype.char, array.itemsize, offset, len(data), checksums)
-            offset += file.write(data)
-        text = json.dumps({"key": self.key, "facts": facts, "arrays": listing}).encode()
+        from concurrent.futures import ThreadPoolExecutor
+
+        listings, offset = {}, 0
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for name, array in zip(arrays, pool.map(_packed, arrays.values()), strict=True):
+                listings[name] = _Listing(arrays[name].dtype.char, arrays[name].itemsize, arrays[name].size, [])
+                for page in array:
+                    listings[name].pages.append([offset, len(page), zlib.crc32(page)])
+                    offset += file.write(page)
+        text = json.dumps({"stamp": self._stamp, "facts": facts, "arrays": listings}).encode()
         file.write(text + _TRAILER.pack(len(text), zlib.crc32(text)))
 
-    def _read(self, name: str, page: int) -> "memoryview[Any]":
-        with self._lock:
-            for _ in range(2):
-                kind, _, offset, size, checksums = self._arrays[name]
-                with suppress(OSError):
-                    self._file.seek(offset + page * PAGE)
-                    data = self._file.read(min(PAGE, size - page * PAGE))
-                    if zlib.crc32(data) == checksums[page]:
-                        view: memoryview[Any] = memoryview(data).cast(kind)
-                        return view
-                self._rebuild()
+    def _read_page(self, name: str, page: int) -> "memoryview[Any]":
+        for _ in range(3):  # as it was; as another process has left it; as made here
+            listing = self._arrays[name]
+            offset, size, checksum = listing.pages[page]
+            with suppress(OSError), self._open() as file:
+                file.seek(offset)
+                if zlib.crc32(data := file.read(size)) == checksum:
+                    view: memoryview[Any] = memoryview(zlib.decompress(data)).cast(listing.kind)  # type: ignore[call-overload]
+                    return view
+            self._mend(trust_others=True)
         raise OSError(f"{self.path} does not read back as it was written")
 
     def item(self, name: str, index: int) -> Any:
-        page, place = divmod(index, PAGE // self._arrays[name][1])
+        page, place = divmod(index, PAGE // self._arrays[name].itemsize)
         if (data := self._pages.get((name, page))) is None:
-            data = self._pages[name, page] = self._read(name, page)
+            data = self._pages[name, page] = self._read_page(name, page)
         return data[place]
 
     def take(self, name: str, indices: "NDArray[Any]") -> "NDArray[Any]":
         import numpy as np
 
-        kind, itemsize, _, size, _ = self._arrays[name]
-        array, per_page = np.empty(size // itemsize, kind), PAGE // itemsize  # only the pages filled take up memory
-        for page in np.flatnonzero(np.bincount(indices // per_page)).tolist():
-            array[page * per_page : (page + 1) * per_page] = self._read(name, page)
-        return array.take(indices)
+        pages = np.flatnonzero(np.bincount(indices // (PAGE // self._arrays[name].itemsize)))
+        return self._filled(name, pages.tolist()).take(indices)
 
     def whole(self, name: str) -> "NDArray[Any]":
+        return self._filled(name, list(range(len(self._arrays[name].pages))))
+
+    def _filled(self, name: str, pages: list[int]) -> "NDArray[Any]":
+        """The array with only these pages read, which alone take up memory."""
         import numpy as np
 
-        kind, itemsize, _, size, checksums = self._arrays[name]
-        array, per_page = np.empty(size // itemsize, kind), PAGE // itemsize
-        for page in range(len(checksums)):
-            array[page * per_page : (page + 1) * per_page] = self._read(name, page)
+        kind, itemsize, length, _ = self._arrays[name]
+        array, per_page = np.empty(length, kind), PAGE // itemsize
+        for page in pages:
+            array[page * per_page : (page + 1) * per_page] = self._read_page(name, page)
         return array
+
+
+def _packed(array: "NDArray[Any]") -> list[bytes]:
+    """Doubles hardly compress, so no time is spent on them."""
+    data, level = array.reshape(-1).view("u1").data, 0 if array.dtype.kind == "f" and array.itemsize == 8 else 1
+    return [zlib.compress(data[at : at + PAGE], level) for at in range(0, len(data), PAGE)]

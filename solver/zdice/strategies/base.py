@@ -1,7 +1,7 @@
-"""What every strategy can do, and the strategy of best play."""
+"""What every strategy can do, and the strategy of best play. This file must stay light."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
+from zdice.turn.numbering import Stage
 from zdice.turn.solved import SolvedTurn
 
 if TYPE_CHECKING:
@@ -34,9 +35,12 @@ class Strategy(ABC):
 
     @abstractmethod
     def policies(
-        self, below: int, standing: Standing | None = None, at_least: int = 0
-    ) -> "tuple[Iterator[Policy] | None, Policy]":
-        """Its policies for the first rolls, if those differ, and its lasting one. See `greedy` for the limits."""
+        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
+    ) -> "tuple[Iterator[Policy], Policy]":
+        """Its policies for the first rolls, if those differ, and its lasting one.
+
+        They need be right only for brains `below` a limit, and in the `stages` given, if any are.
+        """
 
     def situation(self, standing: Standing) -> Hashable:
         """Equal for standings in which it plays alike."""
@@ -60,5 +64,7 @@ class Best(Strategy):
     def give_up(self, position: Position, standing: Standing | None = None) -> moves.Loss | None:
         return self.solved(standing).best_loss(position)
 
-    def policies(self, below: int, standing: Standing | None = None, at_least: int = 0) -> "tuple[None, Policy]":
-        return None, self.solved(standing)._policy(below, at_least)
+    def policies(
+        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
+    ) -> "tuple[Iterator[Policy], Policy]":
+        return iter(()), self.solved(standing).policy()

@@ -15,17 +15,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zdice.mdp.graph import Array
-from zdice.mdp.policy import rough_premiums
 from zdice.progress import task
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.storage.cache import Cached, Contents
+from zdice.strategies.base import Best
 from zdice.strategies.chart_csv import ANY, Chart, Range, Row
-from zdice.strategies.clauses import stage_lots
 from zdice.strategies.facts import View, facts
+from zdice.strategies.in_bulk import stage_lots
 from zdice.strategies.spread import spread
+from zdice.strategies.stakes import stakes_of
 from zdice.strategies.visits import visits_of
 from zdice.turn.brains import solve
-from zdice.turn.builder import process_of
+from zdice.turn.builder import graph_of
 
 SIZES = {"small": (1, 1), "medium": (4, 1), "large": (4, 3)}  # columns for the feet, and for the cup
 SPECIALS = ("", "drink", "at_risk")  # what can earn a row of its own
@@ -72,26 +73,20 @@ class Card(NamedTuple):
 
 def _stakes(rules: RuleSet) -> Array:
     """What going on adds to the mean: by lives, bus, special, feet, cup, roll or bus, and brains."""
-    process, solution, known = process_of(rules), solve(rules), facts(rules)
-    graph, (rows, visits), (start, premium) = process.graph, visits_of(solution, BRAINS), solution._rows()
+    graph, known, solution = graph_of(rules), facts(rules), solve(rules)
+    visits = visits_of(Best(rules, "optimal", lambda standing: solution), BRAINS)
     stakes = np.zeros((rules.shotguns + 2, len(BUSES), len(SPECIALS), 2 * HAND + 1, 2 * CUP + 1, 2, BRAINS))
-    for stage in process.numbering.stages:
-        first = process.numbering.first[stage]
-        bounds = rows[first : first + process.numbering.sizes[stage] + 1]
-        visits[bounds[0] : bounds[-1] : 13] += 2e-11  # so that entries make sense where optimal play never comes
-        met = bounds[0] + np.flatnonzero(visits[bounds[0] : bounds[-1]] > 1e-11)
-        table = np.searchsorted(bounds, met, "right") - 1
-        lane, begin = met - bounds[table], graph.decisions.first[first + table]
-        options, brains = graph.decisions.first[first + table + 1] - begin, lane + graph.decisions.floor[first + table]
-        view = View(rules, stage_lots(process, stage), 0, *stage[1:], float, 0, None)
-        feet, cup, at_risk = (known[fact](view)[table, 0] for fact in ("feet_balance", "cup_balance", "at_risk"))
+    for nodes in graph.stage_for.values():  # so that entries make sense where optimal play never comes
+        visits.amount[visits.start[nodes.low] : visits.start[nodes.high] : 13] += 2e-11
+    for stage, states, _, brains, met, premiums in stakes_of(rules, visits, 1e-11):
+        view = View(rules, stage_lots(graph, stage), 0, *stage.in_view, float, 0, None)
+        own = states - graph.stage_for[stage].low
+        feet, cup, at_risk = (known[fact](view)[own, 0] for fact in ("feet_balance", "cup_balance", "at_risk"))
         special = np.where(known["drink"](view), 1, 2 * (at_risk > 0))
         here = stakes[known["lives"](view), BUSES.index(stage.bus) if stage.bus in BUSES else 0]
         for ride in (0, 1):
-            link = graph.decisions.link.take(begin + (options > 1) * ride, mode="clip")
-            gain = rough_premiums(graph, start, premium, link, lane, brains)
-            cells: Any = (special, feet + HAND, np.clip(cup, -CUP, CUP) + CUP, ride, np.minimum(brains, BRAINS - 1))
-            np.add.at(here, cells, gain * visits[met] * (options > 0))
+            cells: Any = (special, feet + HAND, np.clip(cup, -CUP, CUP) + CUP, ride, brains)
+            np.add.at(here, cells, premiums[ride] * met)
     return stakes
 
 
@@ -181,7 +176,7 @@ def cards(rules: RuleSet) -> dict[str, Card]:
             for size in SIZES:
                 advance(1)
                 card = _played(rules, _search(rules, size, stakes))
-                found[size] = _polished(rules, card) if process_of(rules).numbering.count < 30_000 else card
+                found[size] = _polished(rules, card) if graph_of(rules).numbering.count < 30_000 else card
         return found, {}
 
     return {

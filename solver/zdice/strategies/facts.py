@@ -1,4 +1,4 @@
-"""What a rule or a chart may look at: for one position, or for all the tables of a stage at once."""
+"""What a rule or a chart may look at: for one position, or for all the states of a stage at once."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -82,6 +82,23 @@ _TURN_FACTS: dict[str, Fact] = {
     "riding": lambda v: int(v.bus is Bus.RIDING),
     "target": lambda v: v.rules.target,
 }
+
+BLIND_TO_DICE = frozenset(
+    [
+        "brains",
+        "shotguns",
+        "lives",
+        "rolls",
+        "bust",
+        "item",
+        "helmet",
+        "drink",
+        "available",
+        "riding",
+        "target",
+        *GAME_FACTS,
+    ]
+)  # the facts that need no lots
 
 _SYNONYMS = {
     "brain": "brains",

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.flow import follow
+from zdice.mdp.flow import ByLane, follow
 from zdice.mdp.graph import Array
 from zdice.mdp.policy import Policy
 from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy
-from zdice.turn.builder import process_of
+from zdice.turn.builder import graph_of
 
 NEGLECTED = 1e-12  # scores are followed until less than this is still in play
-LIMITS = (48, 64, 128, 256, 1024)
+LIMITS = (64, 128, 256, 1024)
 
 
 class Spread(NamedTuple):
@@ -21,7 +21,7 @@ class Spread(NamedTuple):
     bust: float
     beyond: float  # still in play at the last score
     policy: Policy
-    visits: Array
+    visits: ByLane
 
     @property
     def mean(self) -> float:
@@ -33,10 +33,12 @@ class Spread(NamedTuple):
 
 
 def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below: int = 0) -> Spread:
-    """With `visits_below`, also count the visits to every position with fewer brains than that, or played on from."""
-    for below in LIMITS[bool(strategy.rules.bus) :]:  # with the bus, the first is seldom enough
-        opening, policy = strategy.policies(below, standing, visits_below)
-        flow = follow(process_of(strategy.rules).graph, policy, below, opening=opening, visits=visits_below > 0)
+    """With `visits_below`, also count the visits to every position with fewer brains than that."""
+    graph = graph_of(strategy.rules)
+    watched = graph.lanes_below(visits_below) if visits_below else None
+    for below in LIMITS:
+        opening, policy = strategy.policies(below, standing)
+        flow = follow(graph, policy, below, opening=opening, watched=watched)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:
             flow.scores[0] += flow.bust
             return Spread(np.trim_zeros(flow.scores[:below], "b"), flow.bust, beyond, policy, flow.visits)

@@ -1,38 +1,45 @@
-"""How often optimal play meets each position."""
+"""How often a strategy meets each position. This file must stay light."""
 
-from zdice.mdp.graph import Array
+from typing import TYPE_CHECKING
+
 from zdice.rules.ruleset import digest
 from zdice.storage.cache import Cached, Contents
 from zdice.strategies.base import Strategy
-from zdice.turn.solved import SolvedTurn
+from zdice.turn.numbering import Stage, numbering_of
+
+if TYPE_CHECKING:
+    from zdice.mdp.arrays import Array
+    from zdice.mdp.flow import ByLane
 
 MARGIN = 8  # a position can be reached from one with more brains, by a rescue or by Run Over
 
 
-def visits_of(solved: SolvedTurn, below: int) -> tuple[Array, Array]:
-    """Where each decision's lanes begin, and the mean visits a turn to each lane; complete for brains `below`."""
+def visits_of(strategy: Strategy, below: int, stages: list[Stage] | None = None) -> "ByLane":
+    """The mean visits a turn to each state, in the lanes with brains `below` a limit: in every stage, or in some."""
     from zdice.mdp.flow import follow
-    from zdice.turn.builder import process_of
+    from zdice.turn.builder import graph_of
 
-    policy = solved._policy(below + MARGIN, below)
-    return policy.start, follow(process_of(solved.rules).graph, policy, below + MARGIN, visits=True).visits
+    graph = graph_of(strategy.rules)
+    needed = stages and [stage for stage in graph.numbering.stages if any(map(stage.can_reach, stages))]
+    _, policy = strategy.policies(below + MARGIN, None, needed)
+    return follow(graph, policy, below + MARGIN, watched=graph.lanes_below(below, stages)).visits
 
 
-def visits_to(strategy: Strategy, below: int, states: Array, lanes: Array) -> Array:
+def visits_to(strategy: Strategy, below: int, states: "Array", lanes: "Array") -> "Array":
     """How often a turn, on average, a strategy meets each of these positions, which all hold brains `below` a limit.
 
     The strategy must ignore the scores. The visits are kept in the cache under its name.
     """
-    import numpy as np
+    numbering = numbering_of(strategy.rules)
+    in_view = {numbering.stage_at(int(state)).in_view for state in (states.min(), states.max())}
+    if len(in_view) == 1:  # as for bare counts; then the stages that follow can be left out
+        stages = [stage for stage in numbering.stages if stage.in_view in in_view]
+    else:
+        stages = numbering.stages
 
     def compute() -> Contents:
-        from zdice.mdp.flow import follow
-        from zdice.turn.builder import process_of
+        start, amount = visits_of(strategy, below, stages)
+        return {}, {"start": start.astype("u4"), "amount": amount}
 
-        process = process_of(strategy.rules)
-        _, policy = strategy.policies(below + MARGIN, None, below)
-        visits, count = follow(process.graph, policy, below + MARGIN, visits=True).visits, process.numbering.count
-        return {}, {"rows": policy.start[:count].astype(np.uint32), "visits": visits[: policy.start[count]]}
-
-    cached = Cached(f"visits-{strategy.rules.fingerprint}-{digest(strategy.name)}-{below}", compute)
-    return cached.take("visits", cached.take("rows", states) + lanes)
+    cached = Cached(f"visits-{strategy.rules.fingerprint}-{digest((strategy.name, below, stages))}", compute)
+    return cached.take("amount", cached.take("start", states) + lanes)

@@ -1,213 +1,169 @@
-"""Building a turn's graph.
+"""A turn as a graph.
 
-Each table gives one decision (the player's choice of action there) and one step (the table with its feet as the dice
-in hand so far: a draw of one more die, or a throw once the hand is full). States on the bus give a second decision,
-for Run Over. One last decision, with no options, is the turn ended by the Stop sign.
+Each state gives one decision (the player's choice of action there) and one step (the state with its feet as the dice
+in hand so far: a draw of one more die, or a throw once the hand is full). After those come a decision for each state
+on the bus when Run Over, and last one with no options: the turn ended by the Stop sign.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
-from itertools import accumulate
-from math import prod
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-import networkx as nx
 import numpy as np
 
-from zdice.mdp.graph import SHIFT, Array, Decisions, Graph, Steps
-from zdice.mdp.threads import in_parallel
-from zdice.progress import task
-from zdice.rules import moves
-from zdice.rules.dice import Sign
-from zdice.rules.position import Action, Bus, Position, start
-from zdice.rules.ruleset import RuleSet
+from zdice.mdp import graph
+from zdice.mdp.arrays import Array, ranges, starts
+from zdice.mdp.blocks import Alphabets, Blocks, Moves, figures
+from zdice.rules.chance import handfuls
+from zdice.rules.dice import Face
+from zdice.rules.moves import hand_size
+from zdice.rules.position import Bus, Counts, start
+from zdice.rules.ruleset import HAND, RuleSet
 from zdice.turn.numbering import Numbering, Stage, numbering_of
-from zdice.turn.states import Catalogue, States
-from zdice.turn.throws import Throws
-
-ROLL, BUS = 0, 1  # an option's label at a table; at Run Over it is the loss's place in `moves.all_losses`
+from zdice.turn.patterns import BANKED, RUN_OVER, Pattern, Patterns, code
 
 
-class Process(NamedTuple):
-    graph: Graph
-    catalogue: Catalogue
-    label: Array  # for each option
-    run_over_shift: dict[Stage, int]  # from a table on the bus to its Run Over decision
-    memo: dict[Stage, Any]  # for those who derive things from a stage, so that they go when it goes
+class _Place(NamedTuple):
+    """What a block stands for."""
+
+    stage: Stage
+    feet: Counts
+    run_over: bool
 
     @property
-    def numbering(self) -> Numbering:
-        return self.catalogue.numbering
-
-    @property
-    def rules(self) -> RuleSet:
-        return self.catalogue.numbering.rules
-
-    def position(self, decision: int, lane: int) -> tuple[Position, bool]:
-        """The position at a decision, and whether the player has just been Run Over and is yet to lose the brain."""
-        if decision < self.numbering.count:
-            return self.numbering.position(decision, lane), False
-        shifts = reversed(self.run_over_shift.items())
-        shift = next(shift for stage, shift in shifts if self.numbering.first[stage] + shift <= decision)
-        return self.numbering.position(decision - shift, lane), True
+    def is_throw(self) -> bool:
+        return not self.run_over and sum(self.feet) == hand_size(self.stage.bus)
 
 
-class _Rows(NamedTuple):
-    """Part of a sparse table, gathered a column at a time."""
-
-    counts: Array
-    link: Array
-    tag: Array
+Fan = tuple[Any, ...] | None  # a method of `Patterns` and its arguments, or None for no moves
 
 
-def _rows(size: int, columns: list[tuple[Array, States, Array | int]]) -> _Rows:
-    """Each column gives the rows that have an entry, the tables those lead to, and a weight or a label."""
-    counts = np.zeros(size, np.uint32)
-    for rows, _, _ in columns:
-        counts[rows] += 1
-    place = np.cumsum(counts, dtype=np.int64) - counts
-    link, tags = np.empty(counts.sum(), np.uint32), np.empty(counts.sum(), np.uint8)
-    for rows, targets, tag in columns:
-        table, lane = targets.locate()
-        at = place.take(rows)
-        link[at], tags[at] = table << SHIFT | lane, tag
-        place[rows] = at + 1
-    return _Rows(counts, link, tags)
+class TurnGraph(graph.Graph):
+    """Its stages are those of `numbering`, in order, then its Run Over stages, then the Stop sign."""
 
-
-def _actions(tables: States) -> _Rows:
-    actions = [(Action.ROLL, ROLL), (Action.BUS, BUS)][: 1 + (tables.stage.bus in (Bus.AVAILABLE, Bus.RIDING))]
-    return _rows(len(tables.tokens), [(*tables.prepare(action), label) for action, label in actions])
-
-
-def _losses(tables: States) -> _Rows:
-    columns: list[tuple[Array, States, Array | int]] = []
-    for label, (_, rows, left) in enumerate(tables.run_over()):
-        legal, ready = left.prepare(Action.ROLL)
-        columns.append((rows.take(legal), ready, label))
-    return _rows(len(tables.tokens), columns)
-
-
-def _draws(tables: States) -> _Rows:
-    """The tables must be those with room in the hand. One whose cup is short is never reached, and gets no edges."""
-    enough = tables.total("cup") + tables.total("feet") >= moves.hand_size(tables.stage.bus)
-    columns: list[tuple[Array, States, Array | int]] = []
-    for kind, cup in enumerate(tables.each("cup")):
-        rows = np.flatnonzero(cup * enough)
-        columns.append((rows, tables.only(rows).changed(kind, moves.draw), cup.take(rows)))
-    return _rows(len(tables.tokens), columns)
-
-
-def _order(tables: States) -> Array:
-    """Emptiest cup first, and a full hand before the draws that lead to it: then only a refill leads back.
-
-    A rescue under Yield puts heroes back, but leaves the rescuer to be discarded, so discards weigh more.
-    """
-    depth = tables.total("singles") + tables.total("doubles") + tables.total("discarded") * len(tables.lots)
-    return np.argsort(-(depth * 4 + tables.total("feet")), kind="stable")
-
-
-class _Builder:
     def __init__(self, rules: RuleSet) -> None:
-        self.numbering = numbering = numbering_of(rules)
-        self.catalogue = Catalogue(numbering)
-        self.riding = [s for s in numbering.stages if s.bus is Bus.RIDING and rules.has_sign(Sign.RUN_OVER)]
-        *firsts, self.banked = accumulate((numbering.sizes[stage] for stage in self.riding), initial=numbering.count)
-        self.shift = {stage: first - numbering.first[stage] for stage, first in zip(self.riding, firsts, strict=True)}
-        self.throws = Throws(self.catalogue, self.shift, self.banked)
-        self.counts, self.order = np.zeros(numbering.count + 1, np.uint32), np.empty(numbering.count, np.uint32)
-        self.total, self.is_throw = np.empty(numbering.count, np.uint16), np.zeros(numbering.count, bool)
-        self.risk, self.gain = np.zeros(numbering.count), np.zeros(numbering.count, np.float32)
-        self.floor = np.zeros(self.banked + 1, np.uint8)
-        self.draws: dict[Stage, _Rows] = {}
-        self.actions: dict[Stage, _Rows] = {}
-        self.losses: dict[Stage, _Rows] = {}
+        self.rules, self.numbering = rules, numbering_of(rules)
+        patterns, alphabets = Patterns(self.numbering), _alphabets(self.numbering)
+        self._places, self._codes, blocks = _blocks(self.numbering)
+        throws = self._moves(lambda place: _step_fan(patterns, rules, place))
+        options = self._moves(lambda place: _option_fan(patterns, place))
+        self._losses = self._moves(lambda place: (patterns.losses, place.feet) if place.run_over else None)
+        floor = figures(blocks, range(len(blocks.stage) - 1), alphabets.floor, np.zeros(len(blocks.stage)))
+        floor[self.numbering.count :] -= 1  # the brain lost to Run Over, if there is one
+        floor = np.append(np.maximum(floor, 0).astype(np.uint8), np.uint8(0))
+        maps, (opening, _) = patterns.maps(alphabets.used.shape[1]), self.numbering.locate(start(rules))
+        super().__init__(blocks, alphabets, maps, throws, options, floor, opening)
 
-    def hands(self, stage: Stage) -> list[tuple[tuple[int, ...], slice]]:
-        """The blocks with a full hand, which come last, and their tables."""
-        first, full = self.numbering.first[stage], moves.hand_size(stage.bus)
-        return [
-            (feet, slice(first + block.offset, first + block.offset + prod(block.sizes)))
-            for feet, block in self.numbering.blocks(stage).items()
-            if sum(feet) == full
-        ]
+    @cached_property
+    def stage_for(self) -> dict[Stage, graph.Stage]:
+        return dict(zip(self.numbering.stages, self.stages, strict=False))
 
-    def survey(self, stage: Stage) -> None:
-        """All of a stage but its throws' edges, which are written once their places are known."""
-        tables, first = self.catalogue.tables(stage), self.numbering.first[stage]
-        span = slice(first, first + self.numbering.sizes[stage])
-        self.floor[span] = floor = tables.total("brains") + tables.tokens
-        self.order[span] = first + _order(tables)
-        self.actions[stage] = _actions(tables)
-        if stage in self.shift:
-            self.losses[stage] = _losses(tables)
-            self.floor[span.start + self.shift[stage] : span.stop + self.shift[stage]] = np.maximum(floor - 1, 0)
-        for hand, rows in self.hands(stage):
-            fan = self.throws.fan(stage, hand)
-            self.counts[1:][rows], self.total[rows], self.is_throw[rows] = len(fan.weight), fan.total, True
-            self.risk[rows], self.gain[rows] = 1 - fan.weight.sum() / fan.total, fan.gain
-        drawing = tables.only(np.flatnonzero(~self.is_throw[span]))
-        self.draws[stage] = draws = _draws(drawing)
-        rows = slice(first, first + len(draws.counts))
-        self.counts[1:][rows], self.total[rows] = draws.counts, np.maximum(drawing.total("cup"), 1)
-        source = np.repeat(np.arange(len(draws.counts)), draws.counts)
-        for _ in range(moves.hand_size(stage.bus)):
-            for mean in (self.risk, self.gain):
-                sums = np.bincount(source, mean.take(draws.link >> SHIFT) * draws.tag, len(draws.counts))
-                mean[rows] = sums / self.total[rows]
+    @cached_property
+    def run_over_stage_for(self) -> dict[Stage, graph.Stage]:
+        return dict(zip(self.numbering.run_over_shift, self.stages[len(self.numbering.stages) :], strict=False))
 
-    def fill(self, stage: Stage, steps: Steps) -> None:
-        draws, at = self.draws.pop(stage), steps.first[self.numbering.first[stage]]
-        steps.link[at : at + len(draws.link)], steps.weight[at : at + len(draws.link)] = draws.link, draws.tag
-        for hand, rows in self.hands(stage):
-            edges = slice(steps.first[rows.start], steps.first[rows.stop])
-            steps.weight[edges].reshape(rows.stop - rows.start, -1)[:] = self.throws.fan(stage, hand).weight
-            self.throws.fill(stage, hand, steps.link[edges])
+    def roots(self, root: Stage | None) -> tuple[graph.Stage, ...] | None:
+        """What must be solved for any question in a stage or after it. None, for no stage, stands for all."""
+        if root is None:
+            return None
+        reached = filter(root.can_reach, self.numbering.stages)
+        return tuple(by[stage] for stage in reached for by in (self.stage_for, self.run_over_stage_for) if stage in by)
 
-    def generations(self) -> list[list[tuple[int, int]]]:
-        """The stages in an order to solve them in. Those of one generation do not depend on each other."""
-        needs: nx.DiGraph[Stage] = nx.DiGraph()
-        needs.add_nodes_from(self.numbering.stages)
-        onward: dict[Bus | None, list[Bus]] = {Bus.AVAILABLE: [Bus.RIDING], Bus.RIDING: [Bus.GONE]}
-        for stage in self.numbering.stages:
-            later = dict.fromkeys(s for hand, _ in self.hands(stage) for s in self.throws.successors(stage, hand))
-            later |= dict.fromkeys(stage._replace(bus=bus) for bus in onward.get(stage.bus, []))
-            needs.add_edges_from((other, stage) for other in later if other != stage)
-        first, sizes = self.numbering.first, self.numbering.sizes
-        return [
-            [(first[stage], first[stage] + sizes[stage]) for stage in sorted(stages, key=lambda s: -sizes[s])]
-            for stages in nx.topological_generations(needs)
-        ]
+    def lanes_below(self, brains: int, stages: Iterable[Stage] | None = None) -> Array:
+        """For each state, how many of its lanes hold fewer brains than a limit; none, outside any `stages` given."""
+        lanes = np.zeros(self.step_count, np.int16)
+        for stage in stages or self.numbering.stages:
+            nodes = self.stage_for[stage].nodes
+            lanes[nodes] = np.maximum(brains - self.floor[nodes].astype(np.int16), 0)
+        return lanes
 
-    def decisions(self) -> tuple[Decisions, Array]:
-        parts = [self.actions.pop(stage) for stage in self.numbering.stages]
-        parts += [self.losses.pop(stage) for stage in self.riding]
-        none = np.zeros(1, np.uint32)
-        first = np.cumsum(np.concatenate([none, *(part.counts for part in parts), none]), dtype=np.uint32)
-        link, label = np.concatenate([part.link for part in parts]), np.concatenate([part.tag for part in parts])
-        return Decisions(first, link, self.floor), label
+    def losses(self, stage: graph.Stage) -> graph.Options:
+        """For a Run Over stage: each brain that may be given up, with the state left in place of a step."""
+        return graph.Options(*self.list_edges(stage, self._losses))
 
-    def for_each_stage(self, work: Callable[[Stage], None], advance: Callable[[float], None]) -> None:
-        for stage in in_parallel(work, self.numbering.stages, worthwhile=self.numbering.count > 500_000):
-            advance(self.numbering.sizes[stage])
+    def _moves(self, fan_of: Callable[[_Place], Fan]) -> Moves:
+        """Blocks with equal fans share their patterns, which are worked out once."""
+        numbers: dict[Hashable, int] = {}
+        fans = np.array([numbers.setdefault(fan, len(numbers)) for fan in (*map(fan_of, self._places), None)])
+        listed: list[list[Pattern]] = [list(fan[0](*fan[1:])) if isinstance(fan, tuple) else [] for fan in numbers]
+        digits, sizes = len(self.rules.dice) + 1, np.array([len(patterns) for patterns in listed])
+        rows = np.array([(*one.maps, *one[1:]) for patterns in listed for one in patterns], np.int64)
+        rows = rows.reshape(-1, digits + len(Pattern._fields) - 1)
+        row = ranges(starts(sizes)[fans], sizes[fans])
+        source = np.repeat(np.arange(len(fans)), sizes[fans])
+        wanted = np.minimum(self._codes[source] + rows[row, digits], BANKED)
+        by_code = np.argsort(self._codes)
+        target = by_code[np.searchsorted(self._codes, wanted, sorter=by_code)]
+        exists = self._codes[target] == wanted  # not so for the draw of a die of which none can be left
+        row, first = row[exists], starts(np.bincount(source[exists], minlength=len(fans)))
+        return Moves(first, target[exists], rows[:, :digits][row], *(column[row] for column in rows.T[digits + 1 :]))
 
 
-@lru_cache(maxsize=1)
-def process_of(rules: RuleSet) -> Process:
-    """The graph of a turn. The last one built is kept."""
-    builder = _Builder(rules)
-    count = builder.numbering.count
-    with task(f"Listing the tables of {rules.name}", 2 * count) as advance:
-        builder.for_each_stage(builder.survey, advance)
-        decisions, label = builder.decisions()
-        first = np.cumsum(builder.counts, out=builder.counts)
-        link, weight = np.empty(first[-1], np.uint32), np.empty(first[-1], np.uint16)
-        steps = Steps(first, link, weight, builder.total, builder.is_throw, builder.floor[:count])
-        builder.for_each_stage(lambda stage: builder.fill(stage, steps), advance)
-    opening, _ = builder.numbering.locate(start(rules))
-    is_option = np.zeros(count, bool)
-    is_option[decisions.link >> SHIFT] = is_option[opening] = True
-    graph = Graph(
-        steps, decisions, opening, builder.order, builder.generations(), is_option, builder.risk, builder.gain
+def _step_fan(patterns: Patterns, rules: RuleSet, place: _Place) -> Fan:
+    (_, shotguns, item, bus), feet, run_over = place
+    if place.is_throw:
+        return patterns.throws, feet, bus, item is Face.DRINK, rules.deadly(item) - shotguns
+    return None if run_over else (patterns.draws, feet, bus)
+
+
+def _option_fan(patterns: Patterns, place: _Place) -> Fan:
+    return (
+        (patterns.losses_and_rolls, place.feet) if place.run_over else (patterns.actions, place.feet, place.stage.bus)
     )
-    return Process(graph, builder.catalogue, label, builder.shift, {})
+
+
+def _buses(numbering: Numbering) -> list[Bus | None]:
+    return list(Bus) if numbering.rules.bus else [None]
+
+
+def _alphabets(numbering: Numbering) -> Alphabets:
+    """For each state of the bus, one for each kind of die; and last, one for the token.
+
+    Steps are solved deepest first: emptiest cup first, and a full hand before the draws that lead to it. Then only a
+    refill leads back. A rescue under Yield puts heroes back, but leaves the rescuer to be discarded, so discards weigh
+    more.
+    """
+    kinds = len(numbering.rules.dice)
+    rows: list[Iterable[tuple[int, int, int]]] = [
+        [
+            (singles + doubles + discarded, singles + 2 * doubles, (singles + doubles + kinds * discarded) * (HAND + 1))
+            for singles, doubles, discarded in digit.piles
+        ]
+        for bus in _buses(numbering)
+        for digit in numbering.digits(bus)
+    ]
+    listed = [*map(list, rows), [(0, 0, 0), (0, 1, 0)]]
+    padded = np.array([row + [(0, 0, 0)] * (max(map(len, listed)) - len(row)) for row in listed], np.int16)
+    return Alphabets(*(padded[..., figure].copy() for figure in range(len(Alphabets._fields))))
+
+
+def _blocks(numbering: Numbering) -> tuple[list[_Place], Array, Blocks]:
+    """Every block as `Numbering.blocks` has it, and their codes. The Stop sign's block, the last, has no place."""
+    rules, buses = numbering.rules, _buses(numbering)
+    numbers, none = np.array([die.number for die in rules.dice]), (0,) * len(rules.dice)
+    stages = [*((stage, False) for stage in numbering.stages), *((stage, True) for stage in numbering.run_over_shift)]
+    hands = [feet for held in range(HAND + 1) for feet in handfuls(tuple(numbers.tolist()), held)]
+    room = numbers - np.array([stage.aside for stage, _ in stages])[:, None] - np.array(hands)
+    held, full = np.array(hands).sum(axis=1), np.array([hand_size(stage.bus) for stage, _ in stages])
+    stage, hand = np.nonzero((room >= 0).all(axis=2) & (held <= full[:, None]))
+    places = [_Place(stages[s][0], hands[h], stages[s][1]) for s, h in zip(stage.tolist(), hand.tolist(), strict=True)]
+
+    stage_codes = [code(one.aside, none, one.shotguns, one.item, one.bus) + RUN_OVER * over for one, over in stages]
+    codes = np.array(stage_codes)[stage] + np.array([code(none, feet) for feet in hands])[hand]
+    bus, room = np.array([buses.index(one.bus) for one, _ in stages])[stage], room[stage, hand]
+    sizes = np.ones((len(places) + 1, len(numbers) + 1), np.int64)
+    alphabet, capacity = np.full_like(sizes, len(buses) * len(numbers)), np.zeros_like(sizes)
+    for kind in range(len(numbers)):
+        sizes[:-1, kind] = np.array([numbering.digits(one)[kind].size for one in buses])[bus, room[:, kind]]
+        alphabet[:-1, kind], capacity[:-1, kind] = bus * len(numbers) + kind, room[:, kind]
+    sizes[:-1, -1] = np.array([2 if numbering.counts_tokens(one) else 1 for one in buses])[bus]
+
+    sides = (np.array([die.sides for die in rules.dice]) ** np.array(hands)).prod(axis=1)[hand]
+    sides[np.array([one is Bus.RIDING for one in buses])[bus]] *= sum(count for _, count in rules.bus)
+    total = np.where((held[hand] == full[stage]) & (stage < len(numbering.stages)), sides, 0)
+    first, depth = starts(sizes.prod(axis=1)), np.append(held[hand], 0)
+    blocks = Blocks(first, sizes, alphabet, capacity, depth, np.append(total, 0), np.append(stage, len(stages)))
+    return places, np.append(codes, BANKED), blocks
+
+
+graph_of = lru_cache(maxsize=2)(TurnGraph)

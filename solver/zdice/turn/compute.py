@@ -2,40 +2,40 @@
 
 import numpy as np
 
-from zdice.mdp.iterate import CLEARLY, maximise_score
+from zdice.mdp.aims import Score
+from zdice.mdp.iterate import Solved, iterate
+from zdice.mdp.rows import narrowed
+from zdice.progress import expect
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.cache import Contents
-from zdice.turn.builder import process_of
+from zdice.turn.builder import graph_of
+from zdice.turn.in_bulk import InMemory, horizons_by_lives
+from zdice.turn.numbering import Stage, numbering_of
+
+MOST_KEPT = 12_000_000  # values; a solution with more keeps only the first lanes of each row
+KEPT_LANES = 16
+STATES_A_SECOND = 1_500_000  # roughly, on two cores
 
 
-def compute(rules: RuleSet) -> Contents:
-    """A step's row ends with its first lane that clearly loses to stopping, or with one that repeats for ever."""
-    process = process_of(rules)
-    graph, numbering = process.graph, process.numbering
-    values = maximise_score(graph)
-    first, kept = np.zeros(numbering.count + 1, np.uint32), []
-    horizons = [0.0] * (rules.shotguns + 2)
-    for stage in numbering.stages:
-        low, high = numbering.first[stage], numbering.first[stage] + numbering.sizes[stage]
-        steps = low + np.flatnonzero(graph.is_option[low:high])
-        begin, end = values.start[steps].astype(np.int64), values.start[steps + 1]
-        widths = np.minimum(values.live[steps] + 1, end - begin)
-        while (close := (values.premium[begin + widths - 1] > -CLEARLY) & (begin + widths < end)).any():
-            widths += close
-        widths[(values.premium[begin] <= -CLEARLY) & (steps != graph.start)] = 0
-        first[steps + 1] = widths
-        kept.append(
-            values.premium.take(np.repeat(begin - (widths.cumsum() - widths), widths) + np.arange(widths.sum()))
-        )
-        reach = np.where(values.tail[steps] > 0, np.inf, (graph.steps.floor[steps] + widths) * (widths > 0))
-        lives = rules.deadly(stage.item) - stage.shotguns
-        horizons[lives] = max(horizons[lives], reach.max(initial=0))
+def solve_for_brains(rules: RuleSet, root: Stage | None = None) -> Solved:
+    """Every stage, or only those that can follow one."""
+    expect(f"Solving {rules.name}", 0 if root else numbering_of(rules).count / STATES_A_SECOND)
+    graph = graph_of(rules)
+    return iterate(graph, Score(graph.floor), graph.roots(root))
+
+
+def compute(rules: RuleSet, root: Stage | None) -> Contents:
+    solved, numbering = solve_for_brains(rules, root), numbering_of(rules)
+    rows = solved.rows
     facts = {
-        "value": values.row(graph.start)[0],
         "stages": [(*stage, size) for stage, size in numbering.sizes.items()],
-        "horizons": horizons,
-        "widest": int(first.max()),
-        "size": {"tables": numbering.count, "edges": len(graph.steps.link), "values": sum(map(len, kept))},
+        "horizons": horizons_by_lives(numbering, solved.horizons),
+        "widest": int(rows.width.max()),
+        "widest_tried": solved.widest,
+        "kept_lanes": KEPT_LANES if len(rows.premium) > MOST_KEPT else None,
+        "size": {"tables": numbering.count, "edges": solved.edges, "values": len(rows.premium)},
     }
-    del values
-    return facts, {"first": np.cumsum(first, out=first), "premium": np.concatenate(kept)}
+    if facts["kept_lanes"]:
+        rows = narrowed(rows, np.minimum(rows.width, KEPT_LANES))
+        rows.start[rows.width == 0] = 0  # zeros compress best
+    return facts, InMemory.of(solved.policy, rows).named

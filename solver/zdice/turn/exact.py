@@ -5,17 +5,18 @@ from functools import lru_cache
 
 from zdice.errors import InputError
 from zdice.mdp.rational import ExactFlow
-from zdice.progress import task
+from zdice.progress import expect, task
 from zdice.reading.rule_files import load_rules
 from zdice.rules import moves
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.cache import Cached, Contents
 from zdice.turn.brains import solve
-from zdice.turn.builder import process_of
+from zdice.turn.builder import graph_of
 from zdice.turn.proof import prove
 
 MOST_EDGES, MOST_VALUES = 20_000_000, 12_000_000
+EDGES_A_SECOND = 60_000  # very roughly
 
 
 def has_fractions(rules: RuleSet) -> bool:
@@ -28,12 +29,10 @@ def has_fractions(rules: RuleSet) -> bool:
 def proved_flow(rules: RuleSet, listed: int = 0) -> ExactFlow:
     if not has_fractions(rules):
         raise InputError(f"the fractions of {rules.name} are out of reach; prove() gives bounds in their place")
-    proof = prove(rules)
-    if proof.undecided:
-        raise InputError(
-            f"{proof.undecided} decisions in {rules.name} are too close to call, so no fraction is certain"
-        )
-    return ExactFlow(process_of(rules).graph, [proof._policy], max(solve(rules).widest, listed), listed=listed)
+    solution = solve(rules)
+    expect(f"Working out fractions for {rules.name}", solution.size["edges"] / EDGES_A_SECOND)
+    prove(rules)  # it raises an error unless the policy is optimal
+    return ExactFlow(graph_of(rules), [solution.policy()], max(solution.widest, listed), listed=listed)
 
 
 def exact_worth(position: Position, action: Action) -> Fraction:
@@ -48,7 +47,12 @@ def exact_worth(position: Position, action: Action) -> Fraction:
 
 
 def exact_value(rules: RuleSet | str = "base", *, fresh: bool = False) -> Fraction:
-    """The brains that a turn scores on average with best play, exactly."""
+    """The brains that a turn scores on average with best play, exactly.
+
+    >>> import zdice
+    >>> len(str(zdice.exact_value("base").denominator))
+    361
+    """
     rules = load_rules(rules)
 
     def compute() -> Contents:

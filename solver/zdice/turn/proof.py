@@ -1,4 +1,8 @@
-"""Proving a solution: bounds from the checker, and exact arithmetic wherever they overlap."""
+"""Proving a solution: bounds from the checker, and exact arithmetic wherever they overlap.
+
+What is checked is what questions read: the cached policy and the cached values. The cache keeps no more than questions
+need, so the turn is solved again for the rest, and the cached values are put in their places among those.
+"""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -7,29 +11,37 @@ from functools import lru_cache
 import numpy as np
 
 from zdice.errors import InputError
+from zdice.mdp import FOREVER
+from zdice.mdp.aims import Score
+from zdice.mdp.arrays import Array, ranges
 from zdice.mdp.checker import FINE, NEVER, Checked, Refuted, check
-from zdice.mdp.graph import Array, Graph
-from zdice.mdp.iterate import maximise_score
-from zdice.mdp.policy import Policy
+from zdice.mdp.graph import Graph
+from zdice.mdp.iterate import iterate
+from zdice.mdp.policy import Policy, horizon_of
 from zdice.mdp.rational import ExactFlow
-from zdice.progress import task
-from zdice.reading.rule_files import load_rules
+from zdice.mdp.rows import Rows
+from zdice.progress import expect, task
 from zdice.rules import moves
 from zdice.rules.chance import outcomes
 from zdice.rules.play import Played
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.brains import solve
-from zdice.turn.builder import process_of
+from zdice.turn.brains import Solution, solve
+from zdice.turn.builder import graph_of
+from zdice.turn.in_bulk import horizons_by_lives
+from zdice.turn.numbering import numbering_of
 
 Bounds = tuple[Fraction, Fraction]
+
+STATES_A_SECOND = 150_000  # roughly, on two cores
 
 
 @dataclass(frozen=True)
 class Proof:
     """The turn is worth between `lower` and `upper`, and no value's bounds are further apart than `width`.
 
-    A decision is a table and a brain count; all the counts past the last that is stored for a table are one decision.
+    A decision is a state and a brain count; all the counts past the last that is stored for a state are one decision.
+    Each is `proved` or one of the `ties`. A proof that cannot settle one fails, so `undecided` is always 0.
     """
 
     lower: Fraction
@@ -39,9 +51,7 @@ class Proof:
     ties: int
     undecided: int
     rules: RuleSet = field(repr=False)
-    _start: Array = field(repr=False)
     _checked: Checked = field(repr=False)
-    _policy: Policy = field(repr=False)
 
     def bounds(self, position: Position, action: Action) -> Bounds:
         """Proved bounds on the brains expected from a legal action."""
@@ -58,15 +68,11 @@ class Proof:
 
     def _stored(self, ready: Position) -> Bounds | None:
         """None where the step is past its cut, and so known only to lose to stopping."""
-        step, lane = process_of(self.rules).numbering.locate(ready)
-        claim, bits, error, cut, *_ = self._checked
-        if cut[step] != NEVER and lane >= cut[step]:
+        step, lane = numbering_of(self.rules).locate(ready)
+        if (cut := self._checked.claims.cut[step]) != NEVER and lane >= cut:
             return None
-        middle = ready.brains + Fraction(
-            int(claim[min(int(self._start[step]) + lane, self._start[step + 1] - 1)]), 1 << bits
-        )
-        doubt = Fraction(int(error[step]), 1 << bits + FINE)
-        return middle - doubt, middle + doubt
+        low, high = _premium_bounds(self._checked, step, lane)
+        return ready.brains + low, ready.brains + high
 
     def _worth(self, played: Played) -> Bounds:
         choices = [(Fraction(played.score), Fraction(played.score))]
@@ -76,32 +82,71 @@ class Proof:
         return max(low for low, _ in choices), max(high for _, high in choices)
 
 
+def _premium_bounds(checked: Checked, step: int, lane: int) -> Bounds:
+    claims = checked.claims
+    middle = Fraction(int(claims.premium[claims.start[step] + min(lane, claims.width[step] - 1)]), 1 << claims.bits)
+    doubt = Fraction(int(checked.error[step]), 1 << claims.bits + FINE)
+    return middle - doubt, middle + doubt
+
+
 def prove(rules: RuleSet | str = "base") -> Proof:
-    """Prove bounds on every value of a rule set, and that the action advised in every position is optimal."""
-    return _prove(load_rules(rules))
+    """Prove bounds on every value of a rule set, and that the action advised in every position is optimal.
+
+    Raises InputError if the solution is wrong.
+
+    >>> import zdice
+    >>> proof = zdice.prove("base")
+    >>> proof.lower < zdice.exact_value("base") < proof.upper, proof.ties
+    (True, 156)
+    """
+    return proof_of(solve(rules))
 
 
 @lru_cache(maxsize=1)
-def _prove(rules: RuleSet) -> Proof:
-    solution, graph = solve(rules), process_of(rules).graph
-    start, premium, *_ = maximise_score(graph)
-    widest = int(np.diff(start).max())
-    policy = solution._policy(widest + 1 + int(graph.decisions.floor.max()))
+def proof_of(solution: Solution) -> Proof:
+    rules = solution.rules
+    expect(f"Proving {rules.name}", solution.numbering.count / STATES_A_SECOND)
+    graph, policy = graph_of(rules), solution.policy()
     try:
-        checked = check(graph, start, premium, policy)
+        checked = check(graph, _claims_of(solution), policy)
+        horizons = [horizon_of(policy, stage, graph.floor) for stage in graph.stages]
+        if horizons_by_lives(solution.numbering, horizons) != solution.horizons:
+            raise Refuted("the scores from which it always stops are not those of its policy")
+        proved, ties, wrong = settle_close_calls(graph, policy, int(checked.claims.width.max()), checked.close)
+        if wrong:
+            raise Refuted(f"exact arithmetic finds a better action at {wrong:,} of its decisions")
     except Refuted as failure:
         raise InputError(f"the solution of {rules.name} could not be proved: {failure}") from None
-    proved, ties, undecided = settle_close_calls(graph, policy, widest, checked.close)
-    lower = Fraction(
-        (int(checked.claim[start[graph.start]]) << FINE) - int(checked.error[graph.start]), 1 << checked.bits + FINE
-    )
-    unit = Fraction(2, 1 << checked.bits + FINE)
-    upper, width = lower + unit * int(checked.error[graph.start]), unit * int(checked.error.max())
-    return Proof(lower, upper, width, checked.proved + proved, ties, undecided, rules, start, checked, policy)
+    width = Fraction(2 * int(checked.error.max()), 1 << checked.claims.bits + FINE)
+    return Proof(*_premium_bounds(checked, graph.start, 0), width, checked.proved + proved, ties, 0, rules, checked)
+
+
+def _claims_of(solution: Solution) -> Rows:
+    """Every row that the checker needs, holding the solution's own value wherever a question would read one."""
+    graph = graph_of(solution.rules)
+    rows = iterate(graph, Score(graph.floor, solution.cached.facts["widest_tried"]), whole_rows=True).rows
+    kept = Rows(*map(solution.arrays.whole, Rows._fields))
+    cut_short = kept.width >= (solution.kept_lanes or FOREVER)  # the rest of these is solved again, as it was here
+    repeating = (kept.live == FOREVER) & ~cut_short
+    if (kept.width > rows.width).any() or ((kept.live == FOREVER) != (rows.live == FOREVER))[kept.width > 0].any():
+        raise Refuted("its rows are not as long as they should be")
+    # Past its row a step is taken not to beat stopping. A premium never rises with the lane, so one lane shows that.
+    ends = np.where(cut_short, kept.live, kept.width)
+    ending = np.flatnonzero(graph.offered(None) & (kept.live != FOREVER) & (ends < rows.width))
+    if (rows.premium[rows.start[ending] + ends[ending]] > 1e-12).any():
+        raise Refuted("a row ends while its step still beats stopping")
+    for stage in graph.stages:
+        steps = np.arange(stage.low, stage.high if stage.has_steps else 0)
+        lanes = np.where(repeating[steps], rows.width[steps], kept.width[steps])
+        last = np.repeat(kept.start[steps].astype(np.int64) + kept.width[steps] - 1, lanes)
+        rows.premium[ranges(rows.start[steps], lanes)] = kept.premium[
+            np.minimum(ranges(kept.start[steps], lanes), last)
+        ]
+    return rows
 
 
 def settle_close_calls(graph: Graph, policy: Policy, tail: int, close: Array) -> tuple[int, int, int]:
-    """Compare each close rival with the choice exactly. Count the decisions proved, tied, and not shown optimal."""
+    """Compare each close rival with the choice exactly. Count the decisions proved, tied, and refuted."""
     pairs, which = np.unique(close[:, 2:], axis=0, return_inverse=True)
     flow, leads = ExactFlow(graph, [policy], tail), np.zeros(len(pairs), int)
     with task("Settling ties exactly", len(pairs)) as advance:
@@ -109,7 +154,7 @@ def settle_close_calls(graph: Graph, policy: Policy, tail: int, close: Array) ->
             if (taken, at) != (rival, rival_at):
                 # Flowing both at once, with opposite signs, cancels all the play that they share.
                 masses = {state: sign for state, sign in (((taken, at), 1), ((rival, rival_at), -1)) if state[0] >= 0}
-                at_stake = sum(sign * (int(graph.steps.floor[step]) + lane) for (step, lane), sign in masses.items())
+                at_stake = sum(sign * (int(graph.floor[step]) + lane) for (step, lane), sign in masses.items())
                 lead = flow.run(masses).mean - at_stake
                 leads[row] = (lead > 0) - (lead < 0)
             advance(1)

@@ -1,140 +1,107 @@
-"""What positions and actions are worth under some objective, given the premiums of the steps worth taking."""
+"""A solved turn, as everything else reads it. This file must stay light.
+
+A *premium* is how much more something is worth than stopping where one stands. The best action is never worked out
+here: it is read from the policy that the solver picked, which is also what the proof checks and the exports hold.
+"""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
-from math import comb, inf
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Iterator
+from math import inf
+from typing import TYPE_CHECKING, Any, Protocol
 
-from zdice.mdp import EQUAL
+from zdice.mdp import EQUAL, FOREVER, STOP
 from zdice.rules import moves
-from zdice.rules.chance import draws, throws
-from zdice.rules.dice import Face, Sign
-from zdice.rules.play import Played, finish
-from zdice.rules.position import Action, Bus, Counts, Lot, Position
+from zdice.rules.play import Played
+from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.numbering import Numbering
+from zdice.turn.look_ahead import look_ahead
+from zdice.turn.numbering import BUS, ROLL, Numbering, stage_of
 
 if TYPE_CHECKING:
-    from zdice.mdp.graph import Array
+    from zdice.mdp.arrays import Array
     from zdice.mdp.policy import Policy
     from zdice.turn.states import States
 
-T = TypeVar("T")
-
 SHOWN = 12  # tokens past this many can be set aside for the length of a question: no turn loses so many
 
+ACTIONS = {STOP: Action.STOP, ROLL: Action.ROLL, BUS: Action.BUS}
 
-def best_of(worths: dict[T, float]) -> T:
-    """The first that no later one beats by more than rounding could."""
-    best, *others = worths
-    for other in others:
-        if worths[other] > worths[best] + EQUAL:
-            best = other
-    return best
+
+class Arrays(Protocol):
+    """The fields of `mdp.rows.Rows`, `mdp.policy.Policy` and its runs, by name: in memory, or in the cache."""
+
+    def item(self, name: str, index: int, /) -> Any: ...
+
+    def take(self, name: str, indices: "Array", /) -> "Array": ...
+
+    def whole(self, name: str, /) -> "Array": ...
 
 
 class SolvedTurn(ABC):
-    """A solved turn. A *premium* is how much more something is worth than stopping where one stands."""
+    """What positions and actions are worth under some objective, and which action is best."""
 
     objective: str
     rules: RuleSet
     numbering: Numbering
+    arrays: Arrays
     widest: int  # no lane from here on differs from the one before
-    bust: float = 0.0
+    horizons: list[int]  # by lives: from this many brains on, a player stops
+    bust: float = 0.0  # what a bust is worth
+    hopeless: int = 0  # with fewer brains than this, stopping has no more chance than a bust, and that is none
 
     @abstractmethod
     def payoff(self, brains: int) -> float:
         """What it is worth to bank so many brains."""
 
-    @abstractmethod
-    def stored(self, step: int, lane: int) -> float:
-        """A step's premium; or minus infinity, if all that is known is that it is no better than stopping."""
-
-    @abstractmethod
-    def stored_many(self, steps: "Array", lanes: "Array") -> "Array": ...
-
-    @abstractmethod
-    def horizon(self, lives: int) -> float:
-        """From this many brains on, a player with so many lives stops."""
-
-    @abstractmethod
-    def _policy(self, below: int, at_least: int = 0) -> "Policy": ...
-
-    def known_premiums(self, position: Position) -> dict[Action, float]:
-        """Each legal action's premium as stored: enough to tell which is best."""
-        if position.is_start:
-            return {Action.ROLL: self.stored(*self.numbering.locate(position))}
-        premiums = {Action.STOP: 0.0}
-        for action in (Action.ROLL, Action.BUS) if position.bus else (Action.ROLL,):
-            if ready := moves.prepare(position, action):
-                premiums[action] = self.stored(*self.numbering.locate(ready))
-        return premiums
+    # The best action
 
     def best(self, position: Position) -> Action:
-        return best_of(self.known_premiums(position))
+        if position.is_start:
+            return Action.ROLL
+        best = ACTIONS[self._label(*self.numbering.locate(position))]
+        if best is Action.STOP and position.brains < self.hopeless:  # go on, however slim the chance
+            return next(iter(moves.legal_actions(position)[1:]), best)
+        return best
 
     def best_loss(self, position: Position) -> moves.Loss | None:
-        """Which brain to give up when Run Over."""
-        choices = moves.run_over(position)
-        return best_of({loss: max(self.known_premiums(left).values()) for loss, left in choices.items()})
-
-    def best_of_each(self, found: "list[States]") -> "Array":
-        """`best` for many positions at once, as places in `list(Action)`."""
-        import numpy as np
-
-        firsts = np.cumsum([0, *(len(states.tokens) for states in found)])
-        best, premium = np.zeros(firsts[-1], int), np.zeros(firsts[-1])
-        if self.objective != "brains" and self.bust < EQUAL:
-            brains = np.concatenate([states.total("brains") + states.tokens for states in found])
-            premium[np.array([self.payoff(n) <= self.bust for n in range(brains.max() + 1)])[brains]] = -1.0
-        for action in (Action.ROLL, Action.BUS)[: 1 + bool(self.rules.bus)]:
-            prepared = [states.prepare(action) for states in found]
-            rows = np.concatenate([first + legal for first, (legal, _) in zip(firsts, prepared, strict=False)])
-            if len(rows):
-                stored = self.stored_many(*np.concatenate([ready.locate() for _, ready in prepared], axis=1))
-                better = stored > premium[rows] + EQUAL
-                best[rows[better]], premium[rows[better]] = list(Action).index(action), stored[better]
-        return best
+        """Which brain to give up when Run Over. If the player will then stop, any does, and this is the first."""
+        state, lane = self.numbering.locate(position)
+        label = self._label(state + self.numbering.run_over_shift[stage_of(position)], lane)
+        return next(iter(moves.run_over(position))) if label == STOP else [*moves.all_losses(self.rules), None][label]
 
     def holds_for(self, position: Position) -> int | None:
         """How many more brains, held as tokens, leave the best action as it is. None: any number."""
-        best = self.best(position)
-        for extra in range(self.widest + 1):
-            if self.best(position._replace(brain_tokens=position.brain_tokens + extra + 1)) is not best:
+        best, more = self.best(position), position._replace(brain_tokens=position.brain_tokens + 1)
+        state, lane = self.numbering.locate(more)
+        changes = {0, self.hopeless - more.brains, *(end - lane for end, _ in self._runs(state) if end != FOREVER)}
+        for extra in sorted(changes):
+            if extra >= 0 and self.best(more._replace(brain_tokens=more.brain_tokens + extra)) is not best:
                 return extra
-            if best is Action.STOP and self.objective == "brains":
-                break
         return None
 
-    def pays_up_to(self, position: Position, action: Action) -> float | None:
-        """The most brains with which an action beats stopping, with these dice; None if it never does."""
-        found = None
-        for tokens in range(self.widest + 2):
-            ready = moves.prepare(position._replace(brain_tokens=tokens), action)
-            if ready and self.stored(*self.numbering.locate(ready)) > EQUAL:
-                found = ready.brains
-            elif tokens:
-                return found
-        return inf
+    def best_of_each(self, found: "list[States]") -> "Array":
+        """`best` for many positions at once, as places in `list(Action)`."""
+        from zdice.turn.in_bulk import best_of_each
 
-    def rough_premiums(self, found: "list[States]", action: Action) -> "Array":
-        """An action's premium in many positions: true where it beats stopping, and NaN where it is illegal.
+        return best_of_each(self.arrays, self.hopeless, found)
 
-        Where it loses to stopping, it is taken as if one more throw ended the turn. This is for expected brains.
-        """
-        import numpy as np
+    def policy(self) -> "Policy":
+        """The best option of every decision."""
+        from zdice.turn.in_bulk import policy_in
 
-        from zdice.turn.builder import process_of
+        return policy_in(self.arrays)
 
-        graph, parts = process_of(self.rules).graph, []
-        for states in found:
-            legal, ready = states.prepare(action)
-            steps, lanes = ready.locate()
-            stored, premiums = self.stored_many(steps, lanes), np.full(len(states.tokens), np.nan)
-            one_throw = graph.gain[steps] - graph.risk[steps] * (graph.steps.floor[steps] + lanes)
-            premiums[legal] = np.where(stored > 0, stored, np.minimum(one_throw, 0))
-            parts.append(premiums)
-        return np.concatenate(parts)
+    def _runs(self, decision: int) -> Iterator[tuple[int, int]]:
+        """The lane at which each run ends, and its label."""
+        if length := self.arrays.item("length", decision):
+            first = self.arrays.item("first", decision)
+            for run in range(first, first + length):
+                yield self.arrays.item("end", run), self.arrays.item("label", run)
+
+    def _label(self, decision: int, lane: int) -> int:
+        return next((label for end, label in self._runs(decision) if lane < end or end == FOREVER), STOP)
+
+    # What things are worth
 
     def premium(self, position: Position, action: Action) -> float:
         """The premium of a legal action, looking one roll ahead where it is not stored."""
@@ -142,51 +109,39 @@ class SolvedTurn(ABC):
         if ready is None:
             return 0.0
         stored = self.stored(*self.numbering.locate(ready))
-        return stored if stored > -inf else self._look_ahead(ready)
+        return stored if stored > -inf else look_ahead(self, ready)
+
+    def known_premiums(self, position: Position) -> dict[Action, float]:
+        """Each legal action's premium, or minus infinity for one that is known only to be no better than stopping."""
+        return {action: self._known_premium(position, action) for action in moves.legal_actions(position)}
 
     def worth(self, played: Played) -> float:
         """What the result of a roll is worth, with best play from there."""
         if played.ended:
             return self.bust if played.ended == "bust" else self.payoff(played.score)
-        return max(self.payoff(here.brains) + max(self.known_premiums(here).values()) for here in played.onward)
+        premiums = (self._known_premium(position, self.best(position)) for position in played.onward)
+        return self.payoff(played.score) + max(0.0, *premiums)
 
-    def _look_ahead(self, ready: Position) -> float:
-        rules, brains, with_bus = self.rules, ready.brains, ready.bus is Bus.RIDING
-        cup, feet = zip(*[lot[:2] for lot in ready.lots], strict=True)
-        size = moves.hand_size(ready.bus) - sum(feet)
-        rescued = sum(
-            [lot.brains - moves.land(d, lot, Lot(), True).brains for d, lot in zip(rules.dice, ready.lots, strict=True)]
-        )
-        now, premium = self.payoff(brains), 0.0
-        for drawn, ways in draws(cup, size):
-            held = tuple(map(int.__add__, feet, drawn))
-            risk, groups = _survivals(rules, held, with_bus, ready.item is Face.DRINK, ready.lives)
-            hand, mean = None, risk * (self.bust - now)
-            for (gain, rescue, lives, sign), (chance, outcomes) in groups.items():
-                total = max(brains + gain - rescue * rescued - (sign is Sign.RUN_OVER), 0)
-                if sign is Sign.STOP or total >= self.horizon(lives):  # no need to ask where the dice lie
-                    mean += chance * (self.payoff(total) - now)
-                    continue
-                if hand is None:
-                    lots = [Lot(lot.cup - n, lot.feet + n, *lot[2:]) for lot, n in zip(ready.lots, drawn, strict=True)]
-                    hand = ready._replace(lots=tuple(lots))
-                mean += sum([p * (self.worth(finish(hand, outcome)) - now) for outcome, p in outcomes])
-            premium += ways * mean
-        return premium / comb(sum(cup), size)
+    def pays_up_to(self, position: Position, action: Action) -> float | None:
+        """The most brains with which an action beats stopping, with these dice; None if it never does."""
+        found = None
+        for tokens in range(self.widest + 2):
+            here = position._replace(brain_tokens=tokens)
+            if self._known_premium(here, action) > EQUAL:
+                found = here.brains
+            elif tokens:
+                return found
+        return inf
 
+    def stored(self, step: int, lane: int) -> float:
+        """A step's premium; or minus infinity, if all that is known is that it is no better than stopping."""
+        width = self.arrays.item("width", step)
+        if lane >= width and self.arrays.item("live", step) != FOREVER:
+            return -inf
+        return float(self.arrays.item("premium", self.arrays.item("start", step) + min(lane, width - 1)))
 
-_Groups = dict[tuple[int, bool, int, Sign | None], tuple[float, list[tuple[moves.Outcome, float]]]]
-
-
-@lru_cache(maxsize=1 << 12)
-def _survivals(rules: RuleSet, hand: Counts, with_bus: bool, drink: bool, lives: int) -> tuple[float, _Groups]:
-    """A hand's chance to bust, and its other outcomes grouped by brains gained, rescue, lives left and sign."""
-    thrown = throws(rules, hand, with_bus, drink)
-    total, busts = sum(thrown.values()), 0
-    groups: dict[tuple[int, bool, int, Sign | None], list[tuple[moves.Outcome, float]]] = {}
-    for outcome, ways in thrown.items():
-        if (left := outcome.lives_left(lives)) > 0:
-            groups.setdefault((outcome.brains, outcome.rescue, left, outcome.sign), []).append((outcome, ways / total))
-        else:
-            busts += ways
-    return busts / total, {key: (sum(p for _, p in group), group) for key, group in groups.items()}
+    def _known_premium(self, position: Position, action: Action) -> float:
+        if action is Action.STOP:
+            return 0.0
+        ready = moves.prepare(position, action)
+        return self.stored(*self.numbering.locate(ready)) if ready else -inf

@@ -1,52 +1,52 @@
-"""Many tables at once. The rules' functions on lots become look-up arrays, so they are not written again here."""
+"""Many states at once. The rules' functions on lots become look-up arrays, so they are not written again here."""
 
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from zdice.mdp.arrays import Array
 from zdice.rules import moves
 from zdice.rules.dice import Die
 from zdice.rules.position import Action, Bus, Lot
 from zdice.rules.ruleset import HAND
-from zdice.turn.numbering import Numbering, Stage, possible_heaps
+from zdice.turn.numbering import Numbering, Stage, possible_piles
 
-Array = NDArray[Any]
+__all__ = ["Array", "Catalogue", "Lots", "States"]
 
 
-class Shelf:
+class Lots:
     """Every lot that one kind of die can form, numbered; each field of `Lot` is an array over those numbers."""
 
     def __init__(self, numbering: Numbering, kind: int) -> None:
         rules = numbering.rules
         self.die: Die = rules.dice[kind]
         self.lots = [
-            Lot(cup, feet, *heap, aside)
+            Lot(cup, feet, *pile, aside)
             for aside in sorted({stage.aside[kind] for stage in numbering.stages})
             for feet in range(HAND + 1)
-            for heap in possible_heaps(self.die, bool(rules.bus))
-            if (cup := self.die.number - aside - feet - sum(heap)) >= 0
+            for pile in possible_piles(self.die, bool(rules.bus))
+            if (cup := self.die.number - aside - feet - sum(pile)) >= 0
         ]
         self.number = {lot: number for number, lot in enumerate(self.lots)}
         self.cup, self.feet, self.singles, self.doubles, self.discarded, _ = np.array(self.lots, np.int16).T.copy()
         self.brains = self.singles + 2 * self.doubles
         self.applied = cache(self._applied)
         self.read = cache(lambda bus: self._read(numbering.digits(bus)[kind].read))
-        self.members = cache(lambda bus, aside, feet: self._members(numbering.digits(bus)[kind].heaps, aside, feet))
+        self.members = cache(lambda bus, aside, feet: self._members(numbering.digits(bus)[kind].piles, aside, feet))
 
     def _applied(self, rule: Callable[..., Lot], *args: object) -> Array:
         """What `rule` makes of each lot. A lot that it does not fit stays as it is."""
         return np.array([self.number.get(rule(lot, *args), n) for n, lot in enumerate(self.lots)], np.int32)
 
     def _read(self, digit: dict[tuple[int, int, int], tuple[int, int]]) -> Array:
-        return np.array([digit.get(lot[2:5], (0, 0)) for lot in self.lots], np.int32).T.copy()
+        return np.array([digit.get(lot.pile, (0, 0)) for lot in self.lots], np.int32).T.copy()
 
-    def _members(self, heaps: list[tuple[int, int, int]], aside: int, feet: int) -> Array:
+    def _members(self, piles: list[tuple[int, int, int]], aside: int, feet: int) -> Array:
         room = self.die.number - aside - feet
-        return np.array([self.number[Lot(room - sum(h), feet, *h, aside)] for h in heaps if sum(h) <= room], np.int32)
+        return np.array([self.number[Lot(room - sum(h), feet, *h, aside)] for h in piles if sum(h) <= room], np.int32)
 
 
 class States(NamedTuple):
@@ -59,7 +59,9 @@ class States(NamedTuple):
 
     def each(self, field: str) -> list[Array]:
         """A field of `Lot`, for each kind of die."""
-        return [getattr(shelf, field).take(lots) for shelf, lots in zip(self.catalogue.shelves, self.lots, strict=True)]
+        return [
+            getattr(possible, field).take(lots) for possible, lots in zip(self.catalogue.kinds, self.lots, strict=True)
+        ]
 
     def total(self, field: str) -> Array:
         first, *rest = self.each(field)
@@ -69,14 +71,14 @@ class States(NamedTuple):
         return self._replace(lots=[lots.take(rows) for lots in self.lots], tokens=self.tokens.take(rows))
 
     def changed(self, kind: int, rule: Callable[..., Lot], *args: object) -> "States":
-        lots = self.catalogue.shelves[kind].applied(rule, *args).take(self.lots[kind])
+        lots = self.catalogue.kinds[kind].applied(rule, *args).take(self.lots[kind])
         return self._replace(lots=[*self.lots[:kind], lots, *self.lots[kind + 1 :]])
 
     def with_bus(self, bus: Bus | None) -> "States":
         return self._replace(stage=self.stage._replace(bus=bus))
 
     def prepare(self, action: Action) -> tuple[Array, "States"]:
-        """`moves.prepare` for all: the rows where the action is legal, and those tables before the draw."""
+        """`moves.prepare` for all: the rows where the action is legal, and those states before the draw."""
         plans, bus = self.catalogue.plans(action, self.stage.bus)
         case = self.total("cup") * (HAND + 1) + self.total("feet")
         legal = np.flatnonzero(plans[0].take(case))
@@ -84,30 +86,12 @@ class States(NamedTuple):
         ready = self.only(legal)
         ready.tokens[refill] += ready.only(refill).total("brains")
         for rule, rows in ((moves.discard_feet, discard), (moves.take_leftovers, leftovers), (moves.refill, refill)):
-            for shelf, lots in zip(self.catalogue.shelves, ready.lots, strict=True):
-                lots[rows] = shelf.applied(rule).take(lots.take(rows))
+            for possible, lots in zip(self.catalogue.kinds, ready.lots, strict=True):
+                lots[rows] = possible.applied(rule).take(lots.take(rows))
         return legal, ready.with_bus(bus)
 
-    def run_over(self) -> list[tuple[moves.Loss | None, Array, "States"]]:
-        """`moves.run_over` for all: each loss, the rows where it may be chosen, and the tables that it leaves."""
-        gone = self.with_bus(Bus.GONE)
-        singles, doubles = gone.each("singles"), gone.each("doubles")
-        no_single = (gone.total("singles") == 0) & (gone.tokens == 0)
-        choices: list[tuple[moves.Loss | None, Array, States]] = []
-        for loss in moves.all_losses(self.catalogue.numbering.rules):
-            if loss.kind is None:
-                rows = np.flatnonzero(gone.tokens)
-                left = gone.only(rows)._replace(tokens=gone.tokens[rows] - 1)
-            else:
-                rows = np.flatnonzero(doubles[loss.kind] * no_single if loss.double else singles[loss.kind])
-                left = gone.only(rows).changed(loss.kind, moves.give_back, loss.double)
-                left = left._replace(tokens=left.tokens + loss.double)
-            choices.append((loss, rows, left))
-        rows = np.flatnonzero(no_single & (gone.total("doubles") == 0))
-        return [*choices, (None, rows, gone.only(rows))]
-
     def locate(self) -> tuple[Array, Array]:
-        """`Numbering.locate` for all: their tables and lanes."""
+        """`Numbering.locate` for all: their states and lanes."""
         catalogue = self.catalogue
         if not len(self.tokens):
             return self.tokens, self.tokens
@@ -115,13 +99,13 @@ class States(NamedTuple):
         codes = (code.take(lots) for code, lots in zip(catalogue.feet_codes, self.lots, strict=True))
         block = catalogue.block_of_code.take(sum(codes))
         token = np.minimum(self.tokens, int(catalogue.numbering.counts_tokens(self.stage.bus)))
-        table, lane = offsets.take(block) + token, self.tokens - token
-        for shelf, lots, stride in zip(catalogue.shelves, self.lots, strides, strict=False):
-            number, forgotten = shelf.read(self.stage.bus)
-            table += number.take(lots) * stride.take(block)
+        state, lane = offsets.take(block) + token, self.tokens - token
+        for possible, lots, stride in zip(catalogue.kinds, self.lots, strides, strict=False):
+            number, forgotten = possible.read(self.stage.bus)
+            state += number.take(lots) * stride.take(block)
             if forgotten.any():
                 lane += forgotten.take(lots)
-        return table, lane
+        return state, lane
 
 
 class Catalogue:
@@ -129,8 +113,8 @@ class Catalogue:
 
     def __init__(self, numbering: Numbering) -> None:
         self.numbering = numbering
-        self.shelves = [Shelf(numbering, kind) for kind in range(len(numbering.rules.dice))]
-        self.feet_codes = [shelf.feet.astype(np.int32) << 2 * kind for kind, shelf in enumerate(self.shelves)]
+        self.kinds = [Lots(numbering, kind) for kind in range(len(numbering.rules.dice))]
+        self.feet_codes = [possible.feet.astype(np.int32) << 2 * kind for kind, possible in enumerate(self.kinds)]
         fullest = min(numbering.stages, key=lambda stage: (sum(stage.aside), stage.bus is Bus.RIDING))
         self.block_of_feet = {feet: block for block, feet in enumerate(numbering.blocks(fullest))}
         self.grid = cache(self._grid)
@@ -138,14 +122,14 @@ class Catalogue:
 
     @cached_property
     def block_of_code(self) -> Array:
-        blocks = np.zeros(4 ** len(self.shelves), np.int32)
+        blocks = np.zeros(4 ** len(self.kinds), np.int32)
         for feet, block in self.block_of_feet.items():
             blocks[sum(n << 2 * kind for kind, n in enumerate(feet))] = block
         return blocks
 
     def _grid(self, stage: Stage) -> Array:
-        """The first table of each block, and each digit's stride in it."""
-        grid = np.zeros((len(self.shelves) + 2, len(self.block_of_feet)), np.int32)
+        """The first state of each block, and each digit's stride in it."""
+        grid = np.zeros((len(self.kinds) + 2, len(self.block_of_feet)), np.int32)
         for feet, block in self.numbering.blocks(stage).items():
             grid[:, self.block_of_feet[feet]] = (self.numbering.first[stage] + block.offset, *block.strides)
         return grid
@@ -156,13 +140,16 @@ class Catalogue:
         plan = partial(moves.plan, rules, action, bus)
         plans = [plan(feet, cup) for cup in range(sum(d.number for d in rules.dice) + 1) for feet in range(HAND + 1)]
         flags = np.array(
-            [(True, *plan[:3]) if isinstance(plan, moves.Plan) else (False,) * 4 for plan in plans]
+            [
+                (True, plan.discard, plan.leftovers, plan.refill) if isinstance(plan, moves.Plan) else (False,) * 4
+                for plan in plans
+            ]
         ).T.copy()
         return flags, next((plan.bus for plan in plans if isinstance(plan, moves.Plan)), bus)
 
-    def tables(self, stage: Stage) -> States:
-        """Every table of a stage, in order."""
-        digits = np.empty((len(self.shelves) + 1, self.numbering.sizes[stage]), np.int32)
+    def states(self, stage: Stage) -> States:
+        """Every state of a stage, in order."""
+        digits = np.empty((len(self.kinds) + 1, self.numbering.sizes[stage]), np.int32)
         for feet, (offset, sizes, strides) in self.numbering.blocks(stage).items():
             for kind, values in enumerate(self.members(stage, feet)):
                 digits[kind, offset : offset + prod(sizes)].reshape(-1, sizes[kind], strides[kind])[:] = values[:, None]
@@ -170,5 +157,5 @@ class Catalogue:
 
     def members(self, stage: Stage, feet: tuple[int, ...]) -> list[Array]:
         """What each digit of a block runs through: lot numbers, and last the tokens."""
-        lots = [shelf.members(stage.bus, *n) for shelf, *n in zip(self.shelves, stage.aside, feet, strict=True)]
+        lots = [possible.members(stage.bus, *n) for possible, *n in zip(self.kinds, stage.aside, feet, strict=True)]
         return [*lots, np.arange(1 + self.numbering.counts_tokens(stage.bus), dtype=np.int32)]

@@ -1,0 +1,113 @@
+"""The two kinds of payoff, and for each, how few lanes need be worked out."""
+
+import numpy as np
+
+from zdice.mdp.arrays import Array
+from zdice.mdp.compiled import compiled
+from zdice.mdp.graph import Graph, Outline, Stage, Steps
+from zdice.mdp.iterate import CLEARLY, Aim
+from zdice.mdp.rows import Rows
+
+# What the play after a throw is guessed to add to its gain, by its risk. Fitted to the built-in rule sets: a guess
+# that falls short costs only a second try.
+_RISKS, _ALLOWANCES = np.array([1 / 800, 1 / 10]), np.array([0.1, 1.0, 0.4])
+_SPARE_LANES = 2
+
+
+class Score(Aim):
+    """The payoff is the score itself, so the lanes have no end.
+
+    But a premium never rises with the lane (docs/proof.md). So a step that can bust is needed only up to the first lane
+    where it loses to stopping, and past the last such lane the steps that cannot bust keep a constant premium. That
+    lane is first estimated, then checked, and moved if it falls short.
+    """
+
+    bust, settled = 0.0, 4e-15
+
+    def __init__(self, floor: Array, safe_width: int = 0) -> None:
+        """The rows of the steps that cannot bust get at least `safe_width` lanes."""
+        self._floor, self._safe_width = floor, safe_width
+
+    def payoffs(self, count: int) -> Array:
+        return np.arange(count, dtype=float)
+
+    def widths(self, stage: Stage, steps: Steps, offered: Array, widest: int) -> Array:
+        widths, risky = np.zeros(stage.size, np.int64), np.flatnonzero(offered & (steps.risk > 0))
+        risk = steps.risk[risky]
+        break_even = (steps.gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
+        widths[risky] = np.maximum(break_even - self._floor[stage.nodes][risky], 0) + _SPARE_LANES
+        widths[offered & (steps.risk == 0)] = max(widths.max() + 1, widest, self._safe_width)
+        return widths
+
+    def endless(self, steps: Steps) -> Array:
+        safe: Array = steps.risk == 0
+        return safe
+
+    def wider(self, steps: Steps, offered: Array, rows: Rows) -> Array | None:
+        risky = np.flatnonzero(offered & (steps.risk > 0))
+        last = rows.premium[rows.start[risky] + rows.width[risky] - 1]
+        short, excess = risky[last > -CLEARLY], last[last > -CLEARLY]
+        if not len(short):
+            return None
+        widths, safe = np.where(offered, rows.width, 0).astype(np.int64), offered & (steps.risk == 0)
+        widths[short] += (excess / steps.risk[short]).astype(int) + _SPARE_LANES  # each lane costs about the risk
+        widths[safe] = np.maximum(widths[safe], widths[short].max() + 1)
+        return widths
+
+
+class Levelling(Aim):
+    """A payoff for each score, the last holding for any more, and the first for a bust too.
+
+    A stage needs no lanes for the scores at which even a player who could pick any of its throws would rather stop.
+    """
+
+    def __init__(self, graph: Graph, payoff: Array, settled: float) -> None:
+        self._graph, self._payoff, self.bust, self.settled = graph, payoff, float(payoff[0]), settled
+        order = np.array([stage.number for stage in graph.in_order()])
+        self._limits, bounds = np.zeros(len(order), np.int64), np.zeros((2, len(order), len(payoff)))
+        _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), bounds, self._limits)
+
+    def payoffs(self, count: int) -> Array:
+        return self._payoff.take(np.arange(count), mode="clip")
+
+    def widths(self, stage: Stage, steps: Steps, offered: Array, widest: int) -> Array:
+        widths = np.where(offered, np.maximum(self._limits[stage.number] - self._graph.floor[stage.nodes], 0), 0)
+        if stage.low <= self._graph.start < stage.high:  # the first throw is made whether or not it pays
+            widths[self._graph.start - stage.low] = max(self._limits[stage.number], 1)
+        return widths
+
+
+@compiled
+def _find_limits(outline: Outline, order: Array, payoff: Array, ceiling: Array, bounds: Array, limits: Array) -> None:
+    """For each stage, a score from which none of its steps beats stopping.
+
+    It bounds the worth of every step and decision from above, by stage and score. `ceiling` is the payoff made never to
+    fall, so that the bounds never fall either, and an edge's gain may be overstated.
+    """
+    top = len(payoff) - 1
+    for stage in order:
+        for score in range(top + 1):
+            bounds[1, stage, score] = ceiling[score]  # bounds[0] is for the steps, and bounds[1] for the decisions
+        for other in range(len(order)):
+            for score in range(top + 1 if outline.offers[stage, other] else 0):
+                bounds[1, stage, score] = max(bounds[1, stage, score], bounds[0, other, score])
+        bounds[0, stage, top] = ceiling[top]
+        for score in range(top - 1, -1, -1):
+            for throw in range(outline.first_throw[stage], outline.first_throw[stage + 1]):
+                total = busts = float(outline.total[throw])
+                worth = again = 0.0
+                for edge in range(outline.first_edge[throw], outline.first_edge[throw + 1]):
+                    busts -= outline.weight[edge]
+                    if outline.stage[edge] == stage and outline.gain[edge] == 0:
+                        again += outline.weight[edge]
+                    else:
+                        reached = min(score + outline.gain[edge], top)
+                        worth += outline.weight[edge] * bounds[1, outline.stage[edge], reached]
+                worth += busts * payoff[0]
+                # Going on until something changes, or taking the best alternative if nothing does.
+                persisting = worth / max(total - again, 1.0)
+                once = (worth + again * bounds[1, stage, score]) / total
+                bounds[0, stage, score] = max(bounds[0, stage, score], persisting, once)
+            bounds[1, stage, score] = max(bounds[1, stage, score], bounds[0, stage, score])
+            if bounds[0, stage, score] > payoff[score] and not limits[stage]:
+                limits[stage] = score + 1

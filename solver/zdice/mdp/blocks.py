@@ -1,0 +1,157 @@
+"""How edges are kept: not one by one, but as a few moves for each block of nodes. Only `graph` reads this.
+
+A *block* is a run of nodes numbered like a car's odometer: each *digit* runs through the first symbols of an alphabet.
+A *move* takes every node of a block to a node of another, by putting each digit through a *map* of its own. So an
+edge's target, its rise and its weight are each a sum with one term for each digit, and can be listed very quickly.
+
+Each digit also stands for a store. A symbol uses up some of the store's capacity, and what is left is *free*. A move
+may ask for so much to be free, in one store or in all together, and may take its weight from what is free in one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from zdice.mdp.arrays import Array
+from zdice.mdp.compiled import compiled, inlined, u
+
+
+class Alphabets(NamedTuple):
+    """By alphabet and symbol: what the symbol adds to each of its node's figures."""
+
+    used: Array
+    floor: Array
+    depth: Array
+
+
+class Maps(NamedTuple):
+    symbol: Array  # by map and symbol: the new symbol, or -1 where the move cannot be made
+    rise: Array  # likewise
+    needs: Array  # by map: how much must be free in its store
+
+
+class Blocks(NamedTuple):
+    first: Array  # block b has the nodes first[b] to first[b + 1]
+    sizes: Array  # by block and digit, as are the next two
+    alphabet: Array
+    capacity: Array
+    depth: Array  # added to its nodes' depths
+    total: Array  # of a throw's weights, those of a bust included; 0 for a draw
+    stage: Array
+
+
+class Moves(NamedTuple):
+    first: Array  # block b has the moves first[b] to first[b + 1]
+    target: Array  # a block
+    maps: Array  # by move and digit
+    weight: Array  # for an option, its label
+    weighed_by: Array  # the digit whose free amount is added to the weight, or -1
+    least: Array  # free in all
+    most: Array
+    gain: Array  # no less than the score gained
+
+
+class Edges(NamedTuple):
+    """The edges of some nodes, listed. The nth of those nodes has the edges `first[n]` to `first[n + 1]`."""
+
+    first: Array
+    target: Array
+    rise: Array
+    weight: Array
+
+
+# While it is added up, an edge is one integer: target, rise, weight. One barred term makes the whole sum negative.
+_TARGET_BIT, _RISE_BIT = 24, 16
+_BARRED = -(1 << 59)
+
+
+def figures(blocks: Blocks, span: range, by_symbol: Array, by_block: Array) -> Array:
+    """For each node of these blocks: its block's own figure, plus those of its symbols."""
+    found = np.empty(blocks.first[span.stop] - blocks.first[span.start], np.int16)
+    _add_up(blocks, span.start, span.stop, by_symbol, by_block.astype(np.int16), found)
+    return found
+
+
+def list_edges(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves: Moves) -> Edges:
+    """The edges that these moves give the nodes of these blocks."""
+    bounds = slice(span.start, span.stop + 1)
+    nodes, counts = np.diff(blocks.first[bounds]), np.diff(moves.first[bounds])
+    room = int(nodes @ counts) + 1
+    edges = Edges(np.zeros(nodes.sum() + 1, np.uint32), *(np.empty(room, kind) for kind in ("u4", "u1", "u2")))
+    free = figures(blocks, span, -alphabets.used, blocks.capacity[span.start : span.stop].sum(axis=1))
+    terms = np.empty((blocks.sizes.shape[1], alphabets.used.shape[1], counts.max()), np.int64)
+    sums, symbols = np.empty((len(terms) + 1, counts.max()), np.int64), np.zeros(len(terms), np.int64)
+    _list(blocks, span.start, span.stop, alphabets.used, maps, moves, free, (terms, sums, symbols), edges)
+    count = edges.first[-1]
+    return Edges(edges.first, edges.target[:count], edges.rise[:count], edges.weight[:count])
+
+
+@compiled
+def _add_up(blocks: Blocks, begin: int, end: int, by_symbol: Array, by_block: Array, found: Array) -> None:
+    for block in range(begin, end):
+        at, done = u(blocks.first[block] - blocks.first[begin]), u(1)
+        found[at] = by_block[block - begin]
+        for digit in range(blocks.sizes.shape[1] - 1, -1, -1):  # copy what is done, once for each symbol
+            for symbol in range(blocks.sizes[block, digit] - 1, -1, -1):
+                term, to = by_symbol[blocks.alphabet[block, digit], symbol], at + u(symbol) * done
+                for node in range(done):
+                    found[to + node] = found[at + node] + term
+            done *= u(blocks.sizes[block, digit])
+
+
+@inlined
+def _find_terms(blocks: Blocks, block: int, used: Array, maps: Maps, moves: Moves, terms: Array, sums: Array) -> None:
+    """Fill in each move's own term, and its term for each digit and symbol."""
+    for column in range(moves.first[block + 1] - moves.first[block]):
+        move = moves.first[block] + column
+        target, stride = moves.target[move], 1
+        sums[0, column] = (blocks.first[target] << _TARGET_BIT) + moves.weight[move]
+        for digit in range(len(terms) - 1, -1, -1):
+            through = moves.maps[move, digit]
+            for symbol in range(blocks.sizes[block, digit]):
+                free = blocks.capacity[block, digit] - used[blocks.alphabet[block, digit], symbol]
+                new, rise = maps.symbol[through, symbol], maps.rise[through, symbol]
+                term = (new * stride << _TARGET_BIT) + (rise << _RISE_BIT)
+                if new < 0 or free < maps.needs[through]:
+                    term = _BARRED
+                terms[digit, symbol, column] = term + free if digit == moves.weighed_by[move] else term
+            stride *= blocks.sizes[target, digit]
+
+
+@compiled
+def _list(
+    blocks: Blocks,
+    begin: int,
+    end: int,
+    used: Array,
+    maps: Maps,
+    moves: Moves,
+    free: Array,
+    scratch: tuple[Array, Array, Array],
+    edges: Edges,
+) -> None:
+    terms, sums, symbols = scratch  # sums[d] adds up the terms of the digits before d
+    digits, node, edge = len(terms), u(0), u(0)
+    for block in range(begin, end):
+        _find_terms(blocks, block, used, maps, moves, terms, sums)
+        first_move, columns, turned = u(moves.first[block]), u(moves.first[block + 1] - moves.first[block]), 0
+        while turned >= 0:
+            for digit in range(u(turned), u(digits)):
+                for column in range(columns):
+                    sums[digit + u(1), column] = sums[digit, column] + terms[digit, u(symbols[digit]), column]
+            for column in range(columns):  # write every edge, and step past those that stand
+                packed, move = sums[u(digits), column], first_move + column
+                edges.target[edge], edges.rise[edge], edges.weight[edge] = (
+                    packed >> _TARGET_BIT,
+                    packed >> _RISE_BIT,
+                    packed,
+                )
+                edge += u((packed >= 0) & (moves.least[move] <= free[node]) & (free[node] <= moves.most[move]))
+            node += u(1)
+            edges.first[node] = edge
+            turned = digits - 1  # move the odometer on
+            while turned >= 0 and symbols[u(turned)] == blocks.sizes[u(block), u(turned)] - 1:
+                symbols[u(turned)] = 0
+                turned -= 1
+            if turned >= 0:
+                symbols[u(turned)] += 1

@@ -1,0 +1,100 @@
+"""A rule or a chart as a policy: its facts and its wishes for all the states of a stage at once."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from zdice.mdp import STOP
+from zdice.mdp.arrays import Array
+from zdice.mdp.graph import Options
+from zdice.mdp.graph import Stage as Nodes
+from zdice.mdp.policy import Choices, Policy, adopt, always_stop, wished_choices
+from zdice.mdp.threads import in_parallel
+from zdice.rules.position import Bus, Lot
+from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import Standing
+from zdice.strategies.facts import BLIND_TO_DICE, View
+from zdice.turn.builder import TurnGraph, graph_of
+from zdice.turn.numbering import BUS, ROLL, Stage, numbering_of
+from zdice.turn.states import Catalogue
+
+if TYPE_CHECKING:
+    from zdice.strategies.clauses import Clauses
+
+
+def policy_of(
+    strategy: "Clauses", brains: int, rolls: int, standing: Standing | None, stages: Sequence[Stage] | None
+) -> Policy:
+    """After so many rolls. The last of so many brain counts stands for all further ones."""
+    graph = graph_of(strategy.rules)
+
+    def wishes_in(stage: Stage) -> list[Array]:
+        """For each way that the coins can fall: the label wished for, by state (or one row for all) and brains."""
+        lots = () if strategy.used <= BLIND_TO_DICE else stage_lots(graph, stage)
+        view = View(graph.rules, lots, np.arange(brains), *stage.in_view, lambda: _risks(graph, stage), rolls, standing)
+        stop_label, roll_label, bus_label = np.array([STOP, ROLL, BUS], np.uint8)
+        return [
+            np.atleast_2d(np.where(stop, stop_label, np.where(ride, bus_label, roll_label)))
+            for stop, ride in strategy.wishes_at(view)
+        ]
+
+    def choices_in(stage: Stage) -> list[tuple[Nodes, Choices, int]]:
+        wishes = wishes_in(stage)
+        found = _chosen(graph, graph.stage_for[stage], wishes)
+        if stage.bus is Bus.GONE and (run_over := graph.run_over_stage_for.get(stage._replace(bus=Bus.RIDING))):
+            found += _chosen(graph, run_over, wishes, graph.stage_for[stage])
+        return found
+
+    policy = always_stop(len(graph.floor), [float(chance) for chance in strategy.coins])
+    for found in in_parallel(choices_in, stages or graph.numbering.stages, not graph.is_small):
+        for nodes, choices, coins in found:
+            adopt(policy, nodes, choices, coins)
+    return policy
+
+
+def _chosen(
+    graph: TurnGraph, nodes: Nodes, wishes: list[Array], left: Nodes | None = None
+) -> list[tuple[Nodes, Choices, int]]:
+    """The choices of a stage, for each fall of the coins that ever goes on. When Run Over, `wishes` are for `left`."""
+    going = {coins: wished for coins, wished in enumerate(wishes) if (wished != STOP).any()}
+    if not going:
+        return []
+    options, floor = graph.options(nodes), graph.floor[nodes.nodes]
+    if left:
+        losses = graph.losses(nodes)
+        going = {coins: _after_first_loss(options, losses, left, wished) for coins, wished in going.items()}
+    return [(nodes, wished_choices(options, floor, wished), coins) for coins, wished in going.items()]
+
+
+def _after_first_loss(options: Options, losses: Options, left: Nodes, wishes: Array) -> Array:
+    """Give up the first brain that can go; then roll, if that is legal and the wish in the state left is to go on."""
+    first = losses.first[:-1]
+    label = losses.label[first]
+    can_roll = (np.diff(options.first) > 0) & (np.append(options.label, STOP)[options.first[:-1]] == label)
+    there = wishes[losses.step[first] - left.low] if len(wishes) > 1 else wishes
+    return np.where((there != STOP) & can_roll[:, None], label[:, None], STOP).astype(np.uint8)
+
+
+def _risks(graph: TurnGraph, stage: Stage) -> Array:
+    """The chance to bust on each state's first way of going on, or 1 if it has none."""
+    options = graph.options(graph.stage_for[stage])
+    risks, going = np.ones(len(options.first) - 1), np.flatnonzero(np.diff(options.first))
+    risks[going] = graph.hazards[0][options.step[options.first[going]]]
+    return risks[:, None]
+
+
+def stage_lots(graph: TurnGraph, stage: Stage) -> list[Lot]:
+    """The stage's lots, with a column of all its states in each field that a fact looks at."""
+    return (_kept_lots if graph.is_small else _lots)(graph.rules, stage)
+
+
+def _lots(rules: RuleSet, stage: Stage) -> list[Lot]:
+    states = _catalogue(rules).states(stage)
+    fields = zip(*map(states.each, ("cup", "feet", "singles", "doubles")), strict=True)
+    return [Lot(*(column[:, None] for column in lot)) for lot in fields]
+
+
+_kept_lots = lru_cache(maxsize=256)(_lots)  # a match asks for hundreds of policies
+_catalogue = lru_cache(maxsize=2)(lambda rules: Catalogue(numbering_of(rules)))
