@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from zdice.mdp.rows import Rows
 
 LARGEST_PART = 0.25  # of the states
+VERY_LARGE = 4_000_000  # states
 
 
 class Solution(SolvedTurn):
@@ -104,6 +105,14 @@ def solve_from(position: Position) -> Solution:
     if (root := _first_asked[rules]) and not root.can_reach(stage):
         root = _first_asked[rules] = None
     return _solve(rules, root)
+
+
+def would_take_long(position: Position) -> bool:
+    """Whether `solve_from` would have to solve the whole of a rule set as large as Horde."""
+    rules = position.rules
+    if numbering_of(rules).count <= VERY_LARGE or path_of(_key(rules)).exists():
+        return False
+    return not _is_small_part(rules, stage_of(position))
 
 
 def _is_small_part(rules: RuleSet, root: Stage) -> bool:
