@@ -294,3 +294,33 @@ def test_shell_completion():
 
 def test_every_public_name_is_there():
     assert all(callable(getattr(zdice, name)) for name in zdice.__all__)
+
+
+@pytest.mark.parametrize(
+    ("question", "kind"),
+    [
+        ("gb gb yb --scores 3,5 --seat 2", "floating point"),
+        ("gb gb rs rs --scores 3,5,9 --seat 1", "floating point"),
+        ("gb yb rs --scores 9,14,9,12 --seat 3", "floating point"),
+        ("--scores 0,1,2,3,4,5,6,7,8,9,10,11 --seat 5", "approximate"),
+        ("gf gf gf --brain-tokens 30 --scores 40,2,1,3 --seat 2", "floating point"),
+    ],
+)
+def test_every_seats_chance(question, kind, zdice_json):
+    answer = zdice_json("ask", *question.split())
+    seat, seats = int(question[-1]), question.count(",") + 1
+    assert (answer["kind"], len(answer["chances"]), sum(answer["chances"])) == (kind, seats, pytest.approx(1, abs=1e-9))
+    assert answer["chances"][seat - 1] == pytest.approx(answer["actions"][answer["best"]]["value"], abs=1e-9)
+
+
+def test_the_chances_at_the_start_are_those_of_the_solved_game():
+    assert advise(position(), scores=[4, 2, 7], seat=2).chances == pytest.approx(
+        zdice.solve_game(players=3).chances([4, 2, 7], 2), abs=1e-8
+    )
+
+
+def test_an_estimate_says_so_and_names_the_command(zdice_cli, zdice_json):
+    question = ["ask", "gb gb yb", "--rules", "santa", "--scores", "1,2,3", "--seat", 1]
+    command = zdice_json(*question)["command"]
+    assert command == "zdice solve --players 3 --rules santa"
+    assert f"estimates, as this game has not been solved. To solve it, run: {command}" in zdice_cli(*question)[1]

@@ -14,6 +14,9 @@ from zdice.coach.adviser import Adviser
 from zdice.coach.conversation import Conversation
 from zdice.coach.log import GameLog, claimed
 from zdice.coach.session import Session
+from zdice.coach.solving import SolvingThread
+from zdice.coach.typed import read_entry
+from zdice.progress import task
 
 STORED = DATA / "format-1" / "game.csv"
 COACH = ["-m", "zdice", "coach", "--log", "game.csv"]
@@ -328,9 +331,41 @@ def test_the_turn_is_solved_while_the_player_rolls(monkeypatch):
 
     monkeypatch.setattr(Adviser, "solve_turn", slow)
     talk = Conversation(Session(load_rules(), ["Ann", "Bo"]), "win", patience=0.01)
-    assert "Ann to play; chance to win" in talk.greeting()[-1].text
+    assert "Ann to play; chance to win" in list(talk.greeting())[-1].text
     assert solving.wait(60)
     talk.change("3")
-    assert talk.advice()[-1].text == "Ann: 3, Bo: 0. Bo to play."  # no waiting on the turn that was not needed
+    assert list(talk.advice())[-1].text == "Ann: 3, Bo: 0. Bo to play."  # no waiting on the turn that was not needed
     rolled.set()
     talk.close()
+
+
+def test_a_solve_that_is_not_needed_is_stopped():
+    begun, dropped, done = threading.Event(), threading.Event(), []
+
+    def solve():
+        with task("Solving", 10) as advance:
+            for stage in range(10):
+                advance(1)
+                done.append(stage)
+                begun.set()
+                dropped.wait(60)
+
+    solver = SolvingThread()
+    errand = solver.ahead(solve)
+    assert (begun.wait(60), errand.left) == (True, 9)
+    errand.drop()
+    dropped.set()
+    assert solver.now(lambda: done) == [0]
+    solver.close()
+
+
+def test_a_turn_solved_from_part_way_gives_the_same_advice(monkeypatch):
+    """As on a large set, where the whole turn is not ready at the first roll; then an undo leaves that part."""
+    rules, worths = load_rules("heroes"), []
+    for quickly_solved in (10**9, 0):
+        monkeypatch.setattr("zdice.turn.numbering.QUICKLY_SOLVED", quickly_solved)
+        session, adviser = Session(rules, ["Ann", "Bo"]), Adviser(rules, "win")
+        for line in ("gb gb rs", "gb yb ys", "undo", "undo", "gb gb yb"):
+            session.undo() if line == "undo" else session.enter(read_entry(session, line))
+            worths += [prospect.value for prospect in adviser.advice(session.now).actions.values()]
+    assert worths[len(worths) // 2 :] == pytest.approx(worths[: len(worths) // 2], abs=1e-12)

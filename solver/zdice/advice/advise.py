@@ -22,6 +22,7 @@ from zdice.mdp import EQUAL
 from zdice.phrases import aligned, listed, percent, short_fraction
 from zdice.rules import moves
 from zdice.rules.position import Action, Bus, Position
+from zdice.turn.brains import would_take_long
 
 if TYPE_CHECKING:
     from zdice.advice.explain import Explanation
@@ -121,9 +122,14 @@ class Advice:
 
     @cached_property
     def differs(self) -> str | None:
-        """When playing to win, why that is not playing for brains here; None if it is."""
+        """When playing to win, why that is not playing for brains here; None if it is.
+
+        It is None too early in a turn of the very largest sets, until they have been solved for brains.
+        """
         standing, position = self._basis.standing, self.position
-        if not standing or position.is_start or (usual := advise(position).best) is self.best:
+        if not standing or position.is_start or would_take_long(position):
+            return None
+        if (usual := advise(position).best) is self.best:
             return None
         total = standing.score + position.brains
 
@@ -137,6 +143,15 @@ class Advice:
         if usual in self.equal:
             return f"{would}; for the game, that is just as good."
         return f"{would}. But {wins(usual)}, while {wins(self.best)}."
+
+    @cached_property
+    def chances(self) -> list[float] | None:
+        """When playing to win, each seat's chance after the best action. They sum to 1."""
+        if not self._basis.standing:
+            return None
+        from zdice.advice.seats import chances_after
+
+        return chances_after(self._basis, self.position, self.best)
 
     def explain(self, action: Action | str) -> "Explanation":
         """The outcomes of a roll or of the bus, each with its chance and its worth."""

@@ -33,7 +33,7 @@ def best_clue(found: list[States], best: Array, shares: Array, likely: Action) -
     clue, most = None, SLIGHT * IN_THE_CUP
     for when, holds, ease in _tests(found):
         for action in ACTIONS:
-            gain = float((right[action] - right[likely]) @ holds)
+            gain = float((right[action] - right[likely]).sum(where=holds))
             if gain * ease > most * (1 + 1e-9):  # of two that say the same, the first is the plainer
                 clue, most = Clue(action, when, float(right[likely].sum()) + gain), gain * ease
     return clue

@@ -17,7 +17,7 @@ from zdice.reading.description import Description, Dice, describe
 from zdice.reading.rule_files import load_rules
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
-from zdice.rules.position import Action, Position, start
+from zdice.rules.position import Action, Bus, Position, start
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import legal_form
 from zdice.turn.states import Array, Catalogue, States
@@ -119,7 +119,9 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
 
 def _surveyed(found: list[States], objective: Objective, hidden: int) -> Survey:
     best, example = objective.solved.best_of_each(found), position_at(found, 0)
-    visits = np.zeros(len(best)) if hidden else ordinary_visits(found)
+    # Once the bus is caught, the weights take as long as a solve: too long, if they could not change the answer.
+    needless = example.bus in (Bus.RIDING, Bus.GONE) and bool((best == best[0]).all())
+    visits = np.zeros(len(best)) if hidden or needless else ordinary_visits(found)
     weights = visits / visits.sum() if visits.any() else np.full(len(best), 1 / len(best))
     totals = np.bincount(best, weights)
     shares = {ACTIONS[place]: float(totals[place] / totals.sum()) for place in np.unique(best)}
@@ -138,7 +140,7 @@ def _surveyed(found: list[States], objective: Objective, hidden: int) -> Survey:
         likely=likely,
         cost=sum((weight * _cost(objective, position_at(found, row), likely) for row, weight in _sample(wrong)), 0.0),
         clue=None if settled else best_clue(found, best, weights, likely),
-        risks={action: risk for action, risk in risks.items() if risk},
+        risks={action: risk for action, risk in risks.items() if risk and (risk.known is not None or not needless)},
         command=objective.command,
     )
 

@@ -95,7 +95,7 @@ def _json(advice: Advice) -> dict[str, Any]:
         fractions |= dict(zip(("lower", "upper"), prospect.bounds or (), strict=False))
         return {"value": prospect.value} | {key: fraction_text(f) for key, f in fractions.items() if f is not None}
 
-    report = {
+    report: dict[str, Any] = {
         "rules": advice.position.rules.name,
         "objective": advice.objective,
         "kind": advice.kind,
@@ -107,7 +107,7 @@ def _json(advice: Advice) -> dict[str, Any]:
         "cup": advice.position.cup,
     }
     if advice.objective == "win":
-        report |= {"differs": advice.differs}
+        report |= {"chances": advice.chances, "differs": advice.differs, "command": advice.command}
     return report
 
 
@@ -127,7 +127,7 @@ def _explain_json(advice: Advice) -> dict[str, Any]:
 
 
 def _survey_json(found: "Survey") -> dict[str, Any]:
-    report = {
+    report: dict[str, Any] = {
         "rules": found.example.rules.name,
         "objective": found.objective,
         "kind": found.kind,

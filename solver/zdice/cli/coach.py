@@ -1,6 +1,6 @@
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
 import click
@@ -114,7 +114,7 @@ def _piped() -> str | None:
     return line.decode("utf-8-sig", "replace").partition("#")[0] if line else None
 
 
-def _say(lines: list[Line]) -> None:
+def _say(lines: Iterable[Line]) -> None:
     for text, lead, action in lines:
         click.echo(click.style(lead, fg=COLOURS[action] if action else None, bold=True) + text if lead else text)
 

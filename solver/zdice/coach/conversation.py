@@ -1,23 +1,22 @@
 """The coach's side of a game: a reply to each line typed, with the solving done while the players roll."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextvars import copy_context
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from functools import partial
+from typing import NamedTuple
 
 from zdice.advice.objective import risk_of
 from zdice.advice.wording import WORTHS, doing, estimate_text, headline, loss_text, worth_text
-from zdice.coach.adviser import Adviser
+from zdice.coach.adviser import Adviser, states_after
 from zdice.coach.review import review_of
 from zdice.coach.session import Moment, Session, Step
+from zdice.coach.solving import Errand, SolvingThread
 from zdice.coach.telling import entry_text, happenings, how_to, result_text, scores_text
 from zdice.coach.typed import read_entry
 from zdice.errors import InputError
 from zdice.phrases import listed, percent
 from zdice.rules.play import ready_for
 from zdice.rules.position import Action
-
-T = TypeVar("T")
 
 HELP = """\
   gb ys rf      a roll, as it fell: green brain, yellow shotgun, red feet (words will do too)
@@ -41,22 +40,20 @@ class Line(NamedTuple):
 
 
 class Conversation:
-    """One thread does all the solving, so nothing in the solver is shared between two.
-
-    With `patience`, a new turn is announced without its chance to win if that takes longer than so many seconds.
-    """
+    """With `patience`, a new turn is announced without its chance to win if that takes more than so many seconds."""
 
     def __init__(self, session: Session, objective: str, patience: float | None = None) -> None:
         self.session, self._patience = session, patience
-        self._adviser, self._solver = Adviser(session.rules, objective), ThreadPoolExecutor(1)
-        self._ahead: list[Future[Any]] = []  # work begun before it was asked for
+        self._adviser, self._solver = Adviser(session.rules, objective), SolvingThread()
+        self._whole_turn: Errand | None = None
         self._told_of_estimate = False
 
     def close(self) -> None:
-        self._solver.shutdown(cancel_futures=True)
+        self._drop_whole_turn()
+        self._solver.close()
         self._adviser.keep()
 
-    def greeting(self) -> list[Line]:
+    def greeting(self) -> Iterator[Line]:
         return self._where_we_are(patience=None)
 
     def change(self, line: str) -> list[Line] | None:
@@ -74,7 +71,7 @@ class Conversation:
     def answer(self, line: str) -> list[Line]:
         return self._questions()[line.casefold()]()
 
-    def advice(self) -> list[Line]:
+    def advice(self) -> Iterator[Line]:
         """What to say once the game has changed."""
         return self._where_we_are(self._patience)
 
@@ -88,23 +85,25 @@ class Conversation:
             "review": self._review,
         }
 
-    def _solved(self, job: Callable[..., T], *args: object) -> T:
-        """Unlike work done ahead, this shows its progress."""
-        context = copy_context()
-        return self._solver.submit(lambda: context.run(job, *args)).result()
+    def _drop_whole_turn(self) -> None:
+        if self._whole_turn:
+            self._whole_turn.drop()
+        self._whole_turn = None
 
     def _happenings(self, step: Step) -> list[Line]:
         return list(map(Line, happenings(self.session, step)))
 
-    def _where_we_are(self, patience: float | None) -> list[Line]:
+    def _where_we_are(self, patience: float | None) -> Iterator[Line]:
         session, now = self.session, self.session.now
-        if now.position.is_start:
-            for work in self._ahead:
-                work.cancel()
+        if not now.position.is_start:
+            yield from self._decision()
+            return
+        self._drop_whole_turn()
         if now.standing.winners:
             winners = [session.players[seat] for seat in now.standing.winners]
-            return [Line(f" {self._standing_text()}.", result_text(winners)), Line(""), *self._review()]
-        return [Line(""), *self._new_turn(patience)] if now.position.is_start else self._decision()
+            yield Line(f" {self._standing_text()}.", result_text(winners))
+        yield Line("")
+        yield from self._review() if now.standing.winners else self._new_turn(patience)
 
     def _standing_text(self) -> str:
         players, standing = self.session.players, self.session.now.standing
@@ -117,10 +116,12 @@ class Conversation:
 
     def _new_turn(self, patience: float | None) -> list[Line]:
         standing, adviser = self.session.now.standing, self._adviser
-        chance = self._solver.submit(adviser.opening, standing)
-        self._ahead = [chance]
-        if self.session.expects_dice():
-            self._ahead.append(self._solver.submit(adviser.solve_turn, standing))
+        chance = self._solver.begin(partial(adviser.opening, standing))
+        if adviser.objective == "brains":  # one solve serves every turn, so it is never dropped
+            self._solver.begin(partial(adviser.solve_turn, standing))
+        elif self.session.expects_dice():
+            self._solver.begin(partial(adviser.solve_game_ahead, standing))
+            self._whole_turn = self._solver.ahead(partial(adviser.solve_turn, standing))
         if adviser.objective == "brains" or not wait([chance], patience).done:
             return [Line(f"{self._standing_text()}.")]
         opening = chance.result()
@@ -131,9 +132,12 @@ class Conversation:
             lines.insert(0, Line(estimate_text(opening.command)))
         return lines
 
-    def _decision(self) -> list[Line]:
+    def _decision(self) -> Iterator[Line]:
         now, objective = self.session.now, self._adviser.objective
-        found = self._solved(self._adviser.appraise, now)
+        yield Line(str(now.position))
+        if self._whole_turn and self._whole_turn.left > states_after(now.position):
+            self._drop_whole_turn()  # it is quicker to begin again from here
+        found = self._solver.now(partial(self._adviser.appraise, now))
         position, best = now.choices[str(found.give_up)] if now.choices else now.position, Action(found.best)
         worths = ", ".join(f"{action} {worth_text(objective, worth, 1)}" for action, worth in found.worths.items())
         risks = ", ".join(
@@ -149,11 +153,8 @@ class Conversation:
             what_to_do = f"Type which brain goes: {listed(now.choices, 'or')}."
         else:
             lead, what_to_do = f"{headline(best, position.bus)}.", how_to(position, best)
-        return [
-            Line(str(now.position)),
-            Line(f" {what_to_do}", lead, best),
-            Line(f"{figures} Chance to bust: {risks}." if risks else figures),
-        ]
+        yield Line(f" {what_to_do}", lead, best)
+        yield Line(f"{figures} Chance to bust: {risks}." if risks else figures)
 
     def _under_way(self) -> Moment:
         if self.session.now.standing.winners:
@@ -163,7 +164,7 @@ class Conversation:
     def _go_ahead(self, action: Action) -> list[Line]:
         now = self._under_way()
         if now.choices:
-            return self._decision()
+            return list(self._decision())
         ready_for(now.position, action)  # which refuses an action that is not allowed
         return [Line(f"{how_to(now.position, action)} Then type what comes up.")]
 
@@ -172,7 +173,7 @@ class Conversation:
             advice = self._adviser.advice(moment)
             return [*advice.lines(), *advice.workings()]
 
-        return list(map(Line, self._solved(reasons, self._under_way())))
+        return list(map(Line, self._solver.now(partial(reasons, self._under_way()))))
 
     def _review(self) -> list[Line]:
-        return [Line(str(self._solved(review_of, self.session, self._adviser)))]
+        return [Line(str(self._solver.now(partial(review_of, self.session, self._adviser))))]
