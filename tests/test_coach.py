@@ -9,7 +9,7 @@ import pexpect
 import pytest
 
 from support import DATA
-from zdice import advise, load_rules, position, review, validate
+from zdice import advise, load_rules, position, review, solve, validate
 from zdice.coach.adviser import Adviser
 from zdice.coach.conversation import Conversation
 from zdice.coach.log import GameLog, claimed
@@ -369,3 +369,17 @@ def test_a_turn_solved_from_part_way_gives_the_same_advice(monkeypatch):
             session.undo() if line == "undo" else session.enter(read_entry(session, line))
             worths += [prospect.value for prospect in adviser.advice(session.now).actions.values()]
     assert worths[len(worths) // 2 :] == pytest.approx(worths[: len(worths) // 2], abs=1e-12)
+
+
+def test_a_game_played_alone_is_reviewed_in_brains(tmp_path):
+    lines = STORED.read_text().replace('"Ann,Bo"', "Ann").splitlines()
+    (tmp_path / "alone.csv").write_text("\n".join([*lines[:4], "1,Ann,,,,,,,,,,,set,6", *lines[5:8]]))
+    found = review(tmp_path / "alone.csv")
+    (ann,) = found.players
+    assert (found.objective, found.scores) == ("brains", (15,))
+    assert 2 * solve().value + ann.luck + ann.skill == pytest.approx(5 + 9)
+
+
+def test_passing_the_turn_drops_the_one_under_way(piped):
+    assert piped(["gb gb gf", "turn 2", "yb yb yb", "stop"])[0] == 0
+    assert review("game.csv").scores == (0, 3)

@@ -44,7 +44,7 @@ class Conversation:
 
     def __init__(self, session: Session, objective: str, patience: float | None = None) -> None:
         self.session, self._patience = session, patience
-        self._adviser, self._solver = Adviser(session.rules, objective), SolvingThread()
+        self._adviser, self._solver = Adviser(session.rules, session.objective(objective)), SolvingThread()
         self._whole_turn: Errand | None = None
         self._told_of_estimate = False
 

@@ -120,7 +120,7 @@ def review(path: str | os.PathLike[str], rules: RuleSet | str | None = None, *, 
     session = GameLog(path).read(None if rules is None else load_rules(rules))
     if session is None:
         raise InputError(f"{path} holds no turns to review")
-    adviser = Adviser(session.rules, objective)
+    adviser = Adviser(session.rules, session.objective(objective))
     found = review_of(session, adviser)
     adviser.keep()
     return found

@@ -76,14 +76,15 @@ class Moment:
         return Moment(self.standing, self.choices[entry.name(self.position.rules)])
 
     def _corrected(self, entry: Correction) -> "Moment":
-        if entry.seat is not None and not self.position.is_start:
-            raise InputError("this turn is under way; end it or undo it first")
+        """Passing the turn to another player drops the one that is under way."""
         changed, seat = dict(entry.scores), self.standing.seat if entry.seat is None else entry.seat
         scores = [_in_range(changed.get(place, score)) for place, score in enumerate(self.standing.scores)]
+        rules = self.position.rules
         try:
-            return replace(self, standing=standing_from(self.position.rules, scores, seat))
+            standing = standing_from(rules, scores, seat) if len(scores) > 1 else Standing(tuple(scores))
         except InputError:
             raise InputError("with those scores the game would be over, or it would be another player's turn") from None
+        return replace(self, standing=standing) if seat == self.standing.seat else Moment(standing, start(rules))
 
 
 def _in_range(score: int) -> int:
@@ -118,7 +119,8 @@ class Step(NamedTuple):
 
 class Session:
     def __init__(self, rules: RuleSet, players: Sequence[str]) -> None:
-        check_players(len(players))
+        if len(players) != 1:  # the app lets someone play alone
+            check_players(len(players))
         self.rules, self.players = rules, list(players)
         self.steps: list[Step] = []
         self._undone: list[Step] = []
@@ -126,6 +128,10 @@ class Session:
     @property
     def now(self) -> Moment:
         return self.steps[-1].after if self.steps else Moment(Standing((0,) * len(self.players)), start(self.rules))
+
+    def objective(self, wanted: str) -> str:
+        """A player alone has nobody to beat."""
+        return wanted if len(self.players) > 1 else "brains"
 
     def enter(self, entry: Entry) -> Step:
         self.steps.append(Step(self.now, entry, self.now.then(entry)))
