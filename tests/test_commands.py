@@ -142,3 +142,9 @@ def test_a_public_call_has_an_example_that_runs(name):
     example = doctest.DocTestParser().get_doctest(getattr(zdice, name).__doc__, {}, name, None, None)
     results = doctest.DocTestRunner().run(example)
     assert (results.failed, results.attempted > 0) == (0, True)
+
+
+def test_a_range_is_told_in_words(refused, zdice_cli):
+    assert "--players takes a whole number from 2 to 3, not '4'" in refused("solve", "--players", 4)
+    assert "--turns takes a whole number, 1 or more, not 'many'" in refused("simulate", "--turns", "many")
+    assert "<=" not in zdice_cli("solve", "--help")[1]

@@ -1,5 +1,7 @@
 """Actions, rule sets and objectives in words. It must stay light: a warm `zdice ask` loads it."""
 
+from typing import NamedTuple
+
 from zdice.phrases import percent, plural
 from zdice.rules.position import Action, Bus, Position
 from zdice.rules.ruleset import RuleSet, write_dice
@@ -12,19 +14,33 @@ OBJECTIVES = {
 WORTHS = {"brains": "expected brains", "need": "chance to get them", "win": "chance to win"}
 
 
+class Verb(NamedTuple):
+    headline: str
+    doing: str
+    done: str
+
+
+_ON_FOOT = {
+    Action.STOP: Verb("STOP", "stopping", "stopped"),
+    Action.ROLL: Verb("ROLL", "rolling", "rolled"),
+    Action.BUS: Verb("CATCH THE BUS", "catching the bus", "caught the bus"),
+}
+_RIDING = _ON_FOOT | {
+    Action.ROLL: Verb("GET OFF AND ROLL", "getting off to roll", "got off to roll"),
+    Action.BUS: Verb("STAY ON THE BUS", "staying on the bus", "stayed on the bus"),
+}
+
+
+def verb(action: Action, bus: Bus | None) -> Verb:
+    return (_RIDING if bus is Bus.RIDING else _ON_FOOT)[action]
+
+
 def headline(action: Action, bus: Bus | None) -> str:
-    if action is Action.BUS:
-        return "STAY ON THE BUS" if bus is Bus.RIDING else "CATCH THE BUS"
-    return "GET OFF AND ROLL" if action is Action.ROLL and bus is Bus.RIDING else action.upper()
+    return verb(action, bus).headline
 
 
 def doing(action: Action, bus: Bus | None) -> str:
-    """The action as the subject of a sentence."""
-    if action is Action.BUS:
-        return "staying on the bus" if bus is Bus.RIDING else "catching the bus"
-    if action is Action.ROLL:
-        return "getting off to roll" if bus is Bus.RIDING else "rolling"
-    return "stopping"
+    return verb(action, bus).doing
 
 
 def loss_text(name: str) -> str:

@@ -13,7 +13,7 @@ import click
 
 from zdice import __version__, progress
 from zdice.cli import bars
-from zdice.errors import InputError
+from zdice.errors import InputError, quoted
 from zdice.phrases import harmless
 
 COMMANDS = {
@@ -47,6 +47,25 @@ def _minding_the_pipe() -> Iterator[None]:
         raise _PipeClosed from None
 
 
+class _WholeNumber(click.types.IntParamType):
+    """Stands in for any command's IntRange, to say "from 2 to 3" where Click would say "2<=x<=3"."""
+
+    def __init__(self, allowed: click.IntRange) -> None:
+        self._allowed = allowed
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        with suppress(click.BadParameter):
+            return int(self._allowed.convert(value, param, ctx))
+        least, most = self._allowed.min, self._allowed.max
+        if least == most:
+            wanted = f"only {least}"
+        else:
+            wanted = (
+                f"a whole number, {least:,} or more" if most is None else f"a whole number from {least:,} to {most:,}"
+            )
+        raise InputError(f"{param.opts[-1] if param else 'this'} takes {wanted}, not {quoted(value)}")
+
+
 class _Commands(click.Group):
     """A command's module is imported only when it is run; until then, its line in COMMANDS stands for it."""
 
@@ -57,7 +76,13 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, _, rest = super().resolve_command(ctx, args)
-        return name, getattr(import_module(f"zdice.cli.{name}"), name) if name else None, rest
+        if name is None:
+            return None, None, rest
+        command: click.Command = getattr(import_module(f"zdice.cli.{name}"), name)
+        for parameter in command.params:
+            if isinstance(parameter.type, click.IntRange):
+                parameter.type = _WholeNumber(parameter.type)
+        return name, command, rest
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _minding_the_pipe():

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from zdice.advice.wording import doing, gap_text, loss_text
+from zdice.advice.wording import doing, gap_text, loss_text, verb
 from zdice.coach.adviser import Adviser
 from zdice.coach.log import GameLog
 from zdice.coach.session import Correction, Moment, Session, Step, Total
@@ -16,7 +16,7 @@ from zdice.progress import expect, task
 from zdice.reading.rule_files import load_rules
 from zdice.rules.moves import Loss
 from zdice.rules.play import Roll, action_of
-from zdice.rules.position import Action, Bus, Position
+from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 
 TRIFLES = {"win": 0.002, "brains": 0.02}  # a smaller loss counts against skill, but is not listed
@@ -82,21 +82,13 @@ class Review:
         if mistake.run_over:
             did, best = f"gave up {loss_text(mistake.did)}", f"giving up {loss_text(mistake.best)}"
         else:
-            did, best = _past(Action(mistake.did), bus), doing(Action(mistake.best), bus)
+            did, best = verb(Action(mistake.did), bus).done, doing(Action(mistake.best), bus)
         cost = gap_text(self.objective, mistake.lost)
         return [
             f"{name}, turn {mistake.turn}: {did}, but {best} was best. It cost {cost}.",
             f"  {mistake.position}",
             f"  {scores_text([one.name for one in self.players], mistake.scores)}",
         ]
-
-
-def _past(action: Action, bus: Bus | None) -> str:
-    if action is Action.BUS:
-        return "stayed on the bus" if bus is Bus.RIDING else "caught the bus"
-    if action is Action.ROLL:
-        return "got off to roll" if bus is Bus.RIDING else "rolled"
-    return "stopped"
 
 
 def review(path: str | os.PathLike[str], rules: RuleSet | str | None = None, *, objective: str = "win") -> Review:
