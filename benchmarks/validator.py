@@ -1,62 +1,165 @@
-"""How often the validator is right, from fixed seeds: python benchmarks/validator.py [--quick]"""
+"""How often the validator is right, and what it costs: python benchmarks/validator.py [--quick] [--verbose] [PART]...
 
+The parts are faults, alarms and speed. The exit status is 1 if an accuracy is below its target.
+"""
+
+import random
 import sys
-from collections.abc import Callable
-from functools import cache
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, lru_cache
+from pathlib import Path
 
+import common
 from common import TWO_SHOTGUNS, report
 from scipy.stats import binom
 
 import zdice
 from zdice.game.spelling import read_strategy
 from zdice.reading.rule_files import BUILT_IN
-from zdice.simulator import logs
+from zdice.rules.ruleset import RuleSet
+from zdice.simulator.faults import BY_MECHANISM, FAULTS, can_plant
+from zdice.simulator.games import play_games
+from zdice.simulator.logs import Log
 from zdice.simulator.turns import Simulator
+from zdice.strategies.base import Strategy
 from zdice.validation.report import Report
 
 QUICK = "--quick" in sys.argv
-REFILLS = {"fresh-refill", "refill-shotguns"}
+TURNS = 6000
+BOTS = (
+    TWO_SHOTGUNS,
+    "stop when shotguns >= 2 and brains >= 3",
+    "stop when (shotguns >= 2 and brains >= 1) or brains >= 10",
+    "stop when shotguns >= 2 and coin(0.7)",
+)
 
 strategy_of = cache(read_strategy)
 
 
-def checked(name: str, rule: str, turns: int, seed: int, fault: str | None = None, rolls: bool = True) -> Report:
+@cache
+def player(rules: RuleSet, rule: str) -> Strategy:
+    """For the simulator: the strategy, remembering its answers from one log to the next."""
+    strategy = read_strategy(rules, rule)
+    strategy.chances = lru_cache(1 << 15)(strategy.chances)
+    return strategy
+
+
+def log_of(name: str, rule: str, turns: int, seed: int, faults: list[str], games: bool) -> list[dict[str, object]]:
     rules = zdice.load_rules(name)
-    played = Simulator(rules, seed, fault).play(strategy_of(rules, rule), turns, log=rolls)
-    rows = (dict(zip(logs.ROLL_COLUMNS, row, strict=True)) for row in logs.Log(rules).rows(played))
-    return zdice.validate(
-        rows if rolls else zip(played.scores, played.busts, strict=True), strategy_of(rules, rule), rules
+    bot, log = player(rules, rule), Log(rules, faults=frozenset(faults))
+    if not games:
+        rows = log.rows(Simulator(rules, seed, faults).play(bot, turns, log=True))
+        return [dict(zip(log.columns, row, strict=True)) for row in rows]
+    found = []
+    for number, game in enumerate(play_games(rules, [bot, bot], turns, seed, fault=faults, log=True)):
+        found += [dict(zip(("game", "player", *log.columns), row, strict=True)) for row in log.game_rows(number, game)]
+        if (turns := turns - len(game.turns)) <= 0:
+            break
+    return found
+
+
+def setting(seed: int, name: str) -> str:
+    """The bot for a log."""
+    return BOTS[seed // 16 % len(BOTS)] + (
+        "; bus when rolls == 2 or (riding and shotguns == 0)" if "bus" in name else ""
     )
 
 
-def false_alarms(what: str, runs: int, run: Callable[[int], Report]) -> bool:
-    """Each run is judged at several alphas. More alarms than chance would give is a failure."""
-    reports, sound = [run(seed) for seed in range(runs)], True
-    for alpha in (0.001, 0.01, 0.1):
-        for one in reports:
-            one.alpha = alpha
-        alarms = sum(not one.consistent for one in reports)
-        report(f"false alarms, {what}, alpha {alpha}", f"{alarms} in {runs:,}")
-        sound &= alarms <= binom.ppf(0.999, runs, alpha)
+def checked(name: str, rule: str, rows: object, alpha: float = 0.001) -> Report:
+    rules = zdice.load_rules(name)
+    return zdice.validate(rows, strategy_of(rules, rule), rules, alpha=alpha)
+
+
+def one_log(seed: int) -> Counter[str]:
+    """It has one to three mechanisms picked at random, and one known fault of each. Half of the logs are of `base`."""
+    chance, name = random.Random(seed), list(BUILT_IN)[seed // 2 % len(BUILT_IN)] if seed % 2 else "base"
+    rules, rule = zdice.load_rules(name), setting(seed, name)
+    usable = {m: [f for f in some if can_plant(rules, f)] for m, some in BY_MECHANISM.items()}
+    picked = chance.sample([m for m in usable if usable[m]], chance.randint(1, 3))
+    planted = {mechanism: chance.choice(usable[mechanism]) for mechanism in picked}
+
+    def without(mechanism: str | None) -> list[dict[str, object]]:
+        return log_of(name, rule, TURNS, seed, [f for m, f in planted.items() if m != mechanism], "ending" in planted)
+
+    rows, began = without(None), time.process_time()
+    found = checked(name, rule, rows)
+    seconds = time.process_time() - began
+    wrong = {mechanism for mechanism, status in found.mechanisms.items() if status == "wrong"}
+    # One fault can put another out of action: with a fresh cup for every roll, no refill is ever due.
+    acting = {m for m in planted if m in wrong or rows != without(m)}
+    names, passed = {suspect.name for suspect in found.suspects}, {m for m in acting if found.mechanisms[m] == "right"}
+    if "--verbose" in sys.argv and (wrong != acting or passed):
+        print(seed, name, [*planted.values()], "wrong:", wrong, "right:", passed, "named:", names, flush=True)
+    counts = Counter(exact=wrong == planted.keys(), acting=wrong == acting, blamed=bool(wrong - planted.keys()))
+    counts.update(passed=len(passed), faults=len(acting), named=len(names & {*planted.values()}), seconds=seconds)
+    return counts + Counter(planted[m] for m in acting - wrong)
+
+
+def faults() -> bool:
+    logs = 16 if QUICK else 200
+    checked("base", TWO_SHOTGUNS, log_of("base", TWO_SHOTGUNS, 10, 0, [], False))  # so that nothing timed is compiling
+    with ProcessPoolExecutor(2) as pool:
+        each = list(pool.map(one_log, range(logs)))
+    counts, slowest = sum(each, Counter()), max(one["seconds"] for one in each)
+    missed = Counter({fault: counts[fault] for fault in FAULTS if counts[fault]})
+    report("the wrong mechanisms are exactly the planted ones", f"{counts['exact']} of {logs} logs")
+    report("the same, leaving out faults that changed nothing in the log", f"{counts['acting']} of {logs} logs")
+    report("a sound mechanism is blamed", f"{counts['blamed']} of {logs} logs")
+    report("a fault is given its own name", f"{counts['named']} of {counts['faults']} faults")
+    report("a faulty mechanism is called right", f"{counts['passed']} of {counts['faults']} faults")
+    report("missed", ", ".join(f"{fault} ({times})" for fault, times in missed.most_common()) or "none")
+    report("the slowest diagnosis", f"{slowest:.1f} s")
+    within_chance = binom.ppf(0.01, logs, 0.9) if QUICK else 0.9 * logs  # a few logs cannot show a rate closely
+    return counts["acting"] >= within_chance and counts["blamed"] <= max(0.02 * logs, 1) and not counts["passed"]
+
+
+def alarms() -> bool:
+    """More false alarms than chance would give is a failure."""
+    sound, runs = True, 2 if QUICK else 25
+    logs = {
+        name: [
+            (rule := setting(16 * seed, name), log_of(name, rule, 1000, seed, [], seed % 4 == 0))
+            for seed in range(runs)
+        ]
+        for name in BUILT_IN
+    }
+    bot = strategy_of(base := zdice.load_rules("base"), TWO_SHOTGUNS)
+    played = [Simulator(base, seed).play(bot, 2000) for seed in range(8 * runs)]
+    scores = [list(zip(turns.scores, turns.busts, strict=True)) for turns in played]
+    for alpha in (0.001, 0.1):
+        by_set = {name: sum(not checked(name, *log, alpha).consistent for log in some) for name, some in logs.items()}
+        in_scores = sum(not checked("base", TWO_SHOTGUNS, rows, alpha).consistent for rows in scores)
+        each = ", ".join(f"{name} {count}" for name, count in by_set.items())
+        report(f"false alarms at alpha {alpha}, {runs} logs of 1,000 turns for each set", each)
+        report(f"false alarms at alpha {alpha}, 2,000 scores", f"{in_scores} in {len(scores)}")
+        sound &= max(sum(by_set.values()), in_scores) <= binom.ppf(0.999, len(scores), alpha)
     return sound
 
 
-def main() -> bool:
-    sound, runs, seeds = True, 50 if QUICK else 1000, range(1 if QUICK else 5)
-    for name in BUILT_IN:
-        found = checked(name, TWO_SHOTGUNS + "; bus when shotguns == 0", 2000 if QUICK else 20_000, 0)
-        report(f"a correct simulator of {name}", found.verdict)
-        sound &= found.consistent
-    sound &= false_alarms("roll logs of 500 turns", runs, lambda seed: checked("base", TWO_SHOTGUNS, 500, seed))
-    sound &= false_alarms("2,000 scores", runs, lambda seed: checked("base", TWO_SHOTGUNS, 2000, seed, rolls=False))
-    for fault in ("no-refill", "short-roll", "feet-return"):
-        tries = range(40) if fault in REFILLS and not QUICK else seeds
-        suspects = [checked("base", TWO_SHOTGUNS, 20_000, seed, fault).suspects for seed in tries]
-        named = sum(bool(found) and found[0].name in (REFILLS if fault in REFILLS else {fault}) for found in suspects)
-        report(fault, f"caught and named first in {named} of {len(tries)}")
-        sound &= named == len(tries) or (fault in REFILLS and not QUICK)
-    return sound
+def speed() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        rolls, games, turns = Path(folder, "rolls.csv"), Path(folder, "games.csv"), 20_000 if QUICK else 420_000
+        common.zdice(
+            "simulate", TWO_SHOTGUNS, "--turns", str(turns), "--log", "rolls", "--out", str(rolls), cache=folder
+        )
+        common.zdice("solve", cache=folder)
+        reading = f"import csv; print(sum(1 for _ in csv.reader(open({str(rolls)!r}))) - 1)"
+        baseline = common.python("-c", reading)
+        run = common.zdice("validate", str(rolls), "--strategy", TWO_SHOTGUNS, cache=folder)
+        report(f"a log of {int(baseline.output):,} rolls", run, f"Python's csv module alone: {baseline}")
+
+        rule = "stop when shotguns >= 2 or score + brains >= 13"
+        common.zdice("simulate", rule, rule, "--games", "500", "--fault", "shared-ties", "--out", str(games))
+        began = time.process_time()
+        suspects = zdice.validate(games, [rule, rule]).suspects
+        report("final scores of a rule that uses `score`", f"{time.process_time() - began:.1f} s", suspects[0].name)
+    return True
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    parts = [part for part in (faults, alarms, speed) if part.__name__ in sys.argv] or (faults, alarms, speed)
+    results = [part() for part in parts]
+    sys.exit(not all(results))

@@ -1,32 +1,18 @@
-import gzip
-import re
+"""Each mechanism is judged by itself."""
+
+from xml.dom import minidom
 
 import pytest
 
 from support import ALL_LARGE, TWO_SHOTGUNS, slow
-from zdice import assert_consistent, simulate, validate
-from zdice.simulator.faults import GAME_FAULTS
+from validating import BOT, HEADER
+from zdice import assert_consistent, load_rules, simulate, validate
+from zdice.simulator.faults import FAULTS, GAME_FAULTS, MECHANISM_OF, can_plant
 
-HEADER = "turn,roll,die1,face1,die2,face2,die3,face3,bus,gave_up,action,score\n"
-REFILLS = {"fresh-refill", "refill-shotguns"}
-SUBTLE = ("fresh-refill", "refill-shotguns", "biased-draw")
-BOT = ["--strategy", TWO_SHOTGUNS]
+pytest_plugins = ["validating"]
 
-PROSE = """Round 1, Player 1, Roll 1
-Easy Brain, Hard Runner, Medium Blast
-Brains 1, Shotguns 1
-Rolling again!
-Round 1, Player 1, Roll 2
-Red Brain, Green Brain, Green Footprints
-Brains 3, Shotguns 1
-Taking 3 brains!
-[3, 0]
+BOLD = "stop when shotguns >= 2 and brains >= 3"
 
-Round 1, Player 2, Roll 1
-Red Shotgun, Red Shotgun, Yellow Shotgun
-Killed by shotguns!
-[3, 0]
-"""
 TOURNAMENT = """Tournament of 2,000 games started...
 Wins:
   Two Guns  1,330
@@ -37,27 +23,12 @@ Ties:
 """
 
 
-@pytest.fixture
-def checked(zdice_json, tmp_path):
-    def run(content, *args, status=0):
-        (tmp_path / "log").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return zdice_json("validate", "log", *args, status=status)
-
-    return run
+def wrong(found):
+    return {name for name, status in found["mechanisms"].items() if status == "wrong"}
 
 
-@pytest.fixture
-def played(zdice_cli, tmp_path):
-    def run(*args):
-        assert zdice_cli("simulate", *args, "--out", "played.csv")[0] == 0
-        return (tmp_path / "played.csv").read_text()
-
-    return run
-
-
-def test_a_seed_repeats_itself():
-    first, again, other = (list(simulate(turns=200, seed=seed)) for seed in (1, 1, 2))
-    assert first == again != other
+def named(found):
+    return [suspect["name"] for suspect in found["suspects"]]
 
 
 @pytest.mark.parametrize("name", ALL_LARGE)
@@ -79,15 +50,69 @@ def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, ch
     )
 
 
-@pytest.mark.parametrize("fault", ["no-refill", "short-roll", "feet-return", "red-no-brain", *slow(*SUBTLE)])
-def test_each_fault_in_a_turn_is_named_first(fault, played, checked):
-    log = played(TWO_SHOTGUNS, "--turns", 20_000, "--log", "rolls", "--fault", fault)
-    assert checked(log, *BOT, status=1)["suspects"][0]["name"] in (REFILLS if fault in REFILLS else {fault})
+IN_TURNS = [fault for fault in FAULTS if fault not in GAME_FAULTS]
+IN_BASE = [fault for fault in IN_TURNS if can_plant(load_rules("base"), fault)]
+SUBTLE = ("fresh-refill", "refill-shotguns")
+
+
+@pytest.mark.parametrize("fault", [*(fault for fault in IN_BASE if fault not in SUBTLE), *slow(*SUBTLE)])
+def test_each_fault_is_named_and_nothing_else_is_blamed(fault, played, checked):
+    log = played(BOLD, "--turns", 80_000 if fault in SUBTLE else 2500, "--log", "rolls", "--fault", fault)
+    found = checked(log, "--strategy", BOLD, status=1)
+    assert (wrong(found), fault in named(found)) == ({MECHANISM_OF[fault]}, True)
+
+
+@pytest.mark.parametrize("fault", [fault for fault in IN_TURNS if fault not in IN_BASE])
+def test_each_fault_of_an_expansion(fault, played):
+    name, rule = ("base-bus", f"{BOLD}; bus when shotguns < 2") if MECHANISM_OF[fault] == "bus" else ("sequel", BOLD)
+    played(rule, "--rules", name, "--turns", 1500, "--log", "rolls", "--fault", fault)
+    report = validate("played.csv", rule, name)
+    assert (wrong({"mechanisms": report.mechanisms}), report.suspects[0].name) == ({MECHANISM_OF[fault]}, fault)
+
+
+def test_several_faults_are_told_apart(played, checked):
+    faults = ["green-two-each", "feet-return", "short-roll", "bust-scores", "stop-late"]
+    log = played(TWO_SHOTGUNS, "--turns", 4000, "--log", "rolls", *(f"--fault={fault}" for fault in faults))
+    found = checked(log, *BOT, status=1)
+    assert (wrong(found), named(found)) == ({MECHANISM_OF[fault] for fault in faults}, faults)
+    assert [found["mechanisms"][name] for name in ("draws", "reset", "log")] == ["right"] * 3
+
+
+def test_a_fault_too_rare_to_show_is_unseen(played, checked):
+    found = checked(played(TWO_SHOTGUNS, "--turns", 2000, "--log", "rolls", "--fault", "refill-shotguns"), *BOT)
+    assert found["mechanisms"]["refill"] == "unseen"
+    assert "turns would" in found["findings"]["refill"]["text"]
+
+
+def test_a_bot_that_plays_another_rule_is_told_which(played, checked):
+    rule = "stop when shotguns >= 2 or brains >= 5"
+    found = checked(played(rule, "--turns", 1000, "--log", "rolls"), *BOT, status=1)
+    assert (wrong(found), found["findings"]["decisions"]["text"]) == ({"decisions"}, f'it plays "{rule}"')
+
+
+def test_a_missed_rescue(checked):
+    rows = "1,1,santa,B,G,B,G,F\n1,2,G,B,hunk,S,R,S,,,stop,3\n"
+    assert wrong(checked(HEADER + rows, "--rules", "sequel", status=1)) == {"rescue"}
+    assert checked(HEADER + rows.replace("stop,3", "stop,"), "--rules", "sequel")["mechanisms"]["rescue"] == "unseen"
+
+
+def test_an_impossible_roll_does_not_spoil_its_game(checked):
+    rolls = ["G,B,G,B,G,B", "G,B,G,B,G,B", "Y,B,Y,B,Y,B", "Y,B,R,B,R,B", "R,B"]
+    rows = [f"1,ann,1,{n},{roll}" for n, roll in enumerate(rolls, 1)] + [
+        "1,bo,2,1,G,B,R,S,R,S",
+        "2,ann,3,1,G,B,R,S,R,S",
+    ]
+    found = checked("game,player," + HEADER + "\n".join(rows), status=1)
+    assert (wrong(found), named(found)) == ({"refill"}, ["short-roll"])
+
+
+def test_twelve_players(played, checked):
+    assert checked(played(*[TWO_SHOTGUNS] * 12, "--games", 3, "--log", "rolls"), *BOT)["sample"].startswith("3 games")
 
 
 @pytest.mark.parametrize("fault", [None, *GAME_FAULTS])
 def test_faults_in_how_games_end(fault, played, checked):
-    log = played(TWO_SHOTGUNS, "optimal", "--games", 300, "--log", "rolls", *(["--fault", fault] if fault else []))
+    log = played(TWO_SHOTGUNS, "optimal", "--games", 200, "--log", "rolls", *(["--fault", fault] if fault else []))
     found = checked(log, *BOT, "--strategy", "optimal", status=int(bool(fault)))
     expected = [fault.replace("tie-to-first", "shared-ties")] if fault else []  # a roll log names no winner
     assert [suspect["name"] for suspect in found["suspects"][:1]] == expected
@@ -106,7 +131,7 @@ def test_a_loaded_coin(played, checked):
     ]
 
 
-def test_without_gave_up_every_choice_is_followed(played, checked):
+def test_a_log_need_not_say_which_brain_was_given_up(played, checked):
     rows = [line.split(",") for line in played("--rules", "heroes-bus", "--turns", 3000, "--log", "rolls").splitlines()]
     assert sum(bool(row[9]) for row in rows) > 50
     checked("\n".join(",".join(row[:9]) for row in rows), "--rules", "heroes-bus")
@@ -127,67 +152,11 @@ def test_an_impossible_event_has_its_line(rows, line, kind, checked):
     assert (event["line"], event["kind"]) == (line, kind)
 
 
-def test_it_says_when_nothing_fits(zdice_cli, tmp_path):
+def test_a_fault_with_no_name_is_replayed(zdice_cli, tmp_path):
     (tmp_path / "log").write_text(HEADER + "1,1,R,S,R,S,R,S\n1,2,G,B,G,B,G,B")
-    assert "No known fault or rule option fits." in zdice_cli("validate", "log")[1]
-
-
-def test_prose(checked):
-    assert checked(PROSE)["sample"] == "1 game, 2 turns, 3 rolls"
-    assert checked(PROSE.replace("Brains 3", "Brains 4"), status=1)["events"][0]["line"] == 6
-    assert "cut off" in checked(PROSE + "Round 2, Player 1, Roll 1\nGreen Brain, Red Foo")["notes"][0]
-
-
-SAVED = {
-    "semicolons": lambda text: text.replace(",", ";").encode(),
-    "tabs and UTF-16": lambda text: text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-    "BOM and capitals": lambda text: text.upper().encode("utf-8-sig"),
-    "title, blanks and totals": lambda text: (
-        "My run, March\n\n" + text.replace("\n", "\n,,\n", 3) + "Total,123\n"
-    ).encode(),
-    "decimals": lambda text: re.sub(r"\b(\d+)\b", r"\1.0", text).encode(),
-    "no header": lambda text: text.partition("\n")[2].encode(),
-    "columns reversed": lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()).encode(),
-    "quoted and gzipped": lambda text: gzip.compress(re.sub(r"[^,\n]+", r'"\g<0>"', text).encode()),
-}
-
-
-@pytest.mark.parametrize("saved", SAVED)
-@pytest.mark.parametrize("log", [["--log", "rolls"], ["--log", "turns"], []])
-def test_a_file_reads_the_same_however_it_was_saved(saved, log, played, tmp_path):
-    clean = played(TWO_SHOTGUNS, "--turns", 400, *log)
-    (tmp_path / "saved").write_bytes(SAVED[saved](clean))
-    expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "saved"))
-    assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")
-
-
-def test_json_lines(zdice_cli, played, checked):
-    zdice_cli("simulate", "--turns", 300, "--log", "rolls", "--out", "r.jsonl.gz")
-    assert validate("r.jsonl.gz").sample == checked(played("--turns", 300, "--log", "rolls"))["sample"]
-
-
-@pytest.mark.parametrize(
-    "tail", ["2,1,green,bra", "2,1,green,brain,red,feet", "2,1,green,brain,red,feet,red,feet,,,roll,"]
-)
-def test_a_cut_off_last_turn_is_named(tail, checked):
-    found = checked(HEADER + "1,1,G,B,G,B,G,S,,,stop,2\n" + tail)
-    assert (found["sample"], "cut off" in found["notes"][0]) == ("1 turn, 1 roll", True)
-
-
-def test_a_histogram_with_thousands_and_an_open_end(checked):
-    rows = "score;count\n0;35.740\n1;16.300\n2;12.390\n3;12.430\n4+;23.140\n"
-    assert checked(rows, *BOT)["sample"] == "100,000 turns"
-
-
-def test_percentages_need_a_sample_size(refused, tmp_path):
-    (tmp_path / "log").write_text("score,%\n0,35.7\n1,16.3\n2,12.4\n3,12.4\n4+,23.1\n")
-    assert validate("log", TWO_SHOTGUNS, turns=10**8).consistent
-    assert "sample size" in refused("validate", "log", *BOT)
-
-
-def test_columns_can_be_named(checked, refused):
-    checked("who,got\na,1\nb,0\n", *BOT, "--column", "score=got")
-    assert "--column" in refused("validate", "log", *BOT)
+    out = zdice_cli("validate", "log")[1]
+    assert "scores     WRONG   no known fault fits" in out
+    assert "line 3: cup 6 green, 4 yellow; feet none\n      rolls green brain, green brain, green brain\n" in out
 
 
 def test_a_histogram_names_a_fault_that_it_can_see_and_admits_those_it_cannot(played, checked):
@@ -219,23 +188,23 @@ def test_final_scores(checked, played):
     checked(played("card", TWO_SHOTGUNS, "--games", 500), "--strategy", "card", *BOT)
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("", "empty"),
-        ("score\n", "no rows"),
-        ("score\n3\n2.5\n", "line 3"),
-        ("1,2\n2,3\n", "cannot tell"),
-        ("x" * 20_000, "longer than the limit"),
-        (HEADER + "1,1,G,B,G,B,G,bran\n2,1,G,B,G,B,G,B\n", "line 2: unknown face 'bran'"),
-        (HEADER + "1,1,hunk,F,G,B,G,B\n2,1,G,B,G,B,G,B\n", "--rules heroes"),
-        (HEADER + "1,1,G,B,G,B,G,B\n1,3,G,B,G,B,G,B\n", "line 3: roll 3 follows roll 1"),
-    ],
-    ids=lambda value: value[-20:],
-)
-def test_what_cannot_be_read_is_refused(content, cause, refused, tmp_path):
-    (tmp_path / "log").write_text(content)
-    assert cause in refused("validate", "log", *BOT)
+def test_strategies_follow_names_that_change_seats(played, checked):
+    games = [
+        line.split(",") for line in played(TWO_SHOTGUNS, "stop when shotguns >= 1", "--games", 400).splitlines()[1:]
+    ]
+    lines = [f"Game {n} : ann {a} | bo {b}" if int(n) <= 200 else f"Game {n} : bo {b} | ann {a}" for n, a, b in games]
+    assert "change seats" in checked("\n".join(lines), *BOT, "--strategy", "stop when shotguns >= 1")["notes"][0]
+
+
+def test_a_name_stays_harmless_text(zdice_cli, tmp_path):
+    (tmp_path / "log").write_text("name,wins\nA\x1b[2Jnn,50\nBo,50\n")
+    status, out, _ = zdice_cli("validate", "log", *BOT, *BOT, "--plot", "wins.svg")
+    assert (status, "\x1b" in out, "A [2Jnn" in minidom.parse(str(tmp_path / "wins.svg")).toxml()) == (0, False, True)
+
+
+def test_the_plot_does_not_replace_the_log(refused, tmp_path):
+    (tmp_path / "log.svg").write_text("score\n3\n")
+    assert "own input" in refused("validate", "log.svg", *BOT, "--plot", "log.svg")
 
 
 def test_the_call_for_a_users_own_tests():

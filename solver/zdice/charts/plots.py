@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from zdice.charts.canvas import INK, PALE, house_style, save
 from zdice.errors import InputError
+from zdice.phrases import harmless
 from zdice.rules.ruleset import RuleSet
 
 if TYPE_CHECKING:
@@ -28,8 +29,8 @@ def draw_scores(found: "list[Odds]", rules: RuleSet, path: str) -> None:
             axes.bar(0, one.bust, color="white", edgecolor=INK, hatch="////", label="bust")
             step = 1 + last // 22
             ticks = range(0, last + 2, step)
-            axes.set_xticks(ticks, [str(score) + "+" * (score > last) for score in ticks])
-            axes.set_title(f"{textwrap.shorten(one.strategy, 60)}: mean {one.mean:.4f}", loc="left", size=10)
+            axes.set_xticks(ticks, [f"{score}+" if score > last else str(score) for score in ticks])
+            axes.set_title(f"{textwrap.shorten(harmless(one.strategy), 60)}: mean {one.mean:.4f}", loc="left", size=10)
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             axes.set_ylabel("chance")
         panels[-1].set_xlabel("brains banked in a turn")
@@ -53,9 +54,13 @@ def draw_comparisons(report: "Report", rules: RuleSet, path: str) -> None:
             ]
             crowded = len(labels) * max(map(len, labels)) * columns > 80
             axes.set_xticks(
-                at, [label[:28] for label in labels], size=8, rotation=45 * crowded, ha="right" if crowded else "center"
+                at,
+                [harmless(label[:28]) for label in labels],
+                size=8,
+                rotation=45 if crowded else 0,
+                ha="right" if crowded else "center",
             )
-            axes.set_title(title[:45], size=10)
+            axes.set_title(harmless(title[:45]), size=10)
             axes.set_ylabel("count" if len(labels) > 1 else labels[0])
         figure.legend(handles=handles, loc="outside lower center", ncols=2, frameon=False)
         figure.suptitle(textwrap.fill(f"{report.sample} ({rules.name}): {report.verdict}", 70), weight="bold")

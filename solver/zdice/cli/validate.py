@@ -1,16 +1,22 @@
+"""zdice validate"""
+
+import re
 from decimal import Decimal, InvalidOperation
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
 import click
 
 from zdice.cli.common import echo_json, json_option, numbers, rules_options
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
+from zdice.validation import validate as library
+from zdice.validation.read.evidence import Evidence, Notes, Summary, Tournament
+from zdice.validation.read.forms import FORMS
+from zdice.validation.report import Report
 
-if TYPE_CHECKING:
-    from zdice.validation.records import Evidence
-    from zdice.validation.report import Report
-
+_COLOURS = {"CONSISTENT": "green", "INCONSISTENT": "red", "right": "green", "WRONG": "red", "unseen": "yellow"}
+_STATUS = re.compile(r"^(?:IN)?CONSISTENT$|(?<=^  [a-z ]{10} )(?:right|WRONG|unseen)", re.MULTILINE)
 _COUNT = click.IntRange(0, 10**15)
 
 
@@ -19,12 +25,7 @@ _COUNT = click.IntRange(0, 10**15)
 @click.option("--strategy", "strategies", multiple=True, help="What the bot plays; for games, one a player, in order.")
 @click.option("--shuffle-seats", is_flag=True, help="The players were seated at random.")
 @click.option("--alpha", type=float, default=0.001, show_default=True, help="The chance of a false alarm, in all.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["rolls", "prose", "scores", "histogram", "wins", "games"]),
-    help="What FILE is.",
-)
+@click.option("--format", "form", type=click.Choice(list(FORMS)), help="What FILE is.")
 @click.option(
     "--column", "columns", multiple=True, metavar="ROLE=NAME", help="Which column is which, by name or number."
 )
@@ -39,14 +40,11 @@ _COUNT = click.IntRange(0, 10**15)
 def validate(
     rules: RuleSet, file: str | None, strategies: tuple[str, ...], plot: str | None, as_json: bool, **how: Any
 ) -> int:
-    """Check a simulator's output against the rules, and name the fault.
+    """Check a simulator's output against the rules, mechanism by mechanism.
 
     FILE (or - for standard input) is a roll log, turn scores, a histogram, a win table or final scores.
     The exit status is 0 if it is consistent, 1 if not, and 2 if it cannot be read.
     """
-    from zdice.validation import validate as library
-    from zdice.validation.records import Notes
-
     if plot and not plot.lower().endswith((".png", ".svg", ".pdf")):
         raise InputError("--plot takes a file ending in .png, .svg or .pdf")
     summary = how["mean"] is not None or how["busts"] is not None
@@ -57,27 +55,21 @@ def validate(
         notes.read_as = "a summary" if summary else "a win table"
         report = library.judge(_typed(how, summary), notes, rules, list(strategies), how["alpha"], how["shuffle_seats"])
     else:
-        if bad := next((column for column in how["columns"] if "=" not in column), None):
-            raise InputError(f"--column takes ROLE=NAME, such as score=points, not {quoted(bad)}")
+        if bad := [column for column in how["columns"] if not all(map(str.strip, column.partition("=")))]:
+            raise InputError(f"--column takes ROLE=NAME, such as score=points, not {quoted(bad[0])}")
         columns = dict(column.split("=", 1) for column in how["columns"])
         options = {key: how[key] for key in ("alpha", "shuffle_seats", "turns")}
         report = library.validate(file, list(strategies), rules, format=how["form"], columns=columns, **options)
-    if plot:
-        from zdice.charts.plots import draw_comparisons
-
-        draw_comparisons(report, rules, plot)
+    if plot:  # Matplotlib takes a second to load, and 40 MB
+        import_module("zdice.charts.plots").draw_comparisons(report, rules, plot)
     if as_json:
         echo_json(_json(report, rules))
     else:
-        verdict, _, rest = str(report).partition("\n")
-        click.secho(verdict, fg="green" if report.consistent else "red", bold=True)
-        click.echo("".join(c if c.isprintable() or c == "\n" else "?" for c in rest))
+        click.echo(_STATUS.sub(lambda word: click.style(word[0], fg=_COLOURS[word[0]], bold=True), str(report)))
     return 0 if report.consistent else 1
 
 
-def _typed(how: dict[str, Any], summary: bool) -> "Evidence":
-    from zdice.validation.records import Summary, Tournament
-
+def _typed(how: dict[str, Any], summary: bool) -> Evidence:
     if not summary:
         wins, ties = numbers(how["wins"], "--wins") or [], how["ties"] or 0
         if not all(0 <= count <= 10**15 for count in wins):
@@ -98,13 +90,16 @@ def _typed(how: dict[str, Any], summary: bool) -> "Evidence":
     return Summary(how["turns"], float(mean), 10.0 ** min(int(mean.as_tuple().exponent), 0) / 2, how["busts"])
 
 
-def _json(report: "Report", rules: RuleSet) -> dict[str, Any]:
+def _json(report: Report, rules: RuleSet) -> dict[str, Any]:
     return {
         "rules": rules.name,
         "verdict": report.verdict,
+        "mechanisms": report.mechanisms,
+        "findings": {name: finding._asdict() for name, finding in report.findings.items()},
         "alpha": report.alpha,
         "read_as": report.read_as,
         "sample": report.sample,
+        "example": report.example,
         "notes": report.notes,
         "impossible": report.impossible,
         "events": [event._asdict() for event in report.events],

@@ -38,13 +38,14 @@ def read_roll(rules: RuleSet, dice: list[tuple[str, str]], bus: str = "", gave_u
         raise InputError(f"this roll has the bus die, and {rules.name} has no bus; give --rules, such as base-bus")
     if not throw and not bus_face:
         raise InputError("this roll has no dice")
-    loss = None
+    return Roll(tuple(sorted(throw)), bus_face, read_loss(rules, gave_up))
+
+
+def read_loss(rules: RuleSet, gave_up: str) -> Loss | None:
+    """The brain given up to Run Over, if the cell names one."""
+    if gave_up.strip().lower() in BLANK:
+        return None
     if squeezed(gave_up) in ("token", "braintoken"):
-        loss = Loss()
-    elif gave_up.strip().lower() not in BLANK:
-        kind, double = read_die(rules, gave_up)
-        loss = Loss(kind, double or rules.dice[kind].own_brain is Face.DOUBLE_BRAIN)
-    return _one_of_each(tuple(sorted(throw)), bus_face, loss)
-
-
-_one_of_each = lru_cache(maxsize=1 << 16)(Roll)  # so that equal rolls are told apart by identity, which is quicker
+        return Loss()
+    kind, double = read_die(rules, gave_up)
+    return Loss(kind, double or rules.dice[kind].own_brain is Face.DOUBLE_BRAIN)

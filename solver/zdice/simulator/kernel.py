@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from zdice.mdp.compiled import compiled
+from zdice.mdp.compiled import compiled, inlined
 from zdice.rules.ruleset import HAND
 from zdice.simulator import steps
 from zdice.simulator.records import (
@@ -70,7 +70,7 @@ def play(state: State, answers: Answers, random: Any, results: Records, log: Rec
     return FINISHED
 
 
-@compiled
+@inlined
 def _roll(box: Record, turn: Record, job: Record, random: Any, row: Record) -> None:
     job.random = _draw(box, turn, random, job.random)
     side = _throw(box, turn, random, job.random)
@@ -87,7 +87,7 @@ def _roll(box: Record, turn: Record, job: Record, random: Any, row: Record) -> N
         steps.get_run_over(box, turn, NO_LOSS, 0)
 
 
-@compiled
+@inlined
 def _draw(box: Record, turn: Record, random: Any, at: int) -> int:
     """Fill the hand, blind, using the random numbers from `at` on. Returns the place of the first one left."""
     feet = turn.held
@@ -104,7 +104,7 @@ def _draw(box: Record, turn: Record, random: Any, at: int) -> int:
     return at
 
 
-@compiled
+@inlined
 def _throw(box: Record, turn: Record, random: Any, at: int) -> int:
     """Throw the dice in hand. Returns the bus die's side."""
     for die in range(turn.held):
@@ -114,7 +114,7 @@ def _throw(box: Record, turn: Record, random: Any, at: int) -> int:
     return int(random[at + HAND] * box.bus_sides) if turn.bus == RIDING else NONE
 
 
-@compiled
+@inlined
 def _decide(box: Record, turn: Record, answer: tuple[float, float], row: Record) -> None:
     """Give up a brain, if Run Over; otherwise pick an action."""
     if turn.sign == RUN_OVER:
@@ -133,13 +133,13 @@ def _decide(box: Record, turn: Record, answer: tuple[float, float], row: Record)
         turn.action = STOP
 
 
-@compiled
+@inlined
 def _bank(box: Record, turn: Record, result: Record) -> None:
     result.bust = turn.action == BUST
     result.score = 0 if result.bust and not box.bust_scores else steps.brains(box, turn)
 
 
-@compiled
+@inlined
 def _write(turn: Record, side: int, number: int, row: Record) -> None:
     row.turn, row.roll, row.side, row.loss, row.lost_kind = number, turn.rolls + 1, side, NO_LOSS, 0
     for die in range(HAND):
@@ -150,7 +150,7 @@ def _write(turn: Record, side: int, number: int, row: Record) -> None:
 # The strategies' answers
 
 
-@compiled
+@inlined
 def _key(box: Record, turn: Record, job: Record) -> Key:
     """All that an answer may depend on. Each pile is one number, with a byte for each kind of die."""
     feet = singles = doubles = discarded = aside = 0

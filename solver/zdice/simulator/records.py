@@ -72,25 +72,17 @@ TURN = np.dtype(
         ("wanted", "i1"),  # how many dice this roll is to have, besides the bus die
         ("sign", "i1"),  # on the bus die, until it has taken effect
         ("old_shotguns", "i2"),  # from before this roll
+        ("refilled", "?"),  # in this turn
         ("action", "i1"),
         ("late", "?"),  # the bot is making its one roll too many
     ],
     align=True,
 )
 
-# A roll as it fell, and what followed.
-ROLLED = np.dtype(
-    [
-        ("turn", "i4"),
-        ("roll", "i4"),
-        ("dice", "i1", HAND),
-        ("faces", "i1", HAND),
-        ("side", "i1"),  # of the bus die
-        ("loss", "i1"),
-        ("lost_kind", "i1"),
-        ("action", "i1"),
-    ]
-)
+# A roll as it fell: the dice, the bus die's side and the brain lost to Run Over. Then the same, as a row of a log.
+_THROWN = [("dice", "i1", HAND), ("faces", "i1", HAND), ("side", "i1"), ("loss", "i1"), ("lost_kind", "i1")]
+THROWN = np.dtype(_THROWN)
+ROLLED = np.dtype([("turn", "i4"), ("roll", "i4"), *_THROWN, ("action", "i1")])
 
 
 def bus_sides(rules: RuleSet) -> list[BusFace]:

@@ -4,7 +4,7 @@ Nothing here comes from the solver, and nothing is left to chance: `kernel` supp
 the rules, take every fault's switch (`box.feet_return` and the like; see `faults`) to be off.
 """
 
-from zdice.mdp.compiled import compiled
+from zdice.mdp.compiled import inlined
 from zdice.rules.ruleset import HAND
 from zdice.simulator.records import (
     AVAILABLE,
@@ -37,7 +37,7 @@ from zdice.simulator.records import (
 # Moving one die
 
 
-@compiled
+@inlined
 def put_in_cup(box: Record, turn: Record, kind: int) -> None:
     if turn.in_cup[kind] < box.number[kind]:  # a faulty draw may have left it there
         turn.cup[turn.cup_size] = kind
@@ -45,14 +45,14 @@ def put_in_cup(box: Record, turn: Record, kind: int) -> None:
         turn.in_cup[kind] += 1
 
 
-@compiled
+@inlined
 def take_from_cup(turn: Record, place: int) -> None:
     turn.in_cup[turn.cup[place]] -= 1
     turn.cup_size -= 1
     turn.cup[place] = turn.cup[turn.cup_size]
 
 
-@compiled
+@inlined
 def take_kind_from_cup(turn: Record, kind: int) -> None:
     for place in range(turn.cup_size):
         if turn.cup[place] == kind:
@@ -60,21 +60,21 @@ def take_kind_from_cup(turn: Record, kind: int) -> None:
             return
 
 
-@compiled
+@inlined
 def hold(turn: Record, kind: int) -> None:
     turn.hand[turn.held] = kind
     turn.held += 1
     turn.feet[kind] += 1
 
 
-@compiled
+@inlined
 def let_go(turn: Record) -> None:
     for die in range(turn.held):
         turn.feet[turn.hand[die]] = 0
     turn.held = 0
 
 
-@compiled
+@inlined
 def fill_cup(box: Record, turn: Record, copy_feet: bool) -> None:
     """A cup of all the dice but those in hand and the item."""
     turn.cup_size = 0
@@ -88,11 +88,12 @@ def fill_cup(box: Record, turn: Record, copy_feet: bool) -> None:
 # Before the draw
 
 
-@compiled
+@inlined
 def begin_turn(box: Record, turn: Record) -> None:
     """A full cup, and no brains, shotguns or items."""
     turn.tokens = turn.shotguns = turn.rolls = 0
-    turn.item, turn.sign, turn.action, turn.late = NONE, NO_SIGN, ROLL, False
+    turn.item, turn.sign, turn.action = NONE, NO_SIGN, ROLL
+    turn.refilled = turn.late = False
     turn.bus = AVAILABLE if box.bus_sides else NO_BUS
     if not (box.feet_carry or box.feet_copied):
         let_go(turn)
@@ -103,7 +104,7 @@ def begin_turn(box: Record, turn: Record) -> None:
         turn.discarded[kind] = max(box.number[kind] - turn.in_cup[kind] - turn.feet[kind], 0)  # none, in a sound game
 
 
-@compiled
+@inlined
 def get_ready(box: Record, turn: Record, action: int) -> bool:
     """All that happens between picking `roll` or `bus` and drawing. False if the cup cannot supply the draw."""
     stays_on = action == BUS and turn.bus == RIDING
@@ -122,14 +123,14 @@ def get_ready(box: Record, turn: Record, action: int) -> bool:
     return _top_up(box, turn)
 
 
-@compiled
+@inlined
 def _discard_feet(turn: Record) -> None:
     for die in range(turn.held):
         turn.discarded[turn.hand[die]] += 1
     let_go(turn)
 
 
-@compiled
+@inlined
 def _mishandle_feet(box: Record, turn: Record) -> None:
     """Only faults do anything here."""
     if box.feet_return:
@@ -143,7 +144,7 @@ def _mishandle_feet(box: Record, turn: Record) -> None:
         _discard_feet(turn)
 
 
-@compiled
+@inlined
 def _top_up(box: Record, turn: Record) -> bool:
     """Refill the cup, if that is due."""
     short = turn.cup_size < turn.wanted - turn.held
@@ -162,10 +163,10 @@ def _top_up(box: Record, turn: Record) -> bool:
     return bool(turn.cup_size >= turn.wanted - turn.held)
 
 
-@compiled
+@inlined
 def _refill(box: Record, turn: Record) -> None:
     """The brain pile and the discarded dice join the cup, and the brains are kept as tokens."""
-    turn.tokens = brains(box, turn)
+    turn.tokens, turn.refilled = brains(box, turn), True
     for kind in range(box.kinds):
         back = turn.singles[kind] + turn.doubles[kind] + turn.discarded[kind]
         if box.refill_shotguns and (turn.item == NONE or kind != box.item_die):
@@ -180,7 +181,7 @@ def _refill(box: Record, turn: Record) -> None:
 # After the throw
 
 
-@compiled
+@inlined
 def resolve(box: Record, turn: Record, side: int) -> None:
     """Sort the dice in hand by what they show: items first, then the rescue, then the bus die's `side`."""
     turn.rolls += 1
@@ -202,18 +203,18 @@ def resolve(box: Record, turn: Record, side: int) -> None:
         _place(box, turn, turn.hand[die], turn.shown[die], rescue)
 
 
-@compiled
+@inlined
 def _is_hero(box: Record, kind: int) -> bool:
     return bool(box.hero[kind]) and not (box.no_rescue or (box.no_santa_rescue and box.present[kind]))
 
 
-@compiled
+@inlined
 def _can_be_rescued(box: Record, kind: int, face: int) -> bool:
     """Any hero's brain, but not Santa's present."""
     return _is_hero(box, kind) and (face == BRAIN or (face == DOUBLE_BRAIN and not box.present[kind]))
 
 
-@compiled
+@inlined
 def _rescue_from_pile(box: Record, turn: Record) -> None:
     for kind in range(box.kinds):
         if turn.singles[kind] and _can_be_rescued(box, kind, BRAIN):
@@ -224,7 +225,7 @@ def _rescue_from_pile(box: Record, turn: Record) -> None:
             put_in_cup(box, turn, kind)
 
 
-@compiled
+@inlined
 def _feet_as_brain(box: Record, kind: int) -> int:
     """Feet that turn into a brain are worth two on a die whose only brains are doubles (the Hunk), and else one."""
     face = BRAIN
@@ -236,7 +237,7 @@ def _feet_as_brain(box: Record, kind: int) -> int:
     return face
 
 
-@compiled
+@inlined
 def _place(box: Record, turn: Record, kind: int, face: int, rescue: bool) -> None:
     """Put one die where its face sends it."""
     if face == FEET and turn.item == DRINK and box.drink[kind]:
@@ -264,13 +265,13 @@ def _place(box: Record, turn: Record, kind: int, face: int, rescue: bool) -> Non
             turn.shotguns += 2 if face == DOUBLE_SHOTGUN else 1
 
 
-@compiled
+@inlined
 def is_dead(box: Record, turn: Record) -> bool:
     helmet = turn.item == HELMET and not box.no_helmet
     return bool(turn.shotguns >= (box.deadly + 1 if helmet else box.deadly))
 
 
-@compiled
+@inlined
 def brains(box: Record, turn: Record) -> int:
     total: int = turn.tokens
     for kind in range(box.kinds):
@@ -281,7 +282,7 @@ def brains(box: Record, turn: Record) -> int:
 # Run Over
 
 
-@compiled
+@inlined
 def may_give_up(box: Record, turn: Record, loss: int, kind: int) -> bool:
     """A token or a single brain; or, only for a player with neither, a double."""
     if loss == TOKEN:
@@ -293,7 +294,7 @@ def may_give_up(box: Record, turn: Record, loss: int, kind: int) -> bool:
     return brains(box, turn) == 0
 
 
-@compiled
+@inlined
 def first_loss(box: Record, turn: Record) -> tuple[int, int]:
     """A brain that may be given up, for when nobody says which."""
     for loss in (TOKEN, SINGLE, DOUBLE):
@@ -303,7 +304,7 @@ def first_loss(box: Record, turn: Record) -> tuple[int, int]:
     return NO_LOSS, 0
 
 
-@compiled
+@inlined
 def get_run_over(box: Record, turn: Record, loss: int, kind: int) -> None:
     """The bus is gone, and one brain with it. A die goes back into the cup, and a double leaves a token as change."""
     turn.bus, turn.sign = GONE, NO_SIGN

@@ -13,26 +13,38 @@ from zdice.mdp.graph import Array
 from zdice.phrases import plural
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet, digest
-from zdice.simulator.faults import TURN_FAULTS, can_plant
-from zdice.simulator.turns import Simulator, batches
+from zdice.simulator.faults import FAULTS, can_plant
+from zdice.simulator.turns import Simulator
 from zdice.storage.cache import Cached
 from zdice.strategies.base import Strategy
 from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.spread import spread
-from zdice.validation.records import ScoreLog, Scores, Summary
-from zdice.validation.report import Comparison, Report, Suspect, Test, about, binomial_p, needed_z, normal_p
-from zdice.validation.variants import other_options
+from zdice.validation.read.counts import BUST
+from zdice.validation.read.evidence import ScoreLog, Scores, Summary
+from zdice.validation.report import Comparison, Event, Finding, Report, Suspect, Test
+from zdice.validation.stats import about, binomial_p, needed_z, normal_p
 
 THINNEST = 20  # cells are pooled until each expects this many turns
 EXACT_MEAN_UP_TO = 20_000  # turns
-SIMULATED = 300_000  # turns of each fault, at least
+SIMULATED = 200_000  # turns of each fault; a quarter of that with the bus, whose positions are many
+TRIED = (  # the faults that move scores enough to be told by them, and are common
+    *("no-refill", "short-roll", "feet-return", "feet-vanish", "feet-stuck", "fresh-cup", "with-replacement"),
+    *(
+        "red-no-brain",
+        "green-two-each",
+        "no-sixth-side",
+        "biased-draw",
+        "bust-scores",
+        "stop-late",
+        "shotguns-per-roll",
+    ),
+)
 
 
 class Expected(NamedTuple):
     scores: Array
     bust: float
     turns: float = np.inf  # how many were simulated to get it
-    text: str = ""
 
     @property
     def mean(self) -> float:
@@ -44,31 +56,25 @@ class Expected(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def faulty_turns(rules: RuleSet, strategy: Strategy, turns: int) -> dict[str, Expected]:
-    """What the strategy scores under each known fault and each other option. A rule's are kept in the cache."""
-    if isinstance(strategy, Rule):
-        asked = digest((strategy.name, turns, rules.target, sorted(rules.words.items())))
-        key = f"faults-{rules.fingerprint}-{asked}"
-        found = Cached(key, lambda: (_simulated(rules, strategy, turns), {})).facts
-    else:
-        found = _simulated(rules, strategy, turns)
-    return {name: Expected(np.array(scores), bust, turns, text) for name, (scores, bust, text) in found.items()}
+def faulty_turns(rules: RuleSet, strategy: Strategy) -> dict[str, Expected]:
+    """What the strategy scores under each of the faults `TRIED`. A rule's are kept in the cache."""
+    turns = SIMULATED // 4 if rules.bus else SIMULATED
 
+    def simulated() -> dict[str, tuple[list[float], float]]:
+        simulator, found = Simulator(rules, seed=1), {}
+        with task("Trying the known faults", len(TRIED)) as advance:
+            for fault in (fault for fault in TRIED if can_plant(rules, fault)):
+                simulator.plant(fault)
+                played = simulator.play(strategy, turns)
+                found[fault] = (np.bincount(played.scores) / turns).tolist(), float(played.busts.mean())
+                advance(1)
+        return found
 
-def _simulated(rules: RuleSet, strategy: Strategy, turns: int) -> dict[str, tuple[list[float], float, str]]:
-    others = {name: (text, None, other) for name, text, other in other_options(rules, "refill", "leave_bus")}
-    faults = {name: (text, name, rules) for name, text in TURN_FAULTS.items() if can_plant(rules, name)}
-    simulator, found = Simulator(rules, seed=1), {}
-    with task("Trying the known faults", len(faults | others)) as advance:
-        for name, (text, fault, other) in (faults | others).items():
-            simulator.plant(fault, other)
-            counts, busts = np.zeros(1000), 0
-            for batch in batches(simulator, strategy, turns):
-                counts += np.bincount(np.minimum(batch.scores, len(counts) - 1), minlength=len(counts))
-                busts += int(batch.busts.sum())
-            found[name] = (np.trim_zeros(counts, "b") / turns).tolist(), busts / turns, text
-            advance(1)
-    return found
+    key = (
+        f"faults-{rules.fingerprint}-{digest((strategy.name, turns, TRIED, rules.target, sorted(rules.words.items())))}"
+    )
+    found = Cached(key, lambda: (simulated(), {})).facts if isinstance(strategy, Rule) else simulated()
+    return {name: Expected(np.array(scores), bust, turns) for name, (scores, bust) in found.items()}
 
 
 def _cells(expected: Array, turns: int, open_from: int | None) -> list[int]:
@@ -152,72 +158,77 @@ def _turns_to_see(data: Scores | Summary, true: Expected, faulty: Expected, leve
     return min(needs, default=np.inf)
 
 
+class _Part(NamedTuple):
+    """The data that one strategy answers for."""
+
+    name: str | None
+    data: Scores | Summary
+    strategy: Strategy
+    true: Expected
+
+
 def check_scores(report: Report, rules: RuleSet, evidence: ScoreLog | Summary, strategies: list[Strategy]) -> None:
     groups = _groups(evidence, len(strategies))
     turns = sum(data.turns if isinstance(data, Summary) else data.counts.total() for data in groups.values())
     if not turns:
         raise InputError("there are no turns to check")
     if not strategies:
-        raise InputError(
-            'scores can be checked only against a strategy; add --strategy "stop when shotguns >= 2" or the like'
-        )
+        raise InputError('scores can be checked only against a strategy; add --strategy "stop when shotguns >= 2"')
     if any(strategy.uses_scores for strategy in strategies):
-        raise InputError(
-            "a strategy that looks at the scores can be checked from a roll log or from games, not from turn scores"
-        )
-    report.sample = plural(turns, "turn")
-    parts = [(data, one, Expected(*spread(one)[:2])) for data, one in zip(groups.values(), strategies, strict=True)]
-    for name, (data, _, true) in zip(groups, parts, strict=True):
-        report.tests += [test._replace(name=f"{name}: " * bool(name) + test.name) for test in _tests(data, true)[0]]
-        if isinstance(data, Summary):
-            pairs = {"mean": (data.mean, true.mean), "bust rate": (data.busts and data.busts / data.turns, true.bust)}
+        raise InputError("a strategy that looks at the scores can be checked from a roll log or games, not from scores")
+    report.sample, parts = plural(turns, "turn"), []
+    for (name, data), strategy in zip(groups.items(), strategies, strict=True):
+        found = spread(strategy)
+        parts.append(part := _Part(name, data, strategy, Expected(found.scores, found.bust)))
+        report.tests += [t._replace(name=f"{name}: {t.name}") if name else t for t in _tests(data, part.true)[0]]
+        if isinstance(data, Scores):
+            _check_each(report, rules, part, data)
+        else:
+            pairs = {"mean": (data.mean, found.mean), "bust rate": (data.busts and data.busts / turns, found.bust)}
             report.comparisons += [Comparison(k.title(), [k], [a], [b]) for k, (a, b) in pairs.items() if a is not None]
-            continue
-        for score, times in data.counts.items():
-            if times and score != data.open_from and true.scores[score : score + 1].sum() < 1e-15:
-                report.add_event(
-                    "a score that this strategy never makes", data.first_line.get(score), f"a score of {score:,}", times
-                )
-        for line in data.scoring_busts:
-            report.add_event("a bust that scores", line, "a bust has a score above 0")
-        cells = _cells(true.scores, max(data.counts.total(), 2000), data.open_from)
-        labels = [str(a) if b == a + 1 else f"{a}-{b - 1}" for a, b in pairwise(cells)] + [f"{cells[-1]}+"]
-        due = _pooled(true.scores, cells) * data.counts.total()
-        report.comparisons.append(
-            Comparison(f"Turn scores {name or ''}", labels, _pooled(_observed(data), cells).tolist(), due.tolist())
-        )
+    report.find_suspects = lambda: _suspects(report, rules, parts)
+    report.find_blind_spots = lambda: _blind_spots(report, rules, parts, turns) if report.consistent else []
 
-    def faults(strategy: Strategy) -> dict[str, Expected]:
-        return faulty_turns(rules, strategy, min(max(SIMULATED, 2 * turns), 4 * SIMULATED) // (1 + 3 * bool(rules.bus)))
 
-    def diagnose() -> list[Suspect]:
-        ranked, as_is = [], sum(_tests(data, true)[1] for data, _, true in parts)
-        for name, expected in faults(strategies[0]).items():
-            results = [_tests(data, faults(strategy)[name]) for data, strategy, _ in parts]
-            fits, misfit = (
-                all(test.p >= report.level for tests, _ in results for test in tests),
-                sum(m for _, m in results),
-            )
-            if "a bust that scores" in report.impossible:
-                fits &= name == "bust-scores"
-            if misfit < as_is - 6 and (fits or misfit < as_is / 3):
-                ranked.append((not fits, misfit, Suspect(name, expected.text, fits)))
-        return [suspect for *_, suspect in sorted(ranked)]
+def _check_each(report: Report, rules: RuleSet, part: _Part, data: Scores) -> None:
+    true, turns, name = part.true.scores, data.counts.total(), part.name or ""
+    high = sum(times for score, times in data.counts.items() if score >= rules.target)
+    if turns > 3 and high > 0.4 * turns and true[rules.target :].sum() < 0.1:  # each game has a winner, at the target
+        raise InputError("these look like whole games' totals; give each turn's score, or each game's on one line")
+    for score, times in data.counts.items():
+        if times and score != data.open_from and true[score : score + 1].sum() < 1e-15:
+            event = Event("a score that this strategy never makes", data.first_line.get(score), f"a score of {score:,}")
+            report.add_event(event, times)
+    if data.scoring_busts:
+        report.add_event(Event("a bust that scores", data.first_line[BUST], "a bust scores"), data.scoring_busts)
+        report.findings["scores"] = Finding("wrong", FAULTS["bust-scores"])
+    cells = _cells(true, max(turns, 2000), data.open_from)
+    labels = [str(a) if b == a + 1 else f"{a}-{b - 1}" for a, b in pairwise(cells)] + [f"{cells[-1]}+"]
+    observed, due = _pooled(_observed(data), cells), _pooled(true, cells) * turns
+    report.comparisons.append(Comparison(f"Turn scores {name}", labels, observed.tolist(), due.tolist()))
 
-    def blind_spots() -> list[str]:
-        spots, hidden = [], []
-        for name in TURN_FAULTS:
-            if name in faults(strategies[0]):
-                needed = min(_turns_to_see(data, true, faults(one)[name], report.level) for data, one, true in parts)
-                if needed == np.inf:
-                    hidden.append(TURN_FAULTS[name])
-                elif needed > turns / len(parts):
-                    spots.append((needed, f"{TURN_FAULTS[name]}: {about(needed)} turns would"))
-        return [text for _, text in sorted(spots)] + [
-            f"{text}: it barely moves these figures; a roll log would" for text in hidden
-        ]
 
-    report._diagnose, report._blind_spots = diagnose, blind_spots
+def _suspects(report: Report, rules: RuleSet, parts: list[_Part]) -> list[Suspect]:
+    """The faults under which every test passes."""
+    ranked = []
+    for name in faulty_turns(rules, parts[0].strategy):
+        results = [_tests(part.data, faulty_turns(rules, part.strategy)[name]) for part in parts]
+        fits = all(test.p >= report.level for tests, _ in results for test in tests)
+        if fits and (name == "bust-scores" or "a bust that scores" not in report.impossible):
+            ranked.append((sum(misfit for _, misfit in results), Suspect(name, FAULTS[name])))
+    return [suspect for _, suspect in sorted(ranked)]
+
+
+def _blind_spots(report: Report, rules: RuleSet, parts: list[_Part], turns: int) -> list[str]:
+    needs = {
+        name: min(_turns_to_see(p.data, p.true, faulty_turns(rules, p.strategy)[name], report.level) for p in parts)
+        for name in faulty_turns(rules, parts[0].strategy)
+    }
+    return [
+        f"{FAULTS[name]}: " + (f"{about(needed)} turns would" if needed < np.inf else "only a roll log would")
+        for name, needed in sorted(needs.items(), key=lambda pair: pair[1])
+        if needed > turns / len(parts)
+    ] + ["the rarer faults of refills and expansions: only a roll log would"]
 
 
 def _groups(evidence: ScoreLog | Summary, strategies: int) -> dict[str | None, Scores | Summary]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from zdice.errors import InputError, unknown
@@ -10,10 +9,10 @@ from zdice.game.spelling import Spelling, read_strategies
 from zdice.reading.lines import read_lines
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
-from zdice.validation import reader
-from zdice.validation.records import Evidence, FinalScores, Notes, RollLog, Tournament
-from zdice.validation.report import Report
-from zdice.validation.rolls import RollCheck
+from zdice.validation.read.evidence import Evidence, FinalScores, Notes, RollLog, Tournament
+from zdice.validation.read.forms import FORMS, LONGEST_DOCUMENT, Reader
+from zdice.validation.report import MOST_NOTES, Report
+from zdice.validation.rolls.check import check_rolls
 from zdice.validation.scores import check_scores
 from zdice.validation.wins import check_finals, check_wins
 
@@ -36,15 +35,23 @@ def validate(
     """Check a file, or an iterable of turn scores or of rolls.
 
     A roll is a mapping with the columns of a roll log, or a sequence of them in order, from `turn` on.
+
+    >>> report = validate([(1, 1, "red", "feet", "green", "brain", "green", "brain"), (1, 2, *["green", "brain"] * 3)])
+    >>> report.verdict, report.mechanisms["feet"]
+    ('inconsistent', 'wrong')
     """
     rules, notes = load_rules(rules), Notes()
-    if format not in (None, *reader.FORMS):
-        raise unknown("format", format, reader.FORMS)
-    if isinstance(data, str | os.PathLike):
-        evidence = reader.read(rules, read_lines(data), notes, format, columns or {}, turns)
-    else:
-        evidence = reader.from_objects(rules, enumerate(map(_named, data), 1), notes, format, columns, turns)
-    return judge(evidence, notes, rules, strategy, alpha, shuffle_seats)
+    if format not in (None, *FORMS):
+        raise unknown("format", format, FORMS)
+    reader = Reader(rules, notes, format, columns or {}, turns)
+    try:
+        if isinstance(data, str | os.PathLike):
+            evidence = reader.from_lines(read_lines(data, longest=LONGEST_DOCUMENT))
+        else:
+            evidence = reader.from_objects(enumerate(map(_named, data), 1), "from Python")
+        return judge(evidence, notes, rules, strategy, alpha, shuffle_seats)
+    except RecursionError:
+        raise InputError("its records are nested too deeply") from None
 
 
 def _named(row: Any) -> Mapping[str, Any]:
@@ -71,14 +78,18 @@ def judge(
     )
     report = Report(alpha, notes.read_as)
     if isinstance(evidence, RollLog):
-        RollCheck(report, rules, strategies, shuffle).run(evidence.turns)
+        check_rolls(report, rules, evidence.turns, strategies, notes)
     elif isinstance(evidence, FinalScores):
         check_finals(report, rules, evidence, strategies, shuffle)
     elif isinstance(evidence, Tournament):
         check_wins(report, rules, evidence, strategies, shuffle)
     else:
         check_scores(report, rules, evidence, strategies)
-    report.notes = list(chain(notes.all(), report.notes))
+    if notes.doubt and not report.consistent:
+        raise InputError(f"this log does not follow the rules as it was read, but {notes.doubt}")
+    report.notes = notes.all() + report.notes
+    if len(report.notes) > MOST_NOTES:
+        report.notes[MOST_NOTES - 1 :] = [f"there are {len(report.notes) - MOST_NOTES + 1} more notes like these"]
     return report
 
 
@@ -89,7 +100,10 @@ def assert_consistent(
     *,
     alpha: float = 0.001,
 ) -> None:
-    """For your own tests: raise AssertionError, with the whole report, unless `validate` finds the data consistent."""
+    """For your own tests: raise AssertionError, with the whole report, unless `validate` finds the data consistent.
+
+    >>> assert_consistent([2, 0, 0, 4, 5, 1, 3, 0], "stop when shotguns >= 2")
+    """
     __tracebackhide__ = True
     if not (report := validate(data, strategy, rules, alpha=alpha)).consistent:
         raise AssertionError(str(report))

@@ -3,24 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from math import inf, log
 
 from zdice.advice.match import match
 from zdice.errors import InputError
 from zdice.game import independent
+from zdice.game.independent import Endings
 from zdice.game.spelling import read_strategy
-from zdice.mdp.graph import Array
 from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.standing import MOST_PLAYERS, check_players
-from zdice.simulator.faults import GAME_FAULTS, TURN_FAULTS
+from zdice.rules.standing import check_players
+from zdice.simulator.faults import FAULTS
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
-from zdice.validation.endings import listed, other_games
-from zdice.validation.records import FinalScores, Tournament
-from zdice.validation.report import Comparison, Report, Suspect, Test, about, binomial_p, needed_z
+from zdice.validation.read.evidence import FinalScores, Tournament, at_line
+from zdice.validation.report import Comparison, Event, Finding, Report, Suspect, Test
+from zdice.validation.rolls.ending import listed, other_games
 from zdice.validation.scores import faulty_turns
+from zdice.validation.stats import binomial_p
+
+FEW_PLAYERS = 4  # with more, it would take too long to try other rules and faults
+SIMULATED = 5000  # games, where the chances to win cannot be worked out
 
 
 def _why_not(rules: RuleSet, scores: Sequence[int]) -> str | None:
@@ -35,57 +38,30 @@ def _why_not(rules: RuleSet, scores: Sequence[int]) -> str | None:
 def check_finals(
     report: Report, rules: RuleSet, finals: FinalScores, strategies: list[Strategy], shuffle: bool
 ) -> None:
-    names: list[str] = []
-    shapes, winners = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
+    """Strategies go with the names of the first game wherever those sit, and with seats if the names change."""
+    names, moved = list[str](), False
+    shapes, winners = set[tuple[int, int]](), Counter[tuple[int, ...]]()
     for line, game in finals.games:
-        scores = list(game.values())
+        scores, names = list(game.values()), names or list(game)
         check_players(len(scores))
-        names = names or list(game)
-        if strategies and (len(scores) != len(names) or (shuffle and game.keys() != set(names))):
-            raise InputError(f"line {line}: the players differ from those of the first game")
+        same = game.keys() == set(names)
+        if strategies and (len(scores) != len(names) or (shuffle and not same)):
+            raise at_line(line, "the players differ from those of the first game")
         if why := _why_not(rules, scores):
-            report.add_event(why, line, f"{why}: {listed(scores)}")
-        top, second = sorted(scores)[:-3:-1]  # all that matters of a game, in few enough forms to count
-        shapes[min(top, rules.target + 2), min(second, rules.target + 1 + (second == top))] += 1
-        seats = [names.index(name) for name in game] if shuffle and strategies else range(len(scores))
-        winners[tuple(sorted(seat for seat, score in zip(seats, scores, strict=True) if score == top))] += 1
-    if not winners:
+            report.add_event(Event(why, line, f"{why}: {listed(scores)}"))
+        *_, second, top = sorted(scores)
+        top_kept = min(top, rules.target + 2)  # all that matters of a game, in few enough forms to keep
+        shapes.add((top_kept, top_kept if second == top else min(second, top_kept - 1)))
+        players = [names.index(name) for name in game] if same else list(range(len(scores)))
+        moved = moved or players != sorted(players)
+        winners[tuple(sorted(player for player, score in zip(players, scores, strict=True) if score == top))] += 1
+    if moved and strategies and not shuffle:
+        report.notes.append("the names change seats, so the strategies go with the names, in the first game's order")
+    wins = [winners[player,] for player in range(len(names))]
+    if not names:
         raise InputError("there are no games in this file")
-    wins = [winners[seat,] for seat in range(len(names))]
-    table = Tournament(
-        names if shuffle else [f"seat {n + 1}" for n in range(len(names))],
-        wins,
-        winners.total() - sum(wins),
-        winners.total(),
-    )
-    check_wins(
-        report, rules, table, strategies, shuffle, lambda other: not any(_why_not(other, shape) for shape in shapes)
-    )
-
-
-def _tests(table: Tournament, endings: independent.Endings) -> tuple[list[Test], list[float], float]:
-    """The tests of a win table, the counts expected, and its log-likelihood."""
-    chances = [endings.get((seat,), 0.0) for seat in range(len(table.wins))]
-    chances.append(sum(chance for winners, chance in endings.items() if len(winners) > 1))
-    counts = [*table.wins, table.games - sum(table.wins)]
-    names = [*(f"wins: {name}" for name in table.names), "shared wins"]
-    tests = [
-        Test(
-            name,
-            binomial_p(count, table.games, min(chance, 1.0)),
-            f"{count:,} in {table.games:,} games, expected {chance * table.games:,.1f}",
-        )
-        for name, count, chance in zip(names, counts, chances, strict=True)
-        if name != "shared wins" or (chance and table.ties is not None)
-    ]
-    likelihood = sum(
-        count * log(chance) if chance else -inf for count, chance in zip(counts, chances, strict=True) if count
-    )
-    return (
-        tests[: 1 if len(tests) == 2 and not chances[-1] else None],
-        [chance * table.games for chance in chances],
-        likelihood,
-    )
+    table = Tournament(names, wins, winners.total() - sum(wins), winners.total())
+    check_wins(report, rules, table, strategies, shuffle or moved, lambda to: not any(_why_not(to, s) for s in shapes))
 
 
 def check_wins(
@@ -97,108 +73,100 @@ def check_wins(
     allows: Callable[[RuleSet], bool] | None = None,
 ) -> None:
     """`allows`, if there are final scores, says whether they could come from a rule set."""
-    check_players(len(table.wins))
+    players, shared = len(table.wins), table.games - sum(table.wins)
+    check_players(players)
     if not table.games:
         raise InputError("there are no games to check")
-    if strategies and len(strategies) != len(table.wins):
-        raise InputError(
-            f"there are {len(table.wins)} players, so give {len(table.wins)} strategies, in order, or none"
-        )
-    report.sample, shared = f"{plural(table.games, 'game')} of {len(table.wins)} players", table.games - sum(table.wins)
-
-    def possible(other: RuleSet) -> bool:
-        return (
-            allows(other) if allows else not shared or (other.tiebreak != "until-decided" and other.ending != "instant")
-        )
-
+    if strategies and len(strategies) != players:
+        raise InputError(f"there are {players} players, so give {players} strategies, in order, or none")
+    report.sample = f"{plural(table.games, 'game')} of {players} players"
+    possible = allows or (lambda other: not shared or (other.tiebreak != "until-decided" and other.ending != "instant"))
     if not allows and not possible(rules):
-        report.add_event(
-            "a shared win", None, f"{plural(shared, 'game')} ended in a tie, and these rules break every tie", shared
-        )
-    blind = not any(strategy.uses_scores for strategy in strategies)
-
-    @cache
-    def turns() -> list[Array]:
-        """With no strategies given, a sound one stands in, only to rank the suspects."""
-        return [spread(one).scores for one in strategies] or [spread(read_strategy(rules, "optimal")).scores] * len(
-            table.wins
-        )
-
-    def endings(other: RuleSet, shuffled: bool = shuffle) -> independent.Endings:
-        return (
-            independent.endings(other, turns(), shuffled)
-            if blind
-            else match(strategies, other, shuffle_seats=shuffled).endings
-        )
-
+        text = f"{plural(shared, 'game')} ended in a tie, and these rules break every tie"
+        report.add_event(Event("a shared win", None, text), shared)
+    if report.impossible:
+        report.findings["ending"] = Finding("wrong", report.events[0].kind)
     if strategies:
-        found = match(strategies, rules, shuffle_seats=shuffle, games=max(4 * table.games, 5000))
+        found = match(strategies, rules, shuffle_seats=shuffle, games=SIMULATED)
         if found.games:  # the expected chances are a sample too: test as if the table were smaller by their noise
-            shrink = found.games / (found.games + table.games)
             report.notes.append(f"the chances to win are simulated, over {found.games:,} games")
-            table = Tournament(
-                table.names,
-                [round(n * shrink) for n in table.wins],
-                None,
-                sum(round(n * shrink) for n in (*table.wins, shared)),
-            )
+            *wins, ties = (round(n * found.games / (found.games + table.games)) for n in (*table.wins, shared))
+            table = Tournament(table.names, wins, None, sum(wins) + ties)
         report.tests, expected, _ = _tests(table, found.endings)
         observed = [*map(float, table.wins), table.games - sum(table.wins)]
         report.comparisons.append(Comparison("Games won", [*table.names, "shared"], observed, expected))
+    report.find_suspects = lambda: _suspects(report, rules, table, strategies, shuffle, possible)
+    spots = ["most faults in dice, draws and refills, or in who plays last: a roll log would"]
+    spots += [] if strategies else ["any fault in who wins how often: give a --strategy for each player"]
+    report.find_blind_spots = lambda: spots if report.consistent else []
 
-    def rivals() -> Iterator[tuple[str, str, independent.Endings, float]]:
-        """Each with a penalty in log-likelihood for how much it changes."""
-        for name, text, other in other_games(rules):
-            if possible(other) and (blind or (len(strategies) == 2 and "," not in name)):
-                yield name, text, endings(other), 5.0 * name.count(",")
-        if not strategies or not possible(rules):
-            return
-        text = (
-            "seats in the order given: leave out --shuffle-seats" if shuffle else "shuffled seats: pass --shuffle-seats"
-        )
-        if blind or len(strategies) == 2:
-            yield "seating", text, endings(rules, not shuffle), 0.0
-        if blind and not shuffle:
-            first: independent.Endings = defaultdict(float)
-            for winners, chance in endings(replace(rules, tiebreak="shared")).items():
-                first[winners[:1]] += chance
-            yield "tie-to-first", GAME_FAULTS["tie-to-first"], first, 0.0
-        if blind and len(strategies) <= MOST_PLAYERS // 2:
-            faulty = [faulty_turns(rules, one, 200_000) for one in strategies]
-            for name in faulty[0].keys() & TURN_FAULTS.keys():
-                scores = [one[name].scores for one in faulty]
-                if all(chances[1:].any() for chances in scores):
-                    yield name, TURN_FAULTS[name], independent.endings(rules, scores, shuffle), 1.0
 
-    def diagnose() -> list[Suspect]:
+def _tests(table: Tournament, endings: Endings) -> tuple[list[Test], list[float], float]:
+    """The tests of a win table, the counts expected, and its log-likelihood."""
+    chances = [endings.get((seat,), 0.0) for seat in range(len(table.wins))]
+    chances.append(sum(chance for winners, chance in endings.items() if len(winners) > 1))
+    counts, games = [*table.wins, table.games - sum(table.wins)], table.games
+    names = [f"wins: {name}" for name in table.names]
+    if chances[-1] and table.ties is not None:
+        names.append("shared wins")
+    elif len(names) == 2 and not chances[-1]:
+        names.pop()  # the second player's wins say no more than the first's
+    tests = [
+        Test(name, binomial_p(n, games, min(p, 1.0)), f"{n:,} in {games:,} games, expected {p * games:,.1f}")
+        for name, n, p in zip(names, counts, chances, strict=False)
+    ]
+    likelihood = sum(n * log(p) if p > 0 else -inf for n, p in zip(counts, chances, strict=True) if n)
+    return tests, [p * games for p in chances], likelihood
+
+
+def _suspects(
+    report: Report,
+    rules: RuleSet,
+    table: Tournament,
+    strategies: list[Strategy],
+    shuffle: bool,
+    possible: Callable[[RuleSet], bool],
+) -> list[Suspect]:
+    others = [(suspect, other) for suspect, other in other_games(rules) if possible(other)]
+    if len(table.wins) > FEW_PLAYERS or any(strategy.uses_scores for strategy in strategies):
+        # Their chances would take minutes, so only what is impossible can be explained.
+        ranked = [(0.0, suspect) for suspect, _ in others if not possible(rules)]
+    else:
         ranked = []
-        for name, text, chances, penalty in rivals():
-            tests, _, likelihood = _tests(table, chances)
+        for suspect, chances in _rivals(rules, len(table.wins), strategies, shuffle, others, possible(rules)):
+            tests, expected, likelihood = _tests(table, chances)
             if not strategies:  # only the share of ties says anything
-                tie = sum(p for winners, p in chances.items() if len(winners) > 1)
-                likelihood = shared * log(tie or 1e-300) + sum(table.wins) * log(1 - tie)
-            if not strategies or all(test.p >= report.level for test in tests):
-                ranked.append((penalty - likelihood, Suspect(name, text)))
-        ranked.sort()
-        singles = [suspect for _, suspect in ranked if "," not in suspect.name]
-        return singles or [suspect for _, suspect in ranked]
+                ranked.append((abs(expected[-1] - table.games + sum(table.wins)), suspect))
+            elif all(test.p >= report.level for test in tests):
+                ranked.append((-likelihood, suspect))
+    fitting = [suspect for _, suspect in sorted(ranked)]
+    return [suspect for suspect in fitting if "," not in suspect.name] or fitting
 
-    def blind_spots() -> list[str]:
-        spots = ["most faults in dice, draws and refills: a roll log shows those"]
-        if not strategies:
-            return [*spots, "any fault in who wins how often: give a --strategy for each player"]
-        for name, text, other in other_games(rules) if blind else ():
-            if name in GAME_FAULTS:
-                gaps = zip(_tests(table, endings(other))[1], report.comparisons[0].expected, strict=True)
-                distance = (
-                    max((a - b) ** 2 / max(b * (1 - b / table.games), a / 4, 1e-9) for a, b in gaps) / table.games
-                )
-                if (needed := needed_z(report.level) ** 2 / max(distance, 1e-12)) > table.games:
-                    spots.append(
-                        f"{text.split(', or ')[0]}: {about(needed)} games would"
-                        if needed < 1e9
-                        else f"{GAME_FAULTS[name]}: a roll log with game and player columns would"
-                    )
-        return spots
 
-    report._diagnose, report._blind_spots = diagnose, blind_spots
+def _rivals(
+    rules: RuleSet,
+    players: int,
+    strategies: list[Strategy],
+    shuffle: bool,
+    others: list[tuple[Suspect, RuleSet]],
+    lawful: bool,
+) -> Iterator[tuple[Suspect, Endings]]:
+    """With no strategies given, a sound one stands in, only to rank the suspects."""
+    scores = {one: spread(one).scores for one in strategies or [read_strategy(rules, "optimal")]}
+    turns = [scores[one] for one in strategies] or [*scores.values()] * players
+    yield from ((suspect, independent.endings(other, turns, shuffle)) for suspect, other in others)
+    if not (strategies and lawful):
+        return
+    seating = (
+        "seats in the order given: leave out --shuffle-seats" if shuffle else "shuffled seats: pass --shuffle-seats"
+    )
+    yield Suspect("seating", seating), independent.endings(rules, turns, not shuffle)
+    if not shuffle:
+        first: Endings = defaultdict(float)
+        for winners, chance in independent.endings(replace(rules, tiebreak="shared"), turns, False).items():
+            first[winners[:1]] += chance
+        yield Suspect("tie-to-first", FAULTS["tie-to-first"]), first
+    for name in faulty_turns(rules, strategies[0]) if len(scores) <= 2 else ():
+        faulty = [faulty_turns(rules, one)[name].scores for one in strategies]
+        if all(chances[1:].any() for chances in faulty):
+            yield Suspect(name, FAULTS[name]), independent.endings(rules, faulty, shuffle)

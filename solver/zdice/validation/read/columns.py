@@ -1,0 +1,153 @@
+"""Which column is which, from the header or from what it holds; and which rows are no data."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import chain, pairwise
+
+from zdice.errors import InputError, quoted, unknown
+from zdice.reading.spreadsheet import heading, is_comment, whole_number
+from zdice.rules.dice import FACE_WORDS, squeezed
+from zdice.rules.ruleset import RuleSet
+from zdice.validation.read.evidence import Notes
+
+_NAMES = {
+    "turn": "turn turnid turnno turnnumber turnnum trial sample id index",
+    "roll": "roll rollid rollno rollnumber rollnum rollindex throw",
+    "game": "game gameid gameno gamenumber gamenum match",
+    "player": "player playerid playername seat bot zombie name strategy",
+    "round": "round rounds",
+    "bus": "bus busface busdie",
+    "gave_up": "gaveup giveup givenup",
+    "action": "action decision choice",
+    "score": "score scores turnscore brains points banked brainsbanked result",
+    "bust": "bust busted busts died dead death shotgunned isbust",
+    "count": "count counts n frequency freq turns occurrences times observed",
+    "share": "percent percentage pct share probability prob proportion fraction p",
+    "wins": "wins won win victories gameswon numwins wincount totalwins",
+    "ties": "ties tied tie draws gamestied",
+    "players": "players",
+    "rules": "rules",
+}
+for _n in "123":
+    _NAMES[f"die{_n}"] = (
+        " ".join(word + _n for word in ("die", "dice", "d", "color", "colour", "c")) + f" die{_n}color die{_n}colour"
+    )
+    _NAMES[f"face{_n}"] = (
+        " ".join(word + _n for word in ("face", "f", "icon", "side", "result", "symbol")) + f" die{_n}face"
+    )
+ROLES = {word: role for role, words in _NAMES.items() for word in words.split()}
+
+PAIRS = [(f"die{n}", f"face{n}") for n in "123"]
+TOTALS = re.compile(r"(grand|sub)?(totals?|sum|mean|average|avg|all|overall|count|summe|gesamt)\d*")
+
+LIKELY_SCORE = 50  # a number above this is hardly a turn's score, and a longer table hardly a histogram
+
+Columns = dict[str, int]
+
+
+def from_header(cells: list[str], mapping: Mapping[str, str]) -> Columns:
+    """The roles that this row names; the first word listed for a role wins over a later one."""
+    words, columns = [heading(cell) for cell in cells], {}
+    for word, role in ROLES.items():
+        if word in words and role not in columns:
+            if words.count(word) > 1:
+                raise InputError(f"two columns are called {quoted(cells[words.index(word)])}; rename one")
+            columns[role] = words.index(word)
+    percent = [place for place, cell in enumerate(cells) if "%" in cell and not re.search(r"\d", cell)]
+    if percent and columns.get("count") in (None, percent[0]):
+        columns = {role: place for role, place in columns.items() if place != percent[0]} | {"share": percent[0]}
+    for role, name in mapping.items():
+        if not name.isdecimal():
+            if heading(name) not in words:
+                return {}
+            place = words.index(heading(name))
+            columns = {other: at for other, at in columns.items() if at != place} | {role: place}
+    return columns
+
+
+def numbered(mapping: Mapping[str, str]) -> Columns:
+    for role, name in mapping.items():
+        if role not in _NAMES:
+            raise unknown("column role", role, _NAMES)
+        if not name.strip():
+            raise InputError(f"--column {role}= needs the column's name or number")
+    return {role: max(int(name[:6]) - 1, 0) for role, name in mapping.items() if name.isdecimal()}
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"['+-]?[\d.,' \u00a0\u202f]*\d(?:[eE][+-]?\d+)?\s*[%+]?", cell))
+
+
+def label_of(text: str) -> str:
+    """`3`, `3.0` and ` 3` name the same turn."""
+    return re.sub(r"[.,]00?$", "", text.strip())
+
+
+def is_aside(number: int, cells: list[str], header: list[str], notes: Notes) -> bool:
+    """Whether a row that could not be read is no data at all. If so, it is noted."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if not filled:
+        return True
+    if is_comment(filled[0]) and not filled[0][1:].isdecimal():
+        notes.skip("a comment", number)
+    elif list(map(heading, filled)) == [heading(cell) for cell in header if cell]:
+        notes.skip("a repeated header", number)
+    elif TOTALS.fullmatch(heading(filled[0].split()[0])):
+        notes.skip("a row of totals", number)
+    elif not re.search(r"[^\s|:=+-]", "".join(filled)):
+        notes.skip("a ruled line", number)
+    elif len(filled) == 1 and len(re.findall(r"[^\W\d]{2,}", filled[0])) > 1:
+        notes.skip("a line of text", number)
+    else:
+        return False
+    return True
+
+
+def of_rolls(rules: RuleSet, first: list[str]) -> Columns:
+    """For a table with no header: the columns of a roll log, if its first row has them in their usual order."""
+    pairs = (at for at, (die, face) in enumerate(pairwise(first)) if _is_pair(rules, die, face))
+    before = {2: ("turn", "roll"), 4: ("game", "player", "turn", "roll")}.get(at := next(pairs, 0))
+    roles = [*(before or ()), *chain(*PAIRS), "bus", "gave_up", "action", "score"]
+    usual = len(first) in (at + 2 * len(PAIRS), len(roles)) or (rules.bus and len(first) <= len(roles))
+    if not (before and usual and is_number(first[at - 1]) and is_number(first[at - 2])):
+        return {}
+    return {role: place for place, role in enumerate(roles[: len(first)])}
+
+
+def _is_pair(rules: RuleSet, die: str, face: str) -> bool:
+    return squeezed(die) in rules.words and squeezed(face) in FACE_WORDS
+
+
+def of_counts(rows: list[list[str]], form: str | None) -> Columns:
+    """For a table with no header: the columns of scores, a histogram or wins. `rows` are its first."""
+    first = rows[0]
+    if is_number(first[0]):
+        with suppress(InputError, IndexError):
+            if found := _of_numbers([row for row in rows if is_number(row[0])], form):
+                return {role: place for place, role in enumerate(found)}
+    elif len(first) in (2, 3) and all(map(is_number, first[1:])):
+        return dict(zip(("player", "wins", "ties"), range(len(first)), strict=False))
+    raise InputError(
+        f"cannot tell what the columns of {quoted(','.join(first))} are; "
+        "add a header, or give --format or --column score=2"
+    )
+
+
+def _of_numbers(rows: list[list[str]], form: str | None) -> tuple[str, ...]:
+    width = max(max(n for n, cell in enumerate(row, 1) if cell) for row in rows)
+    if width == 1:
+        return ("score",)
+    firsts, lasts = [whole_number(row[0].rstrip("+"), "") for row in rows], [row[width - 1].lower() for row in rows]
+    flags = set(lasts) <= {"0", "1", "true", "false", "yes", "no"}
+    counting, distinct = firsts == list(range(firsts[0], firsts[0] + len(rows))), len(set(firsts)) == len(firsts)
+    if width > 2:
+        return ("turn", "score", "bust") if width == 3 and counting and flags else ()
+    if flags and not distinct and form != "histogram":
+        return "score", "bust"
+    if not flags and all(re.fullmatch(r".*%|[01]|0[.,]\d+|\d\.\d+e-\d+", last) for last in lasts):
+        return "score", "share"
+    many = max(whole_number(last, "", grouped=True) for last in lasts) > LIKELY_SCORE
+    if form == "histogram" or (form != "scores" and distinct and many and max(firsts) < 2 * LIKELY_SCORE):
+        return "score", "count"
+    return ("turn", "score") if counting and (form == "scores" or len(rows) > LIKELY_SCORE) else ()

@@ -1,0 +1,1 @@
+"""Judging a roll log, one mechanism at a time. Begin with `check`."""

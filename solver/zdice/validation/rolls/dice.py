@@ -1,0 +1,177 @@
+"""The mechanisms that move dice and count brains: draws, feet, refill, reset, rescue, item, bus and scores.
+
+One fault upsets what the others have to work with. So each is judged on a replay in which the known faults that fit the
+*other* mechanisms are switched on. Those are found from the log's first batch.
+"""
+
+from math import exp, inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from zdice.rules.ruleset import RuleSet
+from zdice.simulator.faults import FAULTS
+from zdice.simulator.records import Records
+from zdice.simulator.replay import LOW_CUP, PENALTY
+from zdice.validation.report import Suspect, Test
+from zdice.validation.rolls.breaches import OF_THE_CUP, Breach, Breaches, story
+from zdice.validation.rolls.draws import Draws
+from zdice.validation.rolls.engines import CLEARLY, PATIENCE, Change, Engine, known_changes, likeliest
+from zdice.validation.rolls.logs import Logging
+
+SHARE = 0.5  # of alpha, for the likelihood ratios against all the known faults
+RULED_OUT = log(100)  # a fault is ruled out once the log is a hundred times likelier without it
+NO_BUSTS = "only a gross fault would show until the busts are logged"
+
+# While one of these has a fault with no name, the cup cannot be followed, and those on the right cannot be judged.
+_UPSETS = {"reset": ("draws", "refill"), "feet": ("draws", "refill"), "draws": ("refill",)}
+
+
+class Case(NamedTuple):
+    """All the evidence on one mechanism."""
+
+    breaches: list[Breach]
+    tests: list[Test]
+    suspects: list[Suspect]
+    unseen: str = ""  # if nothing is wrong: why that does not show it to be right
+    story: tuple[str, ...] = ()  # for a fault that shows only in the odds: the turn that points to it most
+
+
+class _Replay:
+    """A log under one engine."""
+
+    def __init__(self, engine: Engine, logging: Logging) -> None:
+        self.engine, self.breaches, self.draws = engine, Breaches(engine.rules), Draws(engine, logging)
+
+    def see(self, rolls: Records, excused: Records | None = None) -> Records:
+        trace = self.engine.trace(rolls)
+        self.breaches.see(rolls, trace, excused)
+        self.draws.see(trace)
+        return trace
+
+
+class Dice:
+    def __init__(self, rules: RuleSet, head: Records, alpha: float, logging: Logging) -> None:
+        self.rules, self.alpha, self.logging = rules, alpha, logging
+        # A log without its busts is short of risky dice, which would pass for these two.
+        changes = [c for c in known_changes(rules) if logging.whole or c.name not in ("biased-draw", "wrong-cup")]
+        self.rivals, self.price = len(changes), log(len(changes) / (SHARE * alpha))
+        self.engine = engine = self._that_fit(likeliest(rules, changes, head, self.price), head)
+        self.main = _Replay(engine, self.logging)
+        self.sound = {change.mechanism: _Replay(engine.without(change.mechanism), logging) for change in engine.changes}
+        self.gains = dict.fromkeys(changes, 0.0)  # in log-likelihood, of each as the one fault of its mechanism
+        self.leads = {name: (0.0, list[str]()) for name in self.sound}  # likewise, of the faults that were found
+        self.refills = self.batches = 0
+
+    def _that_fit(self, engine: Engine, head: Records) -> Engine:
+        """To be the likeliest is not enough. A fault stays only if it leaves nothing wrong with its mechanism."""
+        while engine.changes:
+            replay = _Replay(engine, self.logging)
+            replay.see(head)
+            blame, tests, upset = self._evidence(replay)
+            unfit = blame.keys() | {name for name, some in tests.items() if self._fail(some)}
+            kept = [
+                c for c in engine.changes if c.mechanism not in unfit and (c.mechanism not in upset or _is_plain(c))
+            ]
+            if len(kept) == len(engine.changes):
+                break
+            engine = Engine(self.rules, tuple(kept))
+        return engine
+
+    def _fail(self, tests: list[Test]) -> bool:
+        return any(test.p < self.alpha * test.weight for test in tests)
+
+    def _evidence(self, replay: _Replay) -> tuple[dict[str, list[Breach]], dict[str, list[Test]], dict[str, str]]:
+        """What a replay leaves unexplained, and the mechanisms that cannot be judged because of which other."""
+        blame = replay.breaches.blamed()
+        tests = {name: replay.draws.tests(name) for name in ("reset", "draws")}
+        failing = [name for name in _UPSETS if name in blame or self._fail(tests.get(name, []))]
+        if not failing:
+            return blame, tests, {}
+        cause = failing[0]
+        if cause != "draws":
+            tests["draws"] = replay.draws.tests("draws", only_first_rolls=True) if cause == "feet" else []
+        blame = replay.breaches.blamed(failing[:1], () if cause == "draws" else OF_THE_CUP) or blame
+        return blame, tests, dict.fromkeys(_UPSETS[cause], cause)
+
+    def see(self, rolls: Records) -> Records:
+        """Returns the trace under the engine that fits."""
+        trace = self.main.see(rolls)
+        self.refills += int((trace["refilled"] & rolls["last"]).sum())
+        for name, replay in self.sound.items():
+            gains = np.nan_to_num(trace["log_chance"] - (plain := replay.see(rolls, trace))["log_chance"])
+            at = int(gains.argmax())
+            point = f"this draw is {exp(gains[at]):.1f} times as likely with the fault; the evidence is in the sum"
+            gain, told = self.leads[name]
+            self.leads[name] = gain + float(gains.sum()), told or story(self.rules, rolls, plain, at, point)
+        if not self.batches:
+            self._weigh(rolls, list(self.gains))
+        elif "reset" not in self.sound:  # refills are rare, so every one counts
+            turn = np.cumsum(rolls["roll"] == 1)
+            low = np.isin(turn, turn[trace["in_play"] & LOW_CUP > 0])
+            self._weigh(rolls[low], [change for change in self.gains if change.mechanism == "refill"])
+        self.batches += 1
+        return trace
+
+    def _weigh(self, rolls: Records, changes: list[Change]) -> None:
+        likelihood, problems = self.engine.fit(rolls)
+        for change in changes:
+            if self.gains[change] > -inf:
+                rival = self.engine.without(change.mechanism).plus(change)
+                self.gains[change] += rival.fit(rolls, problems + PATIENCE)[0] - likelihood
+
+    def cases(self) -> dict[str, Case]:
+        blame, tests, upset = self._evidence(self.main)
+        found = {}
+        for name in dict.fromkeys([*(change.mechanism for change in self.gains), *blame]):
+            gains = {change: gain for change, gain in self.gains.items() if change.mechanism == name}
+            case = Case(blame.get(name, []), tests.get(name, []), [])
+            if name in self.sound:
+                case = self._with_faults(name, case, gains)
+            elif name in upset:
+                case = case._replace(unseen=f"it cannot be told until {upset[name]} is mended")
+            elif name == "refill" and self.batches > 1 and max(gains.values()) > self.price:
+                case = self._with_late_fault(case, gains)
+            elif name == "draws" and not self.logging.whole:
+                case = case._replace(unseen=NO_BUSTS)
+            elif left := [c for c, gain in gains.items() if gain > -RULED_OUT and c.name in FAULTS and self._shows(c)]:
+                case = case._replace(unseen=f"cannot rule out {FAULTS[left[0].name]}")
+            found[name] = case
+        return found
+
+    def _shows(self, change: Change) -> bool:
+        """Whether a fault would make any difference under these rules."""
+        return change.mechanism != "refill" or self.rules.refill != "never" or change.name == "short-roll"
+
+    def _ratio_test(self, name: str, gain: float) -> Test:
+        """By chance, a likelihood ratio passes 1/p at most p of the time."""
+        weight = SHARE / self.rivals
+        return Test(
+            f"{name}: against a known fault", exp(-min(max(gain, 0), 700)), f"log-likelihood ratio {gain:,.1f}", weight
+        )
+
+    def _with_faults(self, name: str, case: Case, gains: dict[Change, float]) -> Case:
+        """The evidence against a mechanism in which faults were found: what they alone explain."""
+        sound, (gain, told) = self.sound[name], self.leads[name]
+        changes = [change for change in self.engine.changes if change.mechanism == name]
+        names = {change.name for change in changes}
+        alike = {c.name: c for c, gain in gains.items() if gain > -CLEARLY and c.name not in names and len(names) == 1}
+        suspects = [Suspect(change.name, change.text) for change in changes]
+        suspects += [Suspect(change.name, f"or {change.text}") for change in alike.values()]
+        breaches = [*sound.breaches.found.values(), *case.breaches]
+        tests = sound.draws.tests(name) if name in ("draws", "reset") else []
+        tests += [] if breaches else [self._ratio_test(name, gain)]
+        return Case(breaches, tests, [] if case.breaches else suspects, story=tuple(told))
+
+    def _with_late_fault(self, case: Case, gains: dict[Change, float]) -> Case:
+        """A wrong refill that only the whole log shows. It must explain every impossible event, each worth PENALTY."""
+        best, events = max(gains.values()), sum(breach.times for breach in case.breaches)
+        fitting = [c for c, gain in gains.items() if gain > max(best - CLEARLY, events * PENALTY * 0.8)]
+        fitting.sort(key=lambda change: -gains[change])
+        suspects = [Suspect(c.name, f"or {c.text}" if place else c.text) for place, c in enumerate(fitting)]
+        return Case(case.breaches, [] if events else [self._ratio_test("refill", best)], suspects)
+
+
+def _is_plain(change: Change) -> bool:
+    """Whether a fault shows without following the cup."""
+    return change.name in ("short-roll", "refill-busts")

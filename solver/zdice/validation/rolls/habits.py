@@ -1,0 +1,60 @@
+"""The simplest rule that a bot can be seen to play."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from zdice.simulator.records import Records
+from zdice.validation.stats import binomial_p
+
+FACTS = ("shotguns", "brains", "rolls")
+HIGHEST = 30  # of any fact that a rule is likely to name
+FEWEST = 30  # decisions from which to tell a rule
+COIN_LEVEL = 1e-3
+
+
+class Habits:
+    def __init__(self) -> None:
+        self.seen = Counter[tuple[int, ...]]()  # the facts, and 1 if it stopped
+        self.short_cup = Counter[tuple[int, ...]]()  # the stops that an engine without a refill would force
+
+    def see(self, rows: Records, rolls: Any, stopped: Any, short_rows: Records, short_rolls: Any) -> None:
+        self.seen.update(zip(*_facts(rows, rolls), stopped.astype(int).tolist(), strict=True))
+        self.short_cup.update((*facts, 1) for facts in zip(*_facts(short_rows, short_rolls), strict=True))
+
+    def rule(self, *, with_short_cup: bool = False) -> str | None:
+        """The first rule that every decision follows, if there is one."""
+        seen = self.seen + self.short_cup if with_short_cup else self.seen
+        if seen.total() < FEWEST:
+            return None
+        *facts, stopped = np.array(list(seen)).T
+        if not stopped.any():
+            return "stop when brains < 0"
+        for text, holds in _conditions(dict(zip(FACTS, facts, strict=True)), stopped):
+            if (holds == stopped).all():
+                return f"stop when {text}"
+        times = np.array(list(seen.values()))
+        share = float(times @ stopped / times.sum())
+        groups = [values == value for values in facts for value in np.unique(values)]
+        fits = all(binomial_p((times * stopped)[g].sum(), times[g].sum(), share) > COIN_LEVEL for g in groups)
+        return f"stop when coin({share:.2f})" if fits and seen.total() > 10 * FEWEST else None
+
+
+def _facts(rows: Records, rolls: Any) -> list[list[int]]:
+    return [np.minimum(values, HIGHEST).tolist() for values in (rows["shotguns"], rows["brains"], rolls)]
+
+
+def _conditions(facts: dict[str, Any], stopped: Any) -> Iterator[tuple[str, Any]]:
+    """The simplest first: one comparison, two, and last a number of brains for each number of shotguns."""
+    terms = [(f"{name} >= {n}", values >= n) for name, values in facts.items() for n in np.unique(values)]
+    yield from terms
+    for (one, first), (other, second) in combinations(terms, 2):
+        yield f"{one} or {other}", first | second
+        yield f"{one} and {other}", first & second
+    shotguns, brains = facts["shotguns"], facts["brains"]
+    least = {n: brains[(shotguns == n) & (stopped == 1)].min() for n in np.unique(shotguns[stopped == 1])}
+    text = " or ".join(f"(shotguns == {n} and brains >= {enough})" for n, enough in least.items())
+    yield text, np.any([(shotguns == n) & (brains >= enough) for n, enough in least.items()], axis=0)

@@ -1,0 +1,279 @@
+"""A log reads the same in whatever form it was written, or is refused."""
+
+import gzip
+import json
+import re
+from itertools import groupby
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support import TWO_SHOTGUNS
+from validating import BOT, HEADER
+from zdice import InputError, validate
+from zdice.reading.lines import read_lines
+from zdice.reading.spreadsheet import rows
+
+pytest_plugins = ["validating"]
+
+PROSE = """Round 1, Player 1, Roll 1
+Easy Brain, Hard Runner, Medium Blast
+Brains 1, Shotguns 1
+Rolling again!
+Round 1, Player 1, Roll 2
+Red Brain, Green Brain, Green Footprints
+Brains 3, Shotguns 1
+Taking 3 brains!
+[3, 0]
+
+Round 1, Player 2, Roll 1
+Red Shotgun, Red Shotgun, Yellow Shotgun
+Killed by shotguns!
+[3, 0]
+"""
+
+EMOJI = {"green": "🟢", "yellow": "🟡", "red": "🔴", "brain": "🧠", "feet": "👣", "shotgun": "💥"}
+
+
+def each_roll(write):
+    """A form with some lines for each roll, from its turn's number, its own, and its dice."""
+    return lambda turns: [write(t, r, dice) for t, rolls in enumerate(turns, 1) for r, dice in enumerate(rolls, 1)]
+
+
+def under(heading, write):
+    """A form with a heading for each turn, in which Ann and Bo take turns."""
+    return lambda turns: [
+        line
+        for t, rolls in enumerate(turns, 1)
+        for line in (heading.format(t, ("bo", "ann")[t % 2]), *map(write, rolls))
+    ]
+
+
+def joined(pattern, dice, between=", "):
+    return between.join(pattern.format(d=d, f=f, D=d.title(), F=f.title(), U=d.upper(), V=f.upper()) for d, f in dice)
+
+
+def objects(dice):
+    return [{"color": die, "face": face} for die, face in dice]
+
+
+FORMS = {
+    "a die a line": under("Turn {}", lambda dice: joined("{D} {F}", dice, "\n") + "\n"),
+    "a die a line, no gaps": under("--- {1}'s turn ---", lambda dice: joined("  {f} ({d})", dice, "\n")),
+    "a hand, then its faces": under(
+        "{1} to play", lambda dice: f"drew {[d for d, _ in dice]}\ngot {[f for _, f in dice]}"
+    ),
+    "initials": under("New turn", lambda dice: joined("{U[0]}", dice, "") + " -> " + joined("{V[0]}", dice, "")),
+    "enums": under("Turn #{}", lambda dice: joined("(<Color.{U}: 1>, <Face.{V}: 2>)", dice)),
+    "camel case": under("Player {1[0]} is up", lambda dice: joined("{D}{F}", dice)),
+    "emoji": under("turn {}", lambda dice: " ".join(EMOJI[d] + EMOJI[f] for d, f in dice)),
+    "the cup too": under(
+        "Turn {}", lambda dice: f"Cup: G G Y R R\nRolled: {joined('{d}:{f}', dice)}\nKeeping: red feet"
+    ),
+    "names": each_roll(lambda t, r, dice: f"{('bo', 'ann')[t % 2]}: {dice}"),
+    "a logger": each_roll(lambda t, r, dice: f"2024-05-01 12:00:{r:02},123 INFO engine: turn={t} roll={r} {dice}"),
+    "dicts": each_roll(lambda t, r, dice: str({"turn": t, "dice": objects(dice)})),
+    "nested": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": objects(dice), "cup": ["red"]})),
+    "two lists": each_roll(
+        lambda t, r, d: json.dumps({"turn": t, "colors": [c for c, _ in d], "faces": [f for _, f in d]})
+    ),
+    "a turn a record": lambda turns: [json.dumps({"player": "a", "rolls": rolls}) for rolls in turns],
+    "one document": lambda turns: [json.dumps({"turns": [{"rolls": [*map(objects, r)]} for r in turns]}, indent=1)],
+    "a die a row": lambda turns: [
+        "turn,roll,colour,result",
+        *each_roll(lambda t, r, dice: joined(f"{t},{r},{{d}},{{f}}", dice, "\n"))(turns),
+    ],
+    "a roll a cell": lambda turns: [
+        "turn;dice",
+        *each_roll(lambda t, r, dice: f"{t};" + joined("{d}-{f}", dice, " "))(turns),
+    ],
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_any_form_of_roll_log_gives_the_same_report(form, played, tmp_path):
+    table = [line.split(",") for line in played(TWO_SHOTGUNS, "--turns", 150, "--log", "rolls").splitlines()[1:]]
+    turns = [[list(zip(r[2:8:2], r[3:8:2], strict=True)) for r in turn] for _, turn in groupby(table, lambda r: r[0])]
+    (tmp_path / "log").write_text("\n".join(FORMS[form](turns)) + "\n", "utf-8")
+    expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "log"))
+    assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")
+
+
+def test_a_printed_logs_own_counts_are_checked(checked):
+    assert checked(PROSE)["example"].endswith("red brain, green brain, green feet | scores 3")
+    assert checked(PROSE.replace("Brains 3", "Brains 4"), status=1)["events"][0]["line"] == 6
+    assert checked(PROSE.replace("[3, 0]", "[4, 0]"), status=1)["mechanisms"]["scores"] == "wrong"
+    assert "cut off" in checked(PROSE + "Round 2, Player 1, Roll 1\nGreen Brain, Red Foo")["notes"][0]
+
+
+def test_there_is_no_verdict_if_turns_cannot_be_told_apart(refused, tmp_path):
+    (tmp_path / "log").write_text("red feet, red shotgun, red shotgun\ngreen brain, green brain, green brain\n" * 3)
+    assert "cannot tell where its turns end" in refused("validate", "log")
+
+
+GAME_LOG = """game,player,turn,roll,die1,face1,die2,face2,die3,face3,bus,gave_up,action,score,players,rules
+1,Ann,,,,,,,,,,,set,11,"Ann,Bo,Cy",
+1,Cy,,,,,,,,,,,set,4,,
+1,Cy,,,,,,,,,,,turn,,,
+1,Cy,1,,,,,,,,,,bust,0,,
+1,Ann,2,1,green,brain,green,brain,red,shotgun,,,stop,2,,
+1,Bo,3,,,,,,,,,,stop,5,,
+1,Cy,4,,,,,,,,,,stop,1,,
+"""
+
+
+def test_a_game_log_with_totals_and_corrections(checked):
+    assert checked(GAME_LOG)["sample"] == "1 game, 4 turns, 1 roll"
+    (event,) = checked(GAME_LOG + "1,Ann,5,,,,,,,,,,stop,1,,\n", status=1)["events"]
+    assert (event["line"], event["text"]) == (9, "seat 1 plays at 13, 5, 5, but the game is over")
+    assert checked(re.sub(".*green.*\n", "1,Ann,2,,,,,,,,,,stop,2,,\n", GAME_LOG))["sample"] == "1 game, 4 turns"
+
+
+SAVED = {
+    "semicolons": lambda text: text.replace(",", ";").encode(),
+    "tabs and UTF-16": lambda text: text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "BOM and capitals": lambda text: text.upper().encode("utf-8-sig"),
+    "title, blanks and totals": lambda text: (
+        "My run, March\n\n" + text.replace("\n", "\n,,\n", 3) + "Total,123\n"
+    ).encode(),
+    "decimals": lambda text: re.sub(r"\b(\d+)\b", r"\1.0", text).encode(),
+    "no header": lambda text: text.partition("\n")[2].encode(),
+    "columns reversed": lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()).encode(),
+    "quoted and gzipped": lambda text: gzip.compress(re.sub(r"[^,\n]+", r'"\g<0>"', text).encode()),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("log", [["--log", "rolls"], ["--log", "turns"], []])
+def test_a_file_reads_the_same_however_it_was_saved(saved, log, played, tmp_path):
+    clean = played(TWO_SHOTGUNS, "--turns", 400, *log)
+    (tmp_path / "saved").write_bytes(SAVED[saved](clean))
+    expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "saved"))
+    assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")
+
+
+def test_json_lines(zdice_cli, played, checked):
+    zdice_cli("simulate", "--turns", 300, "--log", "rolls", "--out", "r.jsonl.gz")
+    assert validate("r.jsonl.gz").sample == checked(played("--turns", 300, "--log", "rolls"))["sample"]
+
+
+@pytest.mark.parametrize(
+    "tail", ["2,1,green,bra", "2,1,green,brain,red,feet", "2,1,green,brain,red,feet,red,feet,,,roll,"]
+)
+def test_a_cut_off_last_turn_is_named(tail, checked):
+    found = checked(HEADER + "1,1,G,B,G,B,G,S,,,stop,2\n" + tail)
+    assert (found["sample"], "cut off" in found["notes"][0]) == ("1 turn, 1 roll", True)
+
+
+def test_a_histogram_with_thousands_and_an_open_end(checked):
+    rows = "score;count\n0;35.740\n1;16.300\n2;12.390\n3;12.430\n4+;23.140\n"
+    assert checked(rows, *BOT)["sample"] == "100,000 turns"
+
+
+def test_percentages_need_a_sample_size(refused, tmp_path):
+    (tmp_path / "log").write_text("score,%\n0,35.7\n1,16.3\n2,12.4\n3,12.4\n4+,23.1\n")
+    assert validate("log", TWO_SHOTGUNS, turns=10**8).consistent
+    assert "sample size" in refused("validate", "log", *BOT)
+
+
+def test_columns_can_be_named(checked, refused):
+    checked("who,got\na,1\nb,0\n", *BOT, "--column", "score=got")
+    assert "--column" in refused("validate", "log", *BOT)
+
+
+@pytest.mark.parametrize(
+    ("content", "sample"),
+    [
+        ("scores = [2, 0, 0, 4,\n 5, 1]", "6 turns"),
+        ("Counter({0: 36, 1: 16, 2: 12, 3: 13, 4: 12, 6: 11})", "100 turns"),
+        ("Turn 1: scored 3\nTurn 2: bust\nTurn 3: scored 1", "3 turns"),
+        ("n,score\n" + "".join(f"{n},{n * 7 % 5}\n" for n in range(1, 21)), "20 turns"),
+    ],
+)
+def test_scores_as_they_are_printed(content, sample, checked):
+    assert checked(content, *BOT)["sample"] == sample
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name | Games Won\nann | 12\nbo | 8",
+        "After 20 games:\nann won 12 games (60%)\nbo won 8 games (40%)",
+        "Player 1 wins: 12\nPlayer 2 wins: 8\nTies: 0",
+        "ann: 12 wins\nbo: 8 wins",
+        "ann wins!\n" * 12 + "Winner: bo\n" * 8,
+    ],
+)
+def test_wins_in_words_or_as_a_table(content, checked):
+    assert checked(content, *BOT, *BOT)["tests"][0]["detail"].startswith("12 in 20 games")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("score\n", "no rows"),
+        ("score\n3\n2.5\n", "line 3"),
+        ("score,player\n3,Ann\n2\n", "line 3: it has too few cells"),
+        ("name,score\na,14\nb,13\na,15\na,13\nb,7\n", "whole games' totals"),
+        ("turn,face1,die2,face2\n1,brain,red,feet\n", "needs a die1 column"),
+        ('score,note\n1,"oops\n2,\n3,\n', "line 2: a quotation mark is never closed"),
+        ("1,2\n2,3\n", "cannot tell"),
+        ("x" * 20_000, "longer than the limit"),
+        (HEADER + "1,1,G,B,G,B,G,bran\n2,1,G,B,G,B,G,B\n", "line 2: unknown face 'bran'"),
+        (HEADER + "1,1,hunk,F,G,B,G,B\n2,1,G,B,G,B,G,B\n", "--rules heroes"),
+        (HEADER + "1,1,G,B,G,B,G,B\n1,3,G,B,G,B,G,B\n", "line 3: roll 3 follows roll 1"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_what_cannot_be_read_is_refused(content, cause, refused, tmp_path):
+    (tmp_path / "log").write_text(content)
+    assert cause in refused("validate", "log", *BOT)
+
+
+def test_a_column_needs_a_role_and_a_name(refused, tmp_path):
+    (tmp_path / "log").write_text("score\n3\n")
+    assert all("ROLE=NAME" in refused("validate", "log", *BOT, bad) for bad in ("--column=", "--column=score="))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+def test_encodings_and_quoted_line_breaks(encoding, tmp_path):
+    (tmp_path / "log").write_text('name,note\nZoë,"two\nlines"\nBo,\n', encoding)
+    assert list(rows(read_lines(tmp_path / "log"), ","))[1:] == [(2, ["Zoë", "two\nlines"]), (4, ["Bo", ""])]
+
+
+PIECES = [
+    HEADER,
+    PROSE,
+    GAME_LOG,
+    "score,count\n",
+    "name,wins\n",
+    "Wins:\n",
+    "Game 1 : a 3 | b 13\n",
+    "1,1,G,B,G,B,R,S",
+]
+PIECES += [
+    *'\n\n,;|"[]{}:%-019 ',
+    "green ",
+    "brain ",
+    "hunk ",
+    "bus ",
+    "stop",
+    "set",
+    "Turn 2",
+    '{"turn":',
+    '{"dice":',
+    "9" * 30,
+]
+
+
+@given(st.binary(max_size=60) | st.lists(st.sampled_from(PIECES), max_size=12).map("".join).map(str.encode))
+def test_any_bytes_give_a_report_or_one_line(tmp_path_factory, content):
+    (path := tmp_path_factory.getbasetemp() / "any").write_bytes(content)
+    try:
+        said = validate(path, TWO_SHOTGUNS).verdict
+    except InputError as error:
+        said = str(error)
+    assert said
+    assert "\n" not in said
