@@ -6,13 +6,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from support import EVERY_SET, VALUES, brute_force, lines_of, mini
-from zdice import Action, advise, load_rules, position, solve
+from support import EVERY_SET, VALUES, lines_of, mini, slow
+from zdice import Action, advise, exact_value, load_rules, position, solve
+from zdice.mdp.aims import Score
+from zdice.mdp.iterate import iterate
 from zdice.turn.brains import Solution, solve_from
 from zdice.turn.builder import graph_of
 from zdice.turn.goal import Goal
 from zdice.turn.numbering import numbering_of, stage_of
 from zdice.turn.proof import proof_of
+from zdice.turn.textbook import action_worths
 
 MINIATURES = {
     **{refill: mini("base", refill=refill) for refill in ("when-short", "leftovers-first", "below-three", "never")},
@@ -25,6 +28,7 @@ MINIATURES = {
         "base-bus", shotguns=1, **{"dice.red.faces": ["brain", "double-brain", "feet", "shotgun"]}
     ),
 }
+SLOW = ("bus, leftovers-first", "only chasing", "heroes on the bus", "everything")
 
 
 @pytest.mark.parametrize("name", EVERY_SET)
@@ -51,21 +55,39 @@ def test_options(case):
     assert solve(load_rules(case["rules"], **settings)).value == pytest.approx(case["value"], abs=1e-9)
 
 
-@pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.large] * (n == "everything")) for n in MINIATURES])
-def test_every_position_of_a_miniature_against_brute_force(name):
-    worths = {choice: worth for choice, worth in brute_force(MINIATURES[name], cap=11).items() if choice[0].brains < 6}
+@pytest.mark.parametrize("name", [*(name for name in MINIATURES if name not in SLOW), *slow(*SLOW)])
+def test_every_position_of_a_miniature_against_the_textbook(name):
+    worths = {
+        choice: worth for choice, worth in action_worths(MINIATURES[name], cap=11).items() if choice[0].brains < 6
+    }
     assert len(worths) >= 50
     for (here, action), worth in worths.items():
         assert advise(here).actions[action].value == pytest.approx(worth, abs=1e-9), here
 
 
-@pytest.mark.parametrize("name", ["when-short", "heroes on the bus"])
-def test_need_against_brute_force(name):
-    for (here, action), worth in brute_force(MINIATURES[name], lambda brains: brains >= 5, cap=5).items():
+@pytest.mark.parametrize("name", ["when-short", "bus, never", *slow("heroes on the bus")])
+def test_need_against_the_textbook(name):
+    for (here, action), worth in action_worths(MINIATURES[name], 5, lambda brains: int(brains >= 5)).items():
         assert advise(here, need=5).actions[action].value == pytest.approx(worth, abs=1e-9), here
 
 
-def test_a_table_survives_being_numbered():
+def test_the_fraction_of_a_miniature_is_the_textbooks():
+    rules = MINIATURES["when-short"]
+    assert exact_value(rules) == action_worths(rules, cap=11)[position(rules), Action.ROLL]
+
+
+@pytest.mark.parametrize("name", ["santa", "base-bus"])
+def test_solving_in_windows_of_lanes_changes_nothing(name, monkeypatch):
+    graph = graph_of(load_rules(name))
+    whole = iterate(graph, Score(graph.floor)).rows
+    monkeypatch.setattr("zdice.mdp.settle.WINDOW_VALUES", 0)
+    monkeypatch.setattr("zdice.mdp.settle.FEWEST_LANES", 37)
+    windowed = iterate(graph, Score(graph.floor)).rows
+    assert (whole.width == windowed.width).all()
+    assert np.abs(whole.premium - windowed.premium).max() < 1e-13
+
+
+def test_a_state_survives_being_numbered():
     numbering = numbering_of(load_rules("heroes-bus"))
     for table in range(0, numbering.count, 499):
         assert numbering.locate(numbering.position(table)) == (table, 0)

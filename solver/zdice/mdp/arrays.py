@@ -22,12 +22,25 @@ def ranges(begins: Array, counts: Array) -> Array:
     return indices
 
 
-def extend(array: Array, more: Array) -> int:
-    """Lengthen an array in place, which spares a copy of it. Return where `more` now begins.
+class Growing:
+    """An array that is added to while other threads read what it already holds.
 
-    No view of the array may exist, and no other thread may be using it.
+    Room that is never written to takes up no memory, so plenty is set aside at the start.
     """
-    begin = len(array)
-    array.resize(begin + len(more), refcheck=False)
-    array[begin:] = more
-    return begin
+
+    def __init__(self, kind: str, room: int) -> None:
+        self._room, self._length = np.empty(room, kind), 0
+
+    @property
+    def array(self) -> Array:
+        return self._room[: self._length]
+
+    def extend(self, length: int) -> Array:
+        """Add so many entries, and return them to be filled in."""
+        begin, end = self._length, self._length + length
+        if end > len(self._room):
+            larger = np.empty(2 * end, self._room.dtype)
+            larger[:begin] = self.array
+            self._room = larger
+        self._length = end
+        return self._room[begin:end]

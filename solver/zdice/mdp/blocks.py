@@ -15,6 +15,8 @@ import numpy as np
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, inlined, u
 
+ANY_AMOUNT = 1 << 14  # more than can be free
+
 
 class Alphabets(NamedTuple):
     """By alphabet and symbol: what the symbol adds to each of its node's figures."""
@@ -79,43 +81,30 @@ def list_edges(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, mo
     room = int(nodes @ counts) + 1
     edges = Edges(np.zeros(nodes.sum() + 1, np.uint32), *(np.empty(room, kind) for kind in ("u4", "u1", "u2")))
     free = figures(blocks, span, -alphabets.used, blocks.capacity[span.start : span.stop].sum(axis=1))
-    terms = np.empty((blocks.sizes.shape[1], alphabets.used.shape[1], counts.max()), np.int64)
-    sums, symbols = np.empty((len(terms) + 1, counts.max()), np.int64), np.zeros(len(terms), np.int64)
-    _list(blocks, span.start, span.stop, alphabets.used, maps, moves, free, (terms, sums, symbols), edges)
+    sums, terms = np.empty(int((nodes * counts).max()), np.int64), np.empty(alphabets.used.shape[1], np.int64)
+    _list(blocks, span.start, span.stop, alphabets.used, maps, moves, free, (sums, terms), edges)
     count = edges.first[-1]
     return Edges(edges.first, edges.target[:count], edges.rise[:count], edges.weight[:count])
+
+
+@inlined
+def _add_digit(sums: Array, at: int, done: int, terms: Array, symbols: int) -> int:
+    """Put one more digit in front of those `done`: copy their sums once for each symbol, adding its term."""
+    for symbol in range(symbols - 1, -1, -1):
+        to, term = u(at + symbol * done), terms[u(symbol)]
+        if symbol or term:
+            for node in range(u(done)):
+                sums[to + node] = sums[u(at) + node] + term
+    return done * symbols
 
 
 @compiled
 def _add_up(blocks: Blocks, begin: int, end: int, by_symbol: Array, by_block: Array, found: Array) -> None:
     for block in range(begin, end):
-        at, done = u(blocks.first[block] - blocks.first[begin]), u(1)
+        at, done = blocks.first[block] - blocks.first[begin], 1
         found[at] = by_block[block - begin]
-        for digit in range(blocks.sizes.shape[1] - 1, -1, -1):  # copy what is done, once for each symbol
-            for symbol in range(blocks.sizes[block, digit] - 1, -1, -1):
-                term, to = by_symbol[blocks.alphabet[block, digit], symbol], at + u(symbol) * done
-                for node in range(done):
-                    found[to + node] = found[at + node] + term
-            done *= u(blocks.sizes[block, digit])
-
-
-@inlined
-def _find_terms(blocks: Blocks, block: int, used: Array, maps: Maps, moves: Moves, terms: Array, sums: Array) -> None:
-    """Fill in each move's own term, and its term for each digit and symbol."""
-    for column in range(moves.first[block + 1] - moves.first[block]):
-        move = moves.first[block] + column
-        target, stride = moves.target[move], 1
-        sums[0, column] = (blocks.first[target] << _TARGET_BIT) + moves.weight[move]
-        for digit in range(len(terms) - 1, -1, -1):
-            through = moves.maps[move, digit]
-            for symbol in range(blocks.sizes[block, digit]):
-                free = blocks.capacity[block, digit] - used[blocks.alphabet[block, digit], symbol]
-                new, rise = maps.symbol[through, symbol], maps.rise[through, symbol]
-                term = (new * stride << _TARGET_BIT) + (rise << _RISE_BIT)
-                if new < 0 or free < maps.needs[through]:
-                    term = _BARRED
-                terms[digit, symbol, column] = term + free if digit == moves.weighed_by[move] else term
-            stride *= blocks.sizes[target, digit]
+        for digit in range(blocks.sizes.shape[1] - 1, -1, -1):
+            done = _add_digit(found, at, done, by_symbol[blocks.alphabet[block, digit]], blocks.sizes[block, digit])
 
 
 @compiled
@@ -127,31 +116,37 @@ def _list(
     maps: Maps,
     moves: Moves,
     free: Array,
-    scratch: tuple[Array, Array, Array],
+    scratch: tuple[Array, Array],
     edges: Edges,
 ) -> None:
-    terms, sums, symbols = scratch  # sums[d] adds up the terms of the digits before d
-    digits, node, edge = len(terms), u(0), u(0)
+    sums, terms = scratch  # the edges of one block, by move and node; and one digit's term for each symbol
+    node = edge = u(0)
     for block in range(begin, end):
-        _find_terms(blocks, block, used, maps, moves, terms, sums)
-        first_move, columns, turned = u(moves.first[block]), u(moves.first[block + 1] - moves.first[block]), 0
-        while turned >= 0:
-            for digit in range(u(turned), u(digits)):
-                for column in range(columns):
-                    sums[digit + u(1), column] = sums[digit, column] + terms[digit, u(symbols[digit]), column]
-            for column in range(columns):  # write every edge, and step past those that stand
-                packed, move = sums[u(digits), column], first_move + column
-                edges.target[edge], edges.rise[edge], edges.weight[edge] = (
-                    packed >> _TARGET_BIT,
-                    packed >> _RISE_BIT,
-                    packed,
-                )
-                edge += u((packed >= 0) & (moves.least[move] <= free[node]) & (free[node] <= moves.most[move]))
+        nodes = blocks.first[block + 1] - blocks.first[block]
+        for move in range(moves.first[block], moves.first[block + 1]):
+            at, target, done, stride = (move - moves.first[block]) * nodes, moves.target[move], 1, 1
+            sums[at] = (blocks.first[target] << _TARGET_BIT) + moves.weight[move]
+            for digit in range(blocks.sizes.shape[1] - 1, -1, -1):
+                through = moves.maps[move, digit]
+                for symbol in range(u(blocks.sizes[block, digit])):
+                    left = blocks.capacity[block, digit] - used[blocks.alphabet[block, digit], symbol]
+                    new, rise = maps.symbol[through, symbol], maps.rise[through, symbol]
+                    term = (new * stride << _TARGET_BIT) + (rise << _RISE_BIT)
+                    term += left if digit == moves.weighed_by[move] else 0
+                    terms[symbol] = _BARRED if new < 0 or left < maps.needs[through] else term
+                done = _add_digit(sums, at, done, terms, blocks.sizes[block, digit])
+                stride *= blocks.sizes[target, digit]
+            least, most = moves.least[move], moves.most[move]
+            if least > 0 or most < ANY_AMOUNT:
+                for own in range(u(nodes)):
+                    sums[u(at) + own] |= 0 if least <= free[node + own] <= most else _BARRED
+
+        columns = moves.first[block + 1] - moves.first[block]
+        for own in range(u(nodes)):
+            for column in range(u(columns)):  # write every edge, and step past those that stand
+                packed = sums[column * u(nodes) + own]
+                edges.target[edge] = packed >> _TARGET_BIT
+                edges.rise[edge], edges.weight[edge] = packed >> _RISE_BIT, packed
+                edge += u(packed >= 0)
             node += u(1)
             edges.first[node] = edge
-            turned = digits - 1  # move the odometer on
-            while turned >= 0 and symbols[u(turned)] == blocks.sizes[u(block), u(turned)] - 1:
-                symbols[u(turned)] = 0
-                turned -= 1
-            if turned >= 0:
-                symbols[u(turned)] += 1

@@ -13,11 +13,10 @@ from zdice.errors import InputError
 from zdice.mdp import STOP
 from zdice.mdp.arrays import Array, starts
 from zdice.mdp.compiled import add_lanes, compiled, inlined, signed, u
-from zdice.mdp.graph import Edges, Graph, Stage, Steps
-from zdice.mdp.iterate import MOST_SWEEPS
+from zdice.mdp.graph import HEADROOM, Edges, Graph, Stage, Steps
 from zdice.mdp.policy import Policy
 from zdice.mdp.rows import check_size
-from zdice.mdp.sweep import HEADROOM
+from zdice.mdp.settle import MOST_SWEEPS
 from zdice.mdp.threads import in_parallel
 
 NEGLIGIBLE = 1e-19  # mass this small at one step is taken to stop there

@@ -24,8 +24,9 @@ from zdice.mdp.blocks import Alphabets, Blocks, Edges, Maps, Moves, figures, lis
 from zdice.mdp.compiled import compiled, u
 from zdice.mdp.threads import in_parallel
 
-__all__ = ["Array", "Edges", "Graph", "Options", "Stage", "Steps"]
+__all__ = ["HEADROOM", "Array", "Edges", "Graph", "Options", "Stage", "Steps"]
 
+HEADROOM = 384  # a floor and a rise together stay below this
 SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
 
 
@@ -113,8 +114,8 @@ class Graph:
         """The steps of a stage."""
         self.options = lru_cache(maxsize=None if self.is_small else 0)(self._list_options)
         """The options of a stage's decisions."""
-        self.generations = lru_cache(maxsize=4)(self._generations)
-        """The stages that can follow some stages, those included, in groups that lead only to earlier groups."""
+        self.in_order = lru_cache(maxsize=4)(self._in_order)
+        """All the stages, or some and those that can follow them: each after those that it leads to."""
         self.offered = lru_cache(maxsize=4)(self._offered)
         """Whether each step is the start, or an option in some stages or in any that can follow them."""
 
@@ -178,32 +179,30 @@ class Graph:
         joined[self._sources(moves), self._blocks.stage[moves.target]] = True
         return joined
 
-    def _generations(self, roots: tuple[Stage, ...] | None = None) -> list[list[Stage]]:
+    @cached_property
+    def leads_to(self) -> dict[Stage, list[Stage]]:
+        """The other stages that each stage's edges and options may lead to."""
         joined = self._joined_by(self._throws) | self._joined_by(self._options)
         np.fill_diagonal(joined, False)
-        leads_to: dict[int, list[int]] = {}
-        pending = [stage.number for stage in roots or self.stages]
-        while pending:
-            if (number := pending.pop()) not in leads_to:
-                leads_to[number] = np.flatnonzero(joined[number]).tolist()
-                pending += leads_to[number]
-        sorter, generations = TopologicalSorter(leads_to), []
-        sorter.prepare()
-        while ready := sorter.get_ready():
-            generations.append(sorted((self.stages[number] for number in ready), key=lambda stage: -stage.size))
-            sorter.done(*ready)
-        return generations
+        return {stage: [self.stages[n] for n in np.flatnonzero(joined[stage.number])] for stage in self.stages}
 
-    def in_order(self, roots: tuple[Stage, ...] | None = None) -> list[Stage]:
-        """The same stages as `generations` gives, each after those that it leads to."""
-        return [stage for generation in self.generations(roots) for stage in generation]
+    def _in_order(self, roots: tuple[Stage, ...] | None = None) -> list[Stage]:
+        reached, pending = {}, list(roots or self.stages)
+        while pending:
+            if (stage := pending.pop()) not in reached:
+                reached[stage] = self.leads_to[stage]
+                pending += reached[stage]
+        return list(TopologicalSorter(reached).static_order())
+
+    def _offering(self, roots: tuple[Stage, ...] | None) -> list[Stage]:
+        """Enough stages that their options are all the options there are."""
+        return self.in_order(roots)
 
     def _offered(self, roots: tuple[Stage, ...] | None = None) -> Array:
         offered = np.zeros(self.step_count, bool)
         offered[self.start] = True
-        list(
-            in_parallel(lambda one: offered.put(self.options(one).step, True), self.in_order(roots), not self.is_small)
-        )
+        for options in in_parallel(self.options, self._offering(roots), not self.is_small):
+            offered[options.step] = True
         return offered
 
 

@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.errors import InputError
+from zdice.mdp import FOREVER
+from zdice.mdp.agenda import widen_for_draws
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, signed
-from zdice.mdp.graph import Graph, Options, Stage, Steps
-from zdice.mdp.policy import Choices, Policy, adopt, always_stop, best_choices, horizon_of
-from zdice.mdp.rows import Rows, blank_rows, file_under, narrowed, no_rows
-from zdice.mdp.sweep import HEADROOM, UNREAD, Work, find_fixed_parts, pass_on_widths, sweep
-from zdice.mdp.threads import in_parallel
+from zdice.mdp.graph import HEADROOM, Graph, Stage, Steps
+from zdice.mdp.policy import Choices, Policy, PolicySoFar, best_choices, horizon_of
+from zdice.mdp.rows import Rows, RowsSoFar, blank_rows
+from zdice.mdp.settle import Equations, settle
+from zdice.mdp.threads import as_needs_allow
 from zdice.progress import task
 
 CLEARLY = 1e-6  # a premium this far below zero is no rounding error
-MOST_SWEEPS = 20_000
 
 
 class Aim(ABC):
@@ -55,74 +55,76 @@ class Solved(NamedTuple):
     edges: int  # of the steps solved
 
 
+class _Later(NamedTuple):
+    """What a stage is solved from."""
+
+    rows: Rows
+    policy: Policy
+    widest: int  # of the rows of the stages that can follow it
+
+
 class _SolvedStage(NamedTuple):
     rows: Rows
+    worth_keeping: Array  # lanes of each row
     choices: Choices
-    widest: int
+    widest: int  # here or later
     edges: int
 
 
 def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, whole_rows: bool = False) -> Solved:
     """Solve every stage, or only the `roots` and what can follow them. `whole_rows` keeps all that was worked out."""
-    solved = Solved(no_rows(graph.step_count), always_stop(len(graph.floor)), [0] * len(graph.stages), 0, 0)
-    offered = graph.offered(roots)
+    rows, policy = RowsSoFar(graph.step_count), PolicySoFar(len(graph.floor))
+    stages, offered = graph.in_order(roots), graph.offered(roots)
+    widest, horizons, edges = dict.fromkeys(stages, 0), [0] * len(graph.stages), 0
 
     def solve(stage: Stage) -> _SolvedStage:
-        return _solve_stage(graph, stage, aim, offered[stage.nodes], solved, whole_rows)
+        later = _Later(rows.rows, policy.policy, max(map(widest.__getitem__, graph.leads_to[stage]), default=0))
+        return _solve_stage(graph, stage, aim, offered[stage.nodes], later)
 
-    with task("Solving", sum(stage.size for stage in graph.in_order(roots))) as advance:
-        for generation in graph.generations(roots):
-            # Filing a stage moves the arrays that the others read, so it waits until all are done.
-            finished = list(in_parallel(solve, generation, not graph.is_small))
-            for stage in generation:
-                rows, choices, widest, edges = finished.pop(0)
-                if stage.has_steps:
-                    file_under(solved.rows, stage.nodes, rows)
-                adopt(solved.policy, stage, choices)
-                solved.horizons[stage.number] = horizon_of(solved.policy, stage, graph.floor)
-                solved = solved._replace(widest=max(solved.widest, widest), edges=solved.edges + edges)
-                advance(stage.size)
-                del rows, choices
-    return solved
+    results = ((one, solve(one)) for one in stages) if graph.is_small else as_needs_allow(solve, stages, graph.leads_to)
+    with task("Solving", sum(stage.size for stage in stages)) as advance:
+        for stage, solved in results:
+            if stage.has_steps:
+                rows.add(stage.nodes, solved.rows, solved.rows.width if whole_rows else solved.worth_keeping)
+            policy.add(stage, solved.choices)
+            widest[stage], edges = solved.widest, edges + solved.edges
+            horizons[stage.number] = horizon_of(policy.policy, stage, graph.floor)
+            advance(stage.size)
+            del solved  # it may be large
+    return Solved(rows.rows, policy.policy, horizons, max(widest.values()), edges)
 
 
-def _solve_stage(graph: Graph, stage: Stage, aim: Aim, offered: Array, later: Solved, whole: bool) -> _SolvedStage:
-    options, rows, widest, edges = graph.options(stage), no_rows(0), 0, 0
+def _solve_stage(graph: Graph, stage: Stage, aim: Aim, offered: Array, later: _Later) -> _SolvedStage:
+    options, rows, widest, edges = graph.options(stage), blank_rows(np.zeros(0)), later.widest, 0
+    worth_keeping = np.zeros(stage.size, np.uint32)
     if stage.has_steps:
         steps = graph.steps(stage)
         widths: Array | None = aim.widths(stage, steps, offered, later.widest)
         while widths is not None:
-            rows = _settle(graph, steps, options, aim, widths, later)
+            widen_for_draws(steps, widths)
+            payoff, endless = aim.payoffs(int(widths.max()) + HEADROOM), aim.endless(steps)
+            equations = Equations(steps, options, graph.floor, payoff, aim.bust, endless, later.rows, later.policy)
+            rows = settle(equations, widths, aim.settled)
             widths = aim.wider(steps, offered, rows)
-        widest, edges = int(rows.width.max()), steps.edge_count
-        if not whole:
-            worth_keeping = np.zeros_like(rows.width)
-            _measure(rows, offered, graph.start - stage.low, worth_keeping)
-            rows = narrowed(rows, worth_keeping)
-    payoff = aim.payoffs(max(widest, later.widest) + HEADROOM)
-    choices = best_choices(options, graph.floor[stage.nodes], stage.low, rows, later.rows, payoff)
-    return _SolvedStage(rows, choices, widest, edges)
-
-
-def _settle(graph: Graph, steps: Steps, options: Options, aim: Aim, widths: Array, later: Solved) -> Rows:
-    decision_widths = np.zeros_like(widths)
-    pass_on_widths(steps, widths, decision_widths)
-    payoff, fixed = aim.payoffs(int(widths.max()) + HEADROOM), blank_rows(np.where(steps.throws, widths, 0))
-    find_fixed_parts(steps, graph.floor, payoff, float(aim.bust), later.policy, later.rows, fixed, np.zeros(HEADROOM))
-    scratch = np.empty(len(widths), bool), np.empty(len(widths), np.uint8), np.zeros(len(payoff))
-    work = Work(blank_rows(widths), fixed, blank_rows(decision_widths), aim.endless(steps), *scratch)
-    for _ in range(MOST_SWEEPS):
-        work.decided[:], work.read_early[:] = False, UNREAD
-        if sweep(steps, options, later.rows, work) <= aim.settled:
-            return work.steps
-    raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
+        widest, edges = max(widest, int(rows.width.max())), steps.edge_count
+        _measure(rows, offered, endless, graph.start - stage.low, worth_keeping)
+    choices = best_choices(
+        options, graph.floor[stage.nodes], stage.low, rows, later.rows, aim.payoffs(widest + HEADROOM)
+    )
+    return _SolvedStage(rows, worth_keeping, choices, widest, edges)
 
 
 @compiled
-def _measure(rows: Rows, offered: Array, start: int, kept: Array) -> None:
-    """An option's row is kept up to a lane from which it clearly loses to stopping; the start's is kept whole."""
+def _measure(rows: Rows, offered: Array, endless: Array, start: int, kept: Array) -> None:
+    """Find the options' `live` lanes, and how many to keep: up to one from which they clearly lose to stopping.
+
+    The start's row is kept whole, as that throw is made whether or not it pays.
+    """
     for step in range(len(kept)):
         lanes = signed(rows.width[step]) if offered[step] else 0
-        while lanes and step != start and rows.premium[rows.start[step] + lanes - 1] <= -CLEARLY:
+        while lanes and rows.premium[rows.start[step] + lanes - 1] <= -CLEARLY:
             lanes -= 1
-        kept[step] = min(lanes + 1, rows.width[step]) if lanes else 0
+        kept[step] = rows.width[step] if step == start else min(lanes + 1, rows.width[step]) if lanes else 0
+        while lanes and rows.premium[rows.start[step] + lanes - 1] <= 0:
+            lanes -= 1
+        rows.live[step] = FOREVER if lanes and endless[step] and lanes == rows.width[step] else lanes

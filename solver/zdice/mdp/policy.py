@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.mdp import EQUAL, FOREVER, STOP
-from zdice.mdp.arrays import Array, extend, starts
+from zdice.mdp.arrays import Array, Growing, ranges, starts
 from zdice.mdp.compiled import compiled, inlined, signed, u
 from zdice.mdp.graph import Options, Stage
 from zdice.mdp.rows import Rows
@@ -40,19 +40,33 @@ class Choices(NamedTuple):
     runs: Runs
 
 
-def always_stop(decisions: int, chances: Sequence[float] = (1.0,)) -> Policy:
-    """A policy to `adopt` choices into."""
-    shape = len(chances), decisions
-    runs = Runs(*(np.empty(0, kind) for kind in ("u4", "u1", "u4", "u1")))
-    return Policy(np.zeros(shape, np.uint32), np.zeros(shape, np.uint16), runs, np.array(chances, float))
+class PolicySoFar:
+    """A policy gathered a stage at a time. It stops wherever it has not been told otherwise."""
+
+    def __init__(self, decisions: int, chances: Sequence[float] = (1.0,)) -> None:
+        shape = len(chances), decisions
+        self._first, self._length, self._chance = np.zeros(shape, "u4"), np.zeros(shape, "u2"), np.array(chances, float)
+        self._runs = [Growing(kind, 2 * decisions) for kind in ("u4", "u1", "u4", "u1")]
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self._first, self._length, Runs(*(column.array for column in self._runs)), self._chance)
+
+    def add(self, stage: Stage, choices: Choices, coins: int = 0) -> None:
+        if len(choices.runs.end):
+            begin = len(self._runs[0].array)
+            for column, more in zip(self._runs, choices.runs, strict=True):
+                column.extend(len(more))[:] = more
+            self._first[coins, stage.nodes] = starts(choices.length)[:-1] + begin
+            self._length[coins, stage.nodes] = choices.length
 
 
-def adopt(policy: Policy, stage: Stage, choices: Choices, coins: int = 0) -> None:
-    first = starts(choices.length)[:-1] + len(policy.runs.end)
-    policy.first[coins, stage.nodes] = np.where(choices.length > 0, first, 0)
-    policy.length[coins, stage.nodes] = choices.length
-    for column, more in zip(policy.runs, choices.runs, strict=True):
-        extend(column, more)
+def in_node_order(policy: Policy) -> Policy:
+    """The same policy, which tosses no coins, laid out the same however threads happened to finish."""
+    going = np.flatnonzero(policy.length[0])
+    first, lengths = np.zeros_like(policy.first), policy.length[0, going]
+    first[0, going], runs = starts(lengths)[:-1], ranges(policy.first[0, going], lengths)
+    return policy._replace(first=first, runs=Runs(*(column[runs] for column in policy.runs)))
 
 
 def horizon_of(policy: Policy, stage: Stage, floor: Array) -> int:
@@ -68,7 +82,8 @@ def best_choices(options: Options, floor: Array, low: int, own: Rows, later: Row
     `own` holds the rows of the stage's own steps, counted from `low`, and `later` those of the stages that follow.
     `payoff` must be longer than any row.
     """
-    return _as_choices(options, len(payoff), lambda out: _choose(options, floor, low, own, later, payoff, out))
+    best = np.zeros(len(payoff))
+    return _as_choices(options, len(payoff), lambda out: _choose(options, floor, low, own, later, payoff, best, out))
 
 
 def wished_choices(options: Options, floor: Array, wishes: Array) -> Choices:
@@ -112,35 +127,32 @@ def _write_runs(picks: Array, lanes: int, endless: bool, ends: Array, picked: Ar
     return count
 
 
-@inlined
-def _challenge(
-    rows: Rows, step: int, rise: int, option: int, stakes: Array, score: int, best: Array, picks: Array
-) -> int:
-    """Pick an option in the lanes where it beats the `best` so far. Return how many lanes that can be."""
-    lanes = max(min(signed(rows.live[u(step)]) - rise, len(stakes) - score), 0)
-    at, last = u(rows.start[u(step)] + rise), u(rows.start[u(step)] + rows.width[u(step)] - 1)
-    for lane in range(u(lanes)):
-        premium = rows.premium[min(at + lane, last)]
-        # It must be better by more than rounding could make it. Slim chances are compared by their ratio.
-        wins = premium > best[lane] + EQUAL * min(stakes[u(score) + lane] + best[lane], 1.0)
-        best[lane], picks[lane] = premium if wins else best[lane], option if wins else picks[lane]
-    return lanes
-
-
 @compiled
-def _choose(options: Options, floor: Array, low: int, own: Rows, later: Rows, payoff: Array, out: _Picked) -> int:
-    length, ends, picked, picks = out
-    best, count = np.zeros(len(payoff)), 0
+def _choose(
+    options: Options, floor: Array, low: int, own: Rows, later: Rows, payoff: Array, best: Array, out: _Picked
+) -> int:
+    """`best` is zeroed scratch, as long as the payoff."""
+    (length, ends, picked, picks), (first, steps, rises, _) = out, options
+    (own_start, own_width, own_live, own_premium), (start, width, live, premium) = own, later
+    count = 0
     for decision in range(len(floor)):
         lanes, score = 0, signed(floor[decision])
-        for option in range(options.first[decision], options.first[decision + 1]):
-            step, rise = signed(options.step[option]), signed(options.rise[option])
-            if 0 <= step - low < len(own.live):
-                lanes = max(lanes, _challenge(own, step - low, rise, option, payoff, score, best, picks))
-            else:
-                lanes = max(lanes, _challenge(later, step, rise, option, payoff, score, best, picks))
-        endless = lanes == len(payoff) - score
-        before, count = count, _write_runs(picks, lanes, endless, ends, picked, count)
+        for option in range(first[decision], first[decision + 1]):
+            step, rise = signed(steps[option]), signed(rises[option])
+            inside = 0 <= step - low < len(own_live)
+            reach = min(signed(own_live[u(step - low)] if inside else live[u(step)]) - rise, len(payoff) - score)
+            if reach <= 0:
+                continue
+            at = u(own_start[u(step - low)] if inside else start[u(step)])
+            last = at + u((own_width[u(step - low)] if inside else width[u(step)]) - 1)  # it holds for ever, if need be
+            for lane in range(u(reach)):
+                place = min(at + u(rise) + lane, last)
+                offer = own_premium[place] if inside else premium[place]
+                # It must be better by more than rounding could make it. Slim chances are compared by their ratio.
+                if offer > best[lane] + EQUAL * min(payoff[u(score) + lane] + best[lane], 1.0):
+                    best[lane], picks[lane] = offer, option
+            lanes = max(lanes, reach)
+        before, count = count, _write_runs(picks, lanes, lanes == len(payoff) - score, ends, picked, count)
         length[decision] = count - before
         for lane in range(u(lanes)):
             best[lane], picks[lane] = 0.0, -1

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array, extend, starts
-from zdice.mdp.compiled import add_lanes, compiled
+from zdice.mdp.arrays import Array, Growing, starts
+from zdice.mdp.compiled import compiled, u
 
 MOST_VALUES = 500_000_000
+TYPICAL_WIDTH = 12  # more than the built-in rule sets keep on average
 
 
 class Rows(NamedTuple):
@@ -27,15 +28,32 @@ class Rows(NamedTuple):
         return self.premium[self.start[step] :][: self.width[step]]
 
 
-def no_rows(steps: int) -> Rows:
-    return Rows(np.zeros(steps, np.uint32), np.zeros(steps, np.uint32), np.zeros(steps, np.uint32), np.zeros(0))
+class RowsSoFar:
+    """The rows of a whole graph, gathered a stage at a time."""
+
+    def __init__(self, steps: int) -> None:
+        self._start, self._width, self._live = np.zeros((3, steps), np.uint32)
+        self._premium = Growing("f8", TYPICAL_WIDTH * steps)
+
+    @property
+    def rows(self) -> Rows:
+        return Rows(self._start, self._width, self._live, self._premium.array)
+
+    def add(self, nodes: slice, rows: Rows, widths: Array) -> None:
+        """The first lanes of a stage's rows."""
+        begin, start = len(self._premium.array), starts(widths)
+        check_size(begin + int(start[-1]))
+        kept = Rows(start[:-1].astype(np.uint32), widths, rows.live, self._premium.extend(int(start[-1])))
+        copy_lanes(rows, 0, kept, 0, widths)
+        self._start[nodes], self._width[nodes], self._live[nodes] = kept.start + np.uint32(begin), widths, rows.live
 
 
 def blank_rows(widths: Array) -> Rows:
-    start = starts(widths)
-    check_size(int(start[-1]))
-    live = np.zeros(len(widths), np.uint32)
-    return Rows(start[:-1].astype(np.uint32), widths.astype(np.uint32), live, np.zeros(start[-1]))
+    """Rows of zeros, in the order of their steps."""
+    check_size(size := int(widths.sum(dtype=np.int64)))
+    width, (start, live) = widths.astype(np.uint32), np.zeros((2, len(widths)), np.uint32)
+    np.cumsum(width[:-1], out=start[1:])
+    return Rows(start, width, live, np.zeros(size))
 
 
 def check_size(values: int) -> None:
@@ -46,18 +64,13 @@ def check_size(values: int) -> None:
 def narrowed(rows: Rows, widths: Array) -> Rows:
     """A copy with only the first lanes of each row."""
     narrow = blank_rows(widths)._replace(live=rows.live)
-    _copy(rows, narrow)
+    copy_lanes(rows, 0, narrow, 0, narrow.width)
     return narrow
 
 
-def file_under(rows: Rows, nodes: slice, more: Rows) -> None:
-    """Add the rows of one stage to those of the whole graph."""
-    check_size(len(rows.premium) + len(more.premium))
-    rows.start[nodes] = np.where(more.width > 0, more.start + np.uint32(extend(rows.premium, more.premium)), 0)
-    rows.width[nodes], rows.live[nodes] = more.width, np.where(more.width > 0, more.live, 0)
-
-
 @compiled
-def _copy(rows: Rows, narrow: Rows) -> None:
-    for step in range(len(rows.start)):
-        add_lanes(narrow.premium, narrow.start[step], rows.premium, rows.start[step], narrow.width[step], 1.0)
+def copy_lanes(source: Rows, first: int, target: Rows, to: int, counts: Array) -> None:
+    """So many lanes of each row, from lane `first` in the source to lane `to` in the target."""
+    for step in range(len(counts)):
+        for lane in range(u(counts[step])):
+            target.premium[u(target.start[step] + to) + lane] = source.premium[u(source.start[step] + first) + lane]

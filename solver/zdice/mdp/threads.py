@@ -2,8 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from graphlib import TopologicalSorter
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -27,3 +28,27 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], worthwhile: bool = T
             yield begun.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def as_needs_allow(work: Callable[[T], R], order: Sequence[T], needs: Mapping[T, Sequence[T]]) -> Iterator[tuple[T, R]]:
+    """Each item and its result. An item is begun only once all that it needs have been yielded and dealt with.
+
+    `order` has each item after those that it needs. The items at the head of the longest chains go first.
+    """
+    chain = dict.fromkeys(order, 0)
+    for item in reversed(order):
+        for needed in needs[item]:
+            chain[needed] = max(chain[needed], chain[item] + 1)
+    sorter, ready, running = TopologicalSorter({item: needs[item] for item in order}), list[T](), dict[Future[R], T]()
+    sorter.prepare()
+    with ThreadPoolExecutor(CORES) as pool:
+        while sorter.is_active():
+            ready = sorted([*ready, *sorter.get_ready()], key=chain.__getitem__)
+            while ready and len(running) < CORES:
+                running[pool.submit(work, ready[-1])] = ready[-1]
+                ready.pop()
+            done = wait(running, return_when=FIRST_COMPLETED).done.pop()
+            item = running.pop(done)
+            yield item, done.result()
+            del done  # the result may be large
+            sorter.done(item)

@@ -15,6 +15,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
@@ -129,9 +130,13 @@ class Cached:
 
         listings, offset = {}, 0
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for name, array in zip(arrays, pool.map(_packed, arrays.values()), strict=True):
-                listings[name] = _Listing(arrays[name].dtype.char, arrays[name].itemsize, arrays[name].size, [])
-                for page in array:
+            for name, array in arrays.items():
+                data, listings[name] = (
+                    array.reshape(-1).view("u1").data,
+                    _Listing(array.dtype.char, array.itemsize, array.size, []),
+                )
+                pack = partial(zlib.compress, level=0 if array.dtype.char == "d" else 1)  # doubles hardly compress
+                for page in pool.map(pack, [data[at : at + PAGE] for at in range(0, len(data), PAGE)]):
                     listings[name].pages.append([offset, len(page), zlib.crc32(page)])
                     offset += file.write(page)
         text = json.dumps({"stamp": self._stamp, "facts": facts, "arrays": listings}).encode()
@@ -173,9 +178,3 @@ class Cached:
         for page in pages:
             array[page * per_page : (page + 1) * per_page] = self._read_page(name, page)
         return array
-
-
-def _packed(array: "NDArray[Any]") -> list[bytes]:
-    """Doubles hardly compress, so no time is spent on them."""
-    data, level = array.reshape(-1).view("u1").data, 0 if array.dtype.kind == "f" and array.itemsize == 8 else 1
-    return [zlib.compress(data[at : at + PAGE], level) for at in range(0, len(data), PAGE)]

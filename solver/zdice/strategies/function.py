@@ -9,7 +9,7 @@ import numpy as np
 from zdice.errors import InputError, quoted
 from zdice.mdp import STOP
 from zdice.mdp.flow import follow
-from zdice.mdp.policy import Policy, adopt, always_stop, wished_choices
+from zdice.mdp.policy import Policy, PolicySoFar, wished_choices
 from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
@@ -66,11 +66,10 @@ class Function(Strategy):
         watched = np.maximum(below - graph.floor[:-1].astype(int), 0)  # the last decision is the Stop sign
         wishes, asked = np.full((len(watched), below + 1), STOP, np.uint8), np.zeros(watched.sum(), bool)
         while True:
-            policy = always_stop(len(graph.floor))
+            gathered = PolicySoFar(len(graph.floor))
             for stage in graph.stages[:-1]:
-                adopt(
-                    policy, stage, wished_choices(graph.options(stage), graph.floor[stage.nodes], wishes[stage.nodes])
-                )
+                gathered.add(stage, wished_choices(graph.options(stage), graph.floor[stage.nodes], wishes[stage.nodes]))
+            policy = gathered.policy
             start, visits = follow(graph, policy, below, watched=watched).visits
             if not (new := np.flatnonzero((visits > MET) & ~asked)).size:
                 return iter(()), policy

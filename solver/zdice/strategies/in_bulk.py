@@ -10,7 +10,7 @@ from zdice.mdp import STOP
 from zdice.mdp.arrays import Array
 from zdice.mdp.graph import Options
 from zdice.mdp.graph import Stage as Nodes
-from zdice.mdp.policy import Choices, Policy, adopt, always_stop, wished_choices
+from zdice.mdp.policy import Choices, Policy, PolicySoFar, wished_choices
 from zdice.mdp.threads import in_parallel
 from zdice.rules.position import Bus, Lot
 from zdice.rules.ruleset import RuleSet
@@ -47,11 +47,11 @@ def policy_of(
             found += _chosen(graph, run_over, wishes, graph.stage_for[stage])
         return found
 
-    policy = always_stop(len(graph.floor), [float(chance) for chance in strategy.coins])
+    gathered = PolicySoFar(len(graph.floor), [float(chance) for chance in strategy.coins])
     for found in in_parallel(choices_in, stages or graph.numbering.stages, not graph.is_small):
         for nodes, choices, coins in found:
-            adopt(policy, nodes, choices, coins)
-    return policy
+            gathered.add(nodes, choices, coins)
+    return gathered.policy
 
 
 def _chosen(

@@ -69,6 +69,10 @@ class TurnGraph(graph.Graph):
         reached = filter(root.can_reach, self.numbering.stages)
         return tuple(by[stage] for stage in reached for by in (self.stage_for, self.run_over_stage_for) if stage in by)
 
+    def _offering(self, roots: tuple[graph.Stage, ...] | None) -> list[graph.Stage]:
+        """An option when Run Over is the roll from the state left, which that state offers too."""
+        return [stage for stage in self.in_order(roots) if stage.has_steps]
+
     def lanes_below(self, brains: int, stages: Iterable[Stage] | None = None) -> Array:
         """For each state, how many of its lanes hold fewer brains than a limit; none, outside any `stages` given."""
         lanes = np.zeros(self.step_count, np.int16)
@@ -96,7 +100,8 @@ class TurnGraph(graph.Graph):
         target = by_code[np.searchsorted(self._codes, wanted, sorter=by_code)]
         exists = self._codes[target] == wanted  # not so for the draw of a die of which none can be left
         row, first = row[exists], starts(np.bincount(source[exists], minlength=len(fans)))
-        return Moves(first, target[exists], rows[:, :digits][row], *(column[row] for column in rows.T[digits + 1 :]))
+        maps, columns = rows[:, :digits].astype(np.int32), rows.T[digits + 1 :].astype(np.int32)
+        return Moves(first, target[exists].astype(np.int32), maps[row], *(column[row] for column in columns))
 
 
 def _step_fan(patterns: Patterns, rules: RuleSet, place: _Place) -> Fan:

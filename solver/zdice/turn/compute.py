@@ -1,9 +1,13 @@
 """Solving a turn for expected brains, and cutting the result down to what is worth keeping."""
 
+from typing import Any
+
 import numpy as np
 
+from zdice.mdp import FOREVER
 from zdice.mdp.aims import Score
 from zdice.mdp.iterate import Solved, iterate
+from zdice.mdp.policy import in_node_order
 from zdice.mdp.rows import narrowed
 from zdice.progress import expect
 from zdice.rules.ruleset import RuleSet
@@ -27,7 +31,7 @@ def solve_for_brains(rules: RuleSet, root: Stage | None = None) -> Solved:
 def compute(rules: RuleSet, root: Stage | None) -> Contents:
     solved, numbering = solve_for_brains(rules, root), numbering_of(rules)
     rows = solved.rows
-    facts = {
+    facts: dict[str, Any] = {
         "stages": [(*stage, size) for stage, size in numbering.sizes.items()],
         "horizons": horizons_by_lives(numbering, solved.horizons),
         "widest": int(rows.width.max()),
@@ -35,7 +39,9 @@ def compute(rules: RuleSet, root: Stage | None) -> Contents:
         "kept_lanes": KEPT_LANES if len(rows.premium) > MOST_KEPT else None,
         "size": {"tables": numbering.count, "edges": solved.edges, "values": len(rows.premium)},
     }
-    if facts["kept_lanes"]:
-        rows = narrowed(rows, np.minimum(rows.width, KEPT_LANES))
-        rows.start[rows.width == 0] = 0  # zeros compress best
-    return facts, InMemory.of(solved.policy, rows).named
+    # Laid out afresh, so that the file is the same whenever it is made, and with zeros where they do no harm.
+    policy = solved.policy
+    del solved
+    rows = narrowed(rows, np.minimum(rows.width, facts["kept_lanes"] or FOREVER))
+    rows.start[rows.width == 0] = 0
+    return facts, InMemory.of(in_node_order(policy), rows).named

@@ -4,21 +4,19 @@ A state's digits are its piles, one for each kind of die, and last whether it ha
 cup: what is free in it is the number of dice of that kind in the cup. See `mdp.blocks` for those terms.
 """
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from zdice.mdp.blocks import Maps
+from zdice.mdp.blocks import ANY_AMOUNT, Maps
 from zdice.rules import moves
 from zdice.rules.chance import handfuls, throws
 from zdice.rules.dice import Face
 from zdice.rules.moves import Ending, Loss, Outcome, Plan
 from zdice.rules.position import Action, Bus, Counts, Lot
-from zdice.rules.ruleset import MOST_DICE
 from zdice.turn.numbering import BUS, ROLL, Numbering
 
 # A block's *code* adds up its stage and its feet, so that a move adds the same to the code of any block.
@@ -29,6 +27,7 @@ Change = tuple[
 ]  # a function of a lot, and its other arguments. It returns the new lot, or None to bar the move
 
 
+@lru_cache(maxsize=1 << 12)
 def code(aside: Counts, feet: Counts, shotguns: int = 0, item: Face | None = None, bus: Bus | None = None) -> int:
     """Five bits for each kind of die, and above those the shotguns, the item and the bus."""
     dice = sum(8 * held + out << 5 * kind for kind, (out, held) in enumerate(zip(aside, feet, strict=True)))
@@ -45,7 +44,7 @@ class Pattern(NamedTuple):
     weight: int
     weighed_by: int = -1
     least: int = 0  # dice in the cup
-    most: int = MOST_DICE
+    most: int = ANY_AMOUNT
     gain: int = 0
 
 
@@ -73,6 +72,7 @@ class Patterns:
         self._kinds, self._none = range(len(self._rules.dice)), (0,) * len(self._rules.dice)
         self._rows: list[tuple[list[tuple[int, int]], int]] = []
         self._pile_map, self._token_map = cache(self._new_pile_map), cache(self._new_token_map)
+        self._outcomes = cache(self._new_outcomes)
         self._landing, self._landing_map = cache(self._new_landing), cache(self._new_landing_map)
 
     def maps(self, symbols: int) -> Maps:
@@ -94,28 +94,39 @@ class Patterns:
                 least=moves.hand_size(bus) - sum(feet),  # a state whose cup is short is never drawn from
             )
 
-    def throws(self, hand: Counts, bus: Bus | None, drink: bool, lives: int) -> Iterator[Pattern]:
+    def throws(self, hand: Counts, bus: Bus | None, drink: bool, lives: int) -> list[Pattern]:
         """The outcomes that the player survives."""
-        ways: Counter[Outcome] = Counter()
-        banking: dict[tuple[int, bool], Outcome] = {}
-        for outcome, count in throws(self._rules, hand, bus is Bus.RIDING, drink).items():
-            ending = outcome.ending(lives)
-            if ending is Ending.STOP_SIGN:  # only the brains are left to matter
-                ways[banking.setdefault((outcome.brains, outcome.rescue), outcome)] += count
+        patterns: list[Pattern] = []
+        banking: dict[tuple[int, bool], int] = {}  # at the Stop sign only the brains are left to matter
+        for outcome, pattern in self._outcomes(hand, bus, drink):
+            ending, place = outcome.ending(lives), len(patterns)
+            if ending is Ending.STOP_SIGN:
+                place = banking.setdefault((pattern.gain, outcome.rescue), place)
+            if place < len(patterns):
+                patterns[place] = patterns[place]._replace(weight=patterns[place].weight + pattern.weight)
             elif ending is not Ending.BUST:
-                ways[outcome] += count
-        held = code(self._none, hand)
-        for outcome, count in ways.items():
-            maps, change = self._landing(outcome, outcome.ending(lives), bus)
-            yield Pattern(maps, change - held, count, gain=outcome.brains)
+                patterns.append(pattern)
+        return patterns
 
-    def _new_landing(self, outcome: Outcome, ending: Ending, bus: Bus | None) -> tuple[tuple[int, ...], int]:
+    def _new_outcomes(self, hand: Counts, bus: Bus | None, drink: bool) -> list[tuple[Outcome, Pattern]]:
+        found, held = [], code(self._none, hand)
+        for outcome, ways in throws(self._rules, hand, bus is Bus.RIDING, drink).items():
+            maps, change, gain = self._landing(outcome, bus)
+            found.append((outcome, Pattern(maps, change - held, ways, gain=gain)))
+        return found
+
+    def _new_landing(self, outcome: Outcome, bus: Bus | None) -> tuple[tuple[int, ...], int, int]:
+        ending = outcome.ending(lives=outcome.shotguns + 1)  # for a player who survives it
         banks = ending is Ending.STOP_SIGN
         maps = [self._landing_map(kind, bus, lot, outcome.rescue, banks) for kind, lot in enumerate(outcome.landed)]
         maps.append(self._token_map(bus, Bus.GONE if banks else bus, outcome.brain_tokens))
         aside, feet = tuple([lot.aside for lot in outcome.landed]), tuple([lot.feet for lot in outcome.landed])
         change = code(aside, feet, outcome.shotguns, outcome.item)
-        return tuple(maps), change + {Ending.STOP_SIGN: 2 * BANKED, Ending.RUN_OVER: RUN_OVER}.get(ending, 0)
+        return (
+            tuple(maps),
+            change + {Ending.STOP_SIGN: 2 * BANKED, Ending.RUN_OVER: RUN_OVER}.get(ending, 0),
+            outcome.brains,
+        )
 
     def _new_landing_map(self, kind: int, bus: Bus | None, landed: Lot, rescue: bool, banks: bool) -> int:
         lands = (moves.land, self._rules.dice[kind], landed, rescue)
