@@ -18,6 +18,8 @@ from zdice.phrases import listed, percent
 from zdice.rules.play import ready_for
 from zdice.rules.position import Action
 
+NOTICEABLE = 1_000_000  # states left to solve: a second or so
+
 HELP = """\
   gb ys rf      a roll, as it fell: green brain, yellow shotgun, red feet (words will do too)
   hub hos sah   the heroes hu, ho and sa; huss and sabb are doubles; h is the helmet and d the drink
@@ -137,6 +139,8 @@ class Conversation:
         yield Line(str(now.position))
         if self._whole_turn and self._whole_turn.left > states_after(now.position):
             self._drop_whole_turn()  # it is quicker to begin again from here
+        elif self._whole_turn and self._whole_turn.left > NOTICEABLE:
+            yield Line("Still solving this turn...")
         found = self._solver.now(partial(self._adviser.appraise, now))
         position, best = now.choices[str(found.give_up)] if now.choices else now.position, Action(found.best)
         worths = ", ".join(f"{action} {worth_text(objective, worth, 1)}" for action, worth in found.worths.items())
