@@ -9,7 +9,8 @@ from functools import cache
 
 import numpy as np
 
-from zdice.game.menu import WIDTH, Array
+from zdice.game.menu import WIDTH
+from zdice.mdp.arrays import Array
 from zdice.rules.standing import Standing
 
 LEADER = None

@@ -11,8 +11,8 @@ from itertools import combinations
 import numpy as np
 
 from zdice.game.chase import Chase
-from zdice.game.menu import Array
 from zdice.game.menu_game import menu_game
+from zdice.mdp.arrays import Array
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 

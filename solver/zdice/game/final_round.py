@@ -12,7 +12,7 @@ from zdice.errors import InputError
 from zdice.game.chase import Chase, shares
 from zdice.game.menu import nearest
 from zdice.game.win_table import WinTable
-from zdice.mdp.graph import Array
+from zdice.mdp.arrays import Array
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
@@ -23,6 +23,7 @@ TURN_SETTLED = 1e-10  # a sweep's change is made just after a refill, which few 
 TIEBREAK_SETTLED = 2e-12
 RARE = 0.02  # a tiebreak seldom ends level on a score less likely than this
 MOST_PASSES = 30  # for one tiebreak
+REACH_TURNS = 5  # finding the reach costs about as much as so many turns
 USUAL_PASSES, USUAL_REACH = 3, 60  # for judging the size of a job before it is begun
 
 
@@ -76,7 +77,7 @@ class FinalRounds:
         rounds = [reduced(self._rules, one, reach)[1] for one in after if not one.winners]
         unknown = [one for one in rounds if not one.winners and one not in self._known]
         if not unknown:
-            return 0, 0
+            return 0, 0 if self._table.reach else REACH_TURNS
         most_tied = max(len(one.scores) for one in unknown)
         chasers = max(len(one.closing) for one in unknown)
         if most_tied == 2 and chasers == 1:

@@ -5,15 +5,13 @@ A game in which every turn picks the best entry of a menu needs no turn solved, 
 
 import json
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from zdice.mdp.arrays import Array
 from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import RuleSet
-
-Array = NDArray[Any]
 
 WIDTH = 32  # an entry holds the chances of 0 to 31 brains; the last stands for that many or more
 PARTS = 10**7  # a file holds each chance as a whole number of parts in this many

@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 
 from zdice.game.chase import Chase
-from zdice.game.menu import WIDTH, Array
+from zdice.game.menu import WIDTH
+from zdice.mdp.arrays import Array
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
 

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from zdice.game.chase import Chase
-from zdice.game.menu import WIDTH, Array, Menu, entry, nearest
+from zdice.game.menu import WIDTH, Menu, entry, nearest
 from zdice.game.menu_game import once_banked
+from zdice.mdp.arrays import Array
 from zdice.progress import task
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn

@@ -15,7 +15,7 @@ import numpy as np
 from zdice.errors import InputError
 from zdice.game.final_round import best_scores
 from zdice.game.menu_game import play_round
-from zdice.mdp.graph import Array
+from zdice.mdp.arrays import Array
 from zdice.rules.ruleset import RuleSet
 
 MOST_PASSES = 30

@@ -17,7 +17,7 @@ from zdice.game.final_round import NEGLECTED, USUAL_REACH, FinalRounds, level
 from zdice.game.menu import WIDTH, nearest
 from zdice.game.round import solve_round
 from zdice.game.work import seconds_for
-from zdice.mdp.graph import Array
+from zdice.mdp.arrays import Array
 from zdice.progress import expect, task
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn

@@ -9,7 +9,7 @@ from pathlib import Path
 from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
-from zdice.storage.cache import folder
+from zdice.storage.cache import folder, source_digest
 from zdice.storage.output import replacing
 
 FORMAT = 1
@@ -98,5 +98,5 @@ def _cached(rules: RuleSet, players: int) -> WinTable | None:
 
 
 def _cached_path(rules: RuleSet, players: int) -> Path:
-    source = "x"
+    source = source_digest("game", "mdp", "rules", "turn")
     return folder() / f"game-{rules.game_fingerprint}-{players}-{source}-v{FORMAT}.json"

@@ -10,11 +10,12 @@ import numpy as np
 from zdice.game.chase import shares
 from zdice.game.estimate import Estimate
 from zdice.game.final_round import reduced
-from zdice.game.menu import WIDTH, Array
+from zdice.game.menu import WIDTH
 from zdice.game.menu_making import menu_for
 from zdice.game.solver import game_of
 from zdice.game.win_table import MOST_SOLVED, MOST_TIED
-from zdice.game.work import is_cheap
+from zdice.game.work import ON_A_FINAL_ROUND, ON_A_GAME, seconds_for
+from zdice.mdp.arrays import Array
 from zdice.reading.rule_files import BUILT_IN, load_rules
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import OPTIONS, RuleSet
@@ -23,6 +24,9 @@ from zdice.strategies.base import Best
 from zdice.turn.goal import Goal
 from zdice.turn.numbering import Stage, numbering_of
 from zdice.turn.solved import SHOWN, SolvedTurn
+
+KEPT_STATES = 5_000_000  # of the solved turns that the strategy keeps, which bounds its memory
+SETTLED, ROUGHLY_SETTLED = 1e-14, 1e-9  # how closely a turn is solved: against solved chances, and against estimates
 
 
 @dataclass(frozen=True)
@@ -45,24 +49,28 @@ def outlook_for(rules: RuleSet, standing: Standing) -> Outlook:
     """The solved game if it is shipped, cached or cheap, and otherwise the estimate. It never starts a long solve."""
     if standing.winners:
         return Outlook(shares, True, 0)
-    players = len(standing.scores)
-    if not standing.closing and players > MOST_SOLVED:
+    if standing.closing:
+        return _final_round(rules, standing)
+    if (players := len(standing.scores)) > MOST_SOLVED:
         return estimated(rules)
     game = game_of(rules, players)
-    if not standing.closing:
-        if is_cheap(rules, game.turns_to_solve()):
-            return Outlook(game.chances, True, game.reach)
-        return estimated(rules, _command(rules, f"--players {players}"))
-    tiebreaks, others = game.final_rounds.turns_to_solve(standing)
-    if is_cheap(rules, tiebreaks + others):
+    if game.is_solved or seconds_for(rules, game.turns_to_solve()) <= ON_A_GAME:
+        return Outlook(game.chances, True, game.reach)
+    return estimated(rules, _command(rules, f"--players {players}"))
+
+
+def _final_round(rules: RuleSet, standing: Standing) -> Outlook:
+    game = game_of(rules, len(standing.scores))
+    tiebreaks, the_rest = (seconds_for(rules, turns) for turns in game.final_rounds.turns_to_solve(standing))
+    if tiebreaks + the_rest <= ON_A_FINAL_ROUND:
         with game.saving():
             game.outlook(standing, range(game.reach + 1))
         return Outlook(game.chances, True, game.reach)
-    if players <= MOST_SOLVED:
-        return estimated(rules, _command(rules, f"--players {players}"))
-    return estimated(
-        rules, _command(rules, "--tiebreaks") if is_cheap(rules, others) and players <= MOST_TIED else None
-    )
+    if game.players <= MOST_SOLVED:
+        return estimated(rules, _command(rules, f"--players {game.players}"))
+    if the_rest <= ON_A_FINAL_ROUND and game.players <= MOST_TIED:
+        return estimated(rules, _command(rules, "--tiebreaks"))
+    return estimated(rules)
 
 
 def estimated(rules: RuleSet, command: str | None = None) -> Outlook:
@@ -91,16 +99,16 @@ def _command(rules: RuleSet, option: str) -> str:
 @lru_cache(maxsize=2)
 def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0, root: Stage | None = None) -> Goal:
     """The turn solved for the chance to win, for positions that hold `skipped` more brains than they show."""
-    return turn_against(outlook_for(rules, standing), rules, standing, skipped, root)
+    return _turn_against(outlook_for(rules, standing), rules, standing, skipped, root)
 
 
-def turn_against(
+def _turn_against(
     outlook: Outlook, rules: RuleSet, standing: Standing, skipped: int = 0, root: Stage | None = None
 ) -> Goal:
     held = SHOWN + sum(die.number * (1 + die.has(Face.DOUBLE_BRAIN)) for die in rules.dice)
     brains = [0, *range(skipped + 1, skipped + held + outlook.reach + 1)]
     payoff = [outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains]
-    return Goal(rules, "win", np.array(payoff), root=root)
+    return Goal(rules, "win", np.array(payoff), settled=SETTLED if outlook.solved else ROUGHLY_SETTLED, root=root)
 
 
 class Win(Best):
@@ -108,15 +116,15 @@ class Win(Best):
 
     uses_scores = True
 
-    def __init__(self, rules: RuleSet, approximate: bool = False) -> None:
+    def __init__(self, rules: RuleSet) -> None:
         def solved(standing: Standing | None) -> SolvedTurn:
             standing = standing or Standing((0, 0))
             # A crowded final round takes a second or so to solve, which one question can spare and many games cannot.
-            if approximate or (len(standing.scores) > 3 and len(standing.closing) > 2):
-                return turn_against(estimated(rules), rules, standing)
+            if len(standing.scores) > MOST_SOLVED and len(standing.closing) > 2:
+                return _turn_against(estimated(rules), rules, standing)
             return solve_for_win(rules, standing)
 
-        super().__init__(rules, "win", lru_cache(maxsize=1 + 5_000_000 // numbering_of(rules).count)(solved))
+        super().__init__(rules, "win", lru_cache(maxsize=1 + KEPT_STATES // numbering_of(rules).count)(solved))
 
     def situation(self, standing: Standing) -> Hashable:
         if not standing.closing:

@@ -4,13 +4,10 @@ from zdice.rules.ruleset import RuleSet
 from zdice.turn.numbering import numbering_of
 
 # Measured on the built-in rule sets, with two cores, for a turn solved to win and its chance of each score.
-SECONDS_A_TURN, SECONDS_A_STATE = 0.002, 4e-7
-CHEAP = 5.0  # seconds: as long as a question may take over a game
+SECONDS_A_TURN, SECONDS_A_STATE = 0.002, 6e-7
+# The seconds that a question may spend. A game is solved once and for all, but each final round is new.
+ON_A_GAME, ON_A_FINAL_ROUND = 9.0, 3.0
 
 
 def seconds_for(rules: RuleSet, turns: int) -> float:
-    return turns and turns * (SECONDS_A_TURN + SECONDS_A_STATE * numbering_of(rules).count)
-
-
-def is_cheap(rules: RuleSet, turns: int) -> bool:
-    return seconds_for(rules, turns) <= CHEAP
+    return turns * (SECONDS_A_TURN + SECONDS_A_STATE * numbering_of(rules).count)
