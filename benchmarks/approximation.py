@@ -44,7 +44,8 @@ def outlook(rules: RuleSet, standing: Standing) -> Array:
 
 def two() -> None:
     for name in BUILT_IN:
-        compare(f"{name}, to 13", load_rules(name), 2)
+        if Game(load_rules(name), 2).is_solved:
+            compare(f"{name}, to 13", load_rules(name), 2)
     for target, ending in product((10, 20, 30), OPTIONS["ending"]):
         compare(f"base, to {target}, {ending}", load_rules("base", target=target, ending=ending), 2)
     for name, ending in product(("heroes", "santa", "base-bus"), ("last-turn", "instant")):

@@ -25,7 +25,7 @@ from zdice.turn.numbering import numbering_of
 
 NEEDS = (*range(1, 15), 16, 18, 21, 25)
 BATCHES, BATCH = 11, 35
-ENTRIES = 2 * len(NEEDS) + BATCHES * BATCH
+GUIDED = 4  # batches; after so many, a menu is a better guide to its own games than another set's is
 DUEL_TARGET, TRIO_TARGET = 26, 8  # a game to a high target holds the games to every lower one
 TRIO_WEIGHT = 0.03  # three players' payoffs count for less, or they would crowd out the rest
 SETTLED = 1e-6  # a turn need not be solved closely: whatever the policy, its scores are those of a real way to play
@@ -47,22 +47,24 @@ def menu_for(rules: RuleSet) -> Menu:
     return Menu(rules.name, rules.fingerprint, turns.reshape(-1, WIDTH))
 
 
-def make_menu(rules: RuleSet) -> Menu:
+def make_menu(rules: RuleSet, batches: int = BATCHES, guide: Menu | None = None) -> Menu:
+    """A `guide`, the menu of similar rules, supplies the first payoffs, so that a few batches already serve."""
+    needs = () if guide else NEEDS
     rules = replace(rules, tiebreak="until-decided")  # a menu depends on the turn alone
     solved: list[Array] = []
     turns: list[Array] = []
-    with task(f"Making a menu of turns for {rules.name}", ENTRIES) as advance:
+    with task(f"Making a menu of turns for {rules.name}", 2 * len(needs) + batches * BATCH) as advance:
 
         def add(payoff: Array) -> None:
             solved.append(payoff)
             turns.append(entry(Goal(rules, "win", payoff, settled=SETTLED).scores()))
             advance(1)
 
-        for need, if_just_reached in product(NEEDS, (1.0, 0.5)):
+        for need, if_just_reached in product(needs, (1.0, 0.5)):
             add(np.concatenate([np.zeros(need), [if_just_reached], np.ones(WIDTH - need - 1)]))
-        for _ in range(BATCHES):
-            menu = np.array(turns)
-            for payoff in _least_like(np.vstack(list(_payoffs(rules, menu))), np.array(solved), menu):
+        for batch in range(batches):
+            menu = guide.turns if guide and batch < GUIDED else np.array(turns)
+            for payoff in _least_like(np.vstack(list(_payoffs(rules, menu))), np.reshape(solved, (-1, WIDTH)), menu):
                 add(payoff)
     return Menu(rules.name, rules.fingerprint, np.unique(turns, axis=0))
 
@@ -97,7 +99,7 @@ def _least_like(payoffs: Array, solved: Array, turns: Array) -> Iterator[Array]:
         return steps / stakes[:, None], stakes
 
     shapes, stakes = shapes_and_stakes(payoffs)
-    likeness = (shapes @ shapes_and_stakes(solved)[0].T).max(axis=1)
+    likeness = (shapes @ shapes_and_stakes(solved)[0].T).max(axis=1, initial=0.0)
     for _ in range(BATCH):
         chosen = ((1 - likeness) * stakes).argmax()
         likeness = np.maximum(likeness, shapes @ shapes[chosen])
