@@ -91,8 +91,20 @@ def one_log(seed: int) -> Counter[str]:
     # One fault can put another out of action: with a fresh cup for every roll, no refill is ever due.
     acting = {m for m in planted if m in wrong or rows != without(m)}
     names, passed = {suspect.name for suspect in found.suspects}, {m for m in acting if found.mechanisms[m] == "right"}
-    if "--verbose" in sys.argv and (wrong != acting or passed):
-        print(seed, name, [*planted.values()], "wrong:", wrong, "right:", passed, "named:", names, flush=True)
+    if "--verbose" in sys.argv:
+        print(
+            "ok  " if wrong == acting and not passed else "MISS",
+            seed,
+            name,
+            [*planted.values()],
+            "wrong:",
+            wrong,
+            "right:",
+            passed,
+            "named:",
+            names,
+            flush=True,
+        )
     counts = Counter(exact=wrong == planted.keys(), acting=wrong == acting, blamed=bool(wrong - planted.keys()))
     counts.update(passed=len(passed), faults=len(acting), named=len(names & {*planted.values()}), seconds=seconds)
     return counts + Counter(planted[m] for m in acting - wrong)

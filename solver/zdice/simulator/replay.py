@@ -13,7 +13,7 @@ from zdice.simulator import steps
 from zdice.simulator.records import NONE, Record, Records
 
 PENALTY = 20.0  # the log-likelihood that an impossible event costs
-LOW = 4  # with so few dice in the cup, an engine may be about to refill it
+LOW = 6  # with so few dice in the cup, an engine may be about to refill it
 
 # What cannot happen: first with the dice, then with what the log says of them.
 FINE, AFTER_END, ILLEGAL, NO_DRAW, FEET_LEFT, MISCOUNT, NOT_IN_CUP, WRONG_LOSS = range(8)

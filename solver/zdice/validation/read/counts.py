@@ -134,6 +134,8 @@ def win_table(rows: Rows, columns: Columns, header: list[str], notes: Notes) -> 
 
     table = [row for _, row in islice(_each(read, rows, header, notes), MOST_NAMES)]
     names = [name or f"player {place}" for place, (name, _) in enumerate(table, 1)]
+    if len(set(names)) < len(names) and not header:
+        raise InputError("a name is listed twice, so this may not be a table of wins; add a header, such as name,score")
     return tournament(names, [counts[0] for _, counts in table], [n for _, counts in table for n in counts[1:]], None)
 
 

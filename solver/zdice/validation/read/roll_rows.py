@@ -105,7 +105,7 @@ def _number(cell: str) -> int | None:
 
 def _read_thrown(rules: RuleSet, paired: bool, cells: tuple[str, ...]) -> tuple[words.Dice | None, bytes, str]:
     action, bus, gave_up, *named = cells
-    if (action_word := heading(action.rpartition(".")[2])) not in _ACTION_WORDS:
+    if (action_word := heading(action.rstrip(". ").rpartition(".")[2])) not in _ACTION_WORDS:
         raise InputError(f"unknown action {quoted(action)}; it is stop, roll, bus or bust")
     if paired:
         dice = words.from_pairs(rules, list(zip(named[::2], named[1::2], strict=True)))

@@ -65,7 +65,7 @@ class _Builder:
         self.part: Entry | None = None  # a roll that may have more dice to come
         self.hand: tuple[int, ...] = ()  # dice drawn, whose faces are to come
         self.total = self.old_total = 0  # of all the players' scores: now, and when the turn began
-        self.game = self.shotguns = 0
+        self.game = self.shotguns = self.runs_on = 0
         self.helmet = self.restarts = False
         self.seen = Counter[str]()
 
@@ -156,9 +156,8 @@ class _Builder:
         count, last, turn = self.count, self.last_count, self.turn
         if turn is None or self._is_new_turn(turn):
             turn = self._begin_turn(entry.line)
-            if count is not None and count > 1 and (self.restarts or count - 1 != last):
-                raise at_line(entry.line, f"a turn begins with roll {count}; are rows missing or misplaced?")
-            self.restarts = self.restarts or (count is not None and last is not None and count <= last)
+            if count is not None:
+                self._check_first_number(entry.line, count, last)
         elif count is not None and last is not None and count != last + 1:
             raise at_line(entry.line, f"roll {count} follows roll {last}; are rows missing, repeated or out of order?")
         elif len(turn.rolls) == LONGEST_TURN:
@@ -171,6 +170,13 @@ class _Builder:
         self.count, self.last_count = None, count
         if not (self.numbered or self.turn_column):
             self._count_shotguns(entry.dice or NO_DICE)
+
+    def _check_first_number(self, line: int, count: int, last: int | None) -> None:
+        """Rolls are numbered afresh in every turn, or else straight through the log."""
+        self.restarts = self.restarts or (last is not None and count <= last)
+        self.runs_on = self.runs_on or (line if count > 1 else 0)
+        if (self.restarts and self.runs_on) or (count > 1 and count - 1 != last):
+            raise at_line(self.runs_on, "a turn begins after its first roll; are rows missing or misplaced?")
 
     def _is_new_turn(self, turn: Turn) -> bool:
         if self.labels != self.turn_labels or self.heading or not turn.rolls:

@@ -113,7 +113,7 @@ def with_bus(rules: RuleSet, dice: Dice, bus: str, gave_up: str) -> Dice:
 
 
 def bus_side(rules: RuleSet, text: str) -> int:
-    face = read_bus_face(text.rpartition(".")[2])
+    face = read_bus_face(text.rstrip(". ").rpartition(".")[2])  # it may be an enum's name
     if not rules.bus:
         raise InputError(f"this roll has the bus die, and {rules.name} has no bus; give --rules, such as base-bus")
     with suppress(ValueError):

@@ -30,7 +30,7 @@ _PROBLEMS = {
     r.BROKEN_OFF: ("a wrong action", "log", r.LOW_CUP),
     r.GOES_ON: ("a wrong action", "log", 0),
 }
-_IN_PLAY = {r.LOW_CUP: "refill", r.TWO_HEROES: "rescue", r.AN_ITEM: "item", r.THE_BUS: "bus"}
+_IN_PLAY = {r.TWO_HEROES: "rescue", r.AN_ITEM: "item", r.LOW_CUP: "refill", r.THE_BUS: "bus"}
 OF_THE_CUP = (r.NOT_IN_CUP, r.MISCOUNT)  # the problems that can be judged only if the cup is known
 
 

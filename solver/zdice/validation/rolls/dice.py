@@ -85,6 +85,8 @@ class Dice:
         """What a replay leaves unexplained, and the mechanisms that cannot be judged because of which other."""
         blame = replay.breaches.blamed()
         tests = {name: replay.draws.tests(name) for name in ("reset", "draws")}
+        if any(change.mechanism == "feet" for change in replay.engine.changes):
+            tests["feet"] = replay.draws.tests("feet")  # if feet are not held, no roll is impossible: so test the odds
         failing = [name for name in _UPSETS if name in blame or self._fail(tests.get(name, []))]
         if not failing:
             return blame, tests, {}

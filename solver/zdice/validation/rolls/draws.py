@@ -21,6 +21,7 @@ LEAST_VARIANCE = 5  # below this, a sum is too lumpy to test
 
 _LEANS = {
     "draws": ("towards the dice already set out",),
+    "feet": ("towards the feet of the roll before",),
     "reset": ("towards the dice that the turn before set out", "towards the feet that the turn before left"),
 }
 
@@ -60,6 +61,7 @@ class Draws:
             add(die.name, np.eye(kinds)[kind])
         out = before["singles"] + before["doubles"] + before["aside"]
         add(_LEANS["draws"][0], centred(out, ~first))
+        add(_LEANS["feet"][0], centred(before["feet"], ~first))
         add(_LEANS["reset"][0], centred(out, first))
         add(_LEANS["reset"][1], centred(before["feet"], first))
         whole = first & (cup == self.full).all(1) & (size[:, 0] == HAND)
