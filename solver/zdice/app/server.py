@@ -1,15 +1,20 @@
 """Serving the app's files from memory, so that nothing else on the computer can be asked for."""
 
-import socket
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import IPv4Address, IPv4Network
 from pathlib import PurePosixPath
 from typing import Any
+
+import ifaddr
 
 from zdice.app.site import Files
 from zdice.errors import InputError
 
 THIS_COMPUTER, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
+
+# The private ranges, those that a home router is likeliest to use first. The last is often Docker's.
+_HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 
 # Not left to `mimetypes`, which follows the system's settings: a browser refuses a module served as plain text.
 _TYPES = {
@@ -50,7 +55,8 @@ class _Handler(BaseHTTPRequestHandler):
         self._send_headers()
 
     def _send_headers(self) -> bytes | None:
-        name = self.path.partition("?")[0].removeprefix("/") or "index.html"
+        name = self.path.partition("?")[0]
+        name = (f"{name}index.html" if name.endswith("/") else name).removeprefix("/")
         if (content := self.server.files.get(name)) is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return None
@@ -65,12 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
         """Who asked for what is not recorded."""
 
 
-def lan_address() -> str:
-    """This computer's address on the home network. Connecting a UDP socket sends nothing: it only picks a route."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))  # an address that is kept for examples, so the default route is taken
-        except OSError:
-            raise InputError("this computer is on no network; join the one that the phone is on") from None
-        address: str = probe.getsockname()[0]
-    return address
+def lan_addresses() -> list[str]:
+    """This computer's addresses on private networks, the likeliest first."""
+    own = [IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    if found := [str(address) for network in _HOME_NETWORKS for address in own if address in network]:
+        return found
+    raise InputError("this computer is on no home network; join the one that the phone is on")

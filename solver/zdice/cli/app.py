@@ -39,13 +39,12 @@ def app(rules: RuleSet, lan: bool, port: int | None, out: str | None) -> None:
 
 
 def _serve(files: Files, lan: bool, port: int) -> None:
-    address = server.lan_address() if lan else None
+    addresses = server.lan_addresses() if lan else []
     with server.AppServer(files, server.EVERY_NETWORK if lan else server.THIS_COMPUTER, port) as serving:
         click.echo(f"The app is at http://localhost:{serving.server_port}/")
-        if address:
-            link = f"http://{address}:{serving.server_port}/"
-            click.echo(f"On a phone on the same network, scan this or open {link}")
-            segno.make(link, micro=False).terminal(compact=True)
+        if links := [f"http://{address}:{serving.server_port}/" for address in addresses]:
+            click.echo(f"On a phone on the same network, scan this or open {' or '.join(links)}")
+            segno.make(links[0], micro=False).terminal(compact=True)
         else:
             click.echo("To open it on a phone, add --lan.")
         click.echo("Press Ctrl+C to stop.")

@@ -17,6 +17,8 @@ const TIEBREAKS = { shared: 0, "one-round": 1, "until-decided": 4 };
 export class Chase {
   /** @type {Map<string, number[]>} */
   #known = new Map();
+  /** A field's chances once its chaser has gone ahead, by the new top score. @type {Map<string, number[][]>} */
+  #ahead = new Map();
 
   /** @param {Menu} menu @param {string} tiebreak */
   constructor(menu, tiebreak) {
@@ -61,9 +63,12 @@ export class Chase {
         tiebreaks,
       );
       const unbeaten = everyone.filter((place) => field[place] !== null);
+      const ahead = remembered(this.#ahead, `${field} ${chaser} ${tiebreaks}`, () => []);
       const outlook = range(0, WIDTH).map((brains) => {
         const total = (field[chaser] ?? 0) + brains;
-        return total < top ? ifShort : this.#among(led, total === top ? everyone : unbeaten, chaser, total, tiebreaks);
+        if (total <= top) return total < top ? ifShort : this.#among(led, everyone, chaser, top, tiebreaks);
+        ahead[total] ??= this.#among(led, unbeaten, chaser, total, tiebreaks);
+        return ahead[total];
       });
       return expected(this.menu.best(this.menu.worthsOfScoring(outlook, chaser), outlook[0][chaser]), outlook);
     });

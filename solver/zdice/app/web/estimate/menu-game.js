@@ -12,8 +12,8 @@ const PASSES = 4; // of policy iteration, for a round in which nobody scores
 export class MenuGame {
   /** @type {Map<number, number[][]>} */
   #rounds = new Map();
-  /** @type {Map<number, number[]>} */
-  #endings = new Map();
+  /** For each seat, everyone's chances by the scores with which its turn ends. @type {Map<number, number[]>[]} */
+  #banked = [new Map(), new Map(), new Map()];
 
   /** @param {Settings} settings @param {Chase} chase */
   constructor(settings, chase) {
@@ -31,14 +31,21 @@ export class MenuGame {
     return remembered(this.#rounds, this.#keyOf(scores), () => this.#playRound(scores))[seat];
   }
 
-  /** @param {number[]} before @param {number} seat @param {number} brains @returns {number[]} */
-  #onceBanked(before, seat, brains) {
-    const scores = before.slice();
-    scores[seat] += brains;
-    if (scores[seat] < this.settings.target) return this.chances(scores, (seat + 1) % scores.length);
-    return remembered(this.#endings, this.#keyOf(scores), () =>
-      this.chase.chances(afterTurn(this.settings, standingOf(before, seat), brains)),
-    );
+  /** Everyone's chances by the brains that a seat banks, from 1. @param {number[]} scores @param {number} seat */
+  #outlook(scores, seat) {
+    const [known, key] = [this.#banked[seat], this.#keyOf(scores)];
+    const step = (this.settings.target + WIDTH) ** (scores.length - 1 - seat);
+    /** @type {number[][]} */
+    const outlook = [[]];
+    for (let brains = 1; brains < WIDTH; brains++) {
+      if (!known.has(key + brains * step)) {
+        const after = afterTurn(this.settings, standingOf(scores, seat), brains);
+        const ending = after.scores[seat] >= this.settings.target;
+        known.set(key + brains * step, ending ? this.chase.chances(after) : this.chances(after.scores, after.seat));
+      }
+      outlook.push(known.get(key + brains * step) ?? []);
+    }
+    return outlook;
   }
 
   /** Everyone's chances with each seat on turn. If nobody scores, the round comes back to where it began.
@@ -47,10 +54,7 @@ export class MenuGame {
     const { menu } = this.chase;
     const seats = range(0, scores.length);
     // The outlook after scoring nothing is filled in by each pass.
-    const outlooks = seats.map((seat) => [
-      [],
-      ...range(1, WIDTH).map((brains) => this.#onceBanked(scores, seat, brains)),
-    ]);
+    const outlooks = seats.map((seat) => this.#outlook(scores, seat));
     const worths = seats.map((seat) => menu.worthsOfScoring(outlooks[seat], seat));
     /** @type {number[][]} */
     const found = [];

@@ -15,7 +15,7 @@ export async function startGame(setup) {
   const { fingerprint } = await loadRules(setup.set);
   const id = Date.now().toString(36) + Math.random().toString(36).slice(2, 5);
   const { set, settings, players, mode, practice } = setup;
-  saveSetup(setup);
+  saveSetup({ set, settings, players, mode, practice });
   saveGame({ id, set, fingerprint, settings, players, mode, practice, changed: Date.now(), moves: [], undone: [] });
   return id;
 }

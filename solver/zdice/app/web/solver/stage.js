@@ -69,10 +69,10 @@ export class Stage {
   #busFaces;
 
   /** @param {Layer} layer @param {Situation} situation @param {Arena} arena
-   * @param {(() => Stage) | null} afterRefill  null for a draft, which values a refill like a stop, and forgets the
-   *   heroes once a roll has brought no shotgun */
-  constructor(layer, situation, arena, afterRefill) {
-    this.isDraft = !afterRefill;
+   * @param {(() => Stage) | null} afterRefill  null to value a refill like a stop
+   * @param {Int32Array | null} simplified  the state that stands in for each at a decision, to save work */
+  constructor(layer, situation, arena, afterRefill, simplified) {
+    this.simplified = simplified;
     this.layer = layer;
     this.situation = situation;
     this.arena = arena;
@@ -120,7 +120,7 @@ export class Stage {
 
   /** @param {number} state @returns {number} a row's handle, like the methods below */
   decision(state) {
-    const known = this.isDraft ? this.states.heroless[state] : state;
+    const known = this.simplified ? this.simplified[state] : state;
     return this.decisions[known] || this.#decide(known);
   }
 
@@ -183,7 +183,8 @@ export class Stage {
     const { thenStopping, links, again } = this.#throws.get(hand[state]) ?? this.#listThrow(hand[state]);
     const total = this.scratch.take();
     for (let lane = 0; lane < total.length; lane++) total[lane] = thenStopping[lane];
-    for (const link of links) {
+    for (let place = 0; place < links.length; place++) {
+      const link = links[place];
       const next = withKey[keys[state] + link.step];
       const row = link.busToCome ? link.stage.busDie(next) : link.stage.decision(next);
       if (row !== EMPTY) addRow(total, row, link.chance, link.gain);
@@ -205,20 +206,22 @@ export class Stage {
   #listThrow(hand) {
     const { bus, item } = this.situation;
     const riding = bus === "riding";
-    /** @type {Throw} */
-    const listed = { thenStopping: this.#thenStopping(hand), links: [], again: 0 };
+    /** @type {Link[]} */
+    const links = [];
+    let again = 0;
     for (const effect of this.states.effects(hand, "alone", item)) {
       const [{ step, gain, chance }, stage] = [effect, this.#after(effect)];
-      if (stage === this && !step && !riding) listed.again += chance;
-      else if (stage) listed.links.push({ step, gain, chance, stage, busToCome: riding });
+      if (stage === this && !step && !riding) again += chance;
+      else if (stage) links.push({ step, gain, chance, stage, busToCome: riding });
     }
     if (riding) {
       const turning = sum(this.states.rules.bus.filter((face) => face.turnsDice).map((face) => this.#chanceOf(face)));
       for (const effect of this.states.effects(hand, "turning", item)) {
         const [{ step, gain, chance }, stage] = [effect, this.#after(effect)];
-        if (stage) listed.links.push({ step, gain, chance: chance * turning, stage, busToCome: false });
+        if (stage) links.push({ step, gain, chance: chance * turning, stage, busToCome: false });
       }
     }
+    const listed = { thenStopping: this.#thenStopping(hand), links, again };
     this.#throws.set(hand, listed);
     return listed;
   }

@@ -102,16 +102,25 @@ export class States {
     this.feetless = this.#without((lot, weights) => lot.feet * weights.feet);
     /** The same state with its feet back in the cup. */
     this.pooled = this.#without((lot, weights) => lot.feet * (weights.feet - weights.cup));
+    /** The same state with no hero at risk, where no hero is left to make a rescue. */
+    this.heedless = this.#without((lot, weights, _, state) =>
+      this.#hasRescuer(state) ? 0 : lot.singles * weights.singles + lot.doubles * weights.doubles,
+    );
     /** The same state with no hero but those in hand. */
     this.heroless = this.#without((lot, weights, die) => (die.hero && !lot.feet ? weigh(weights, lot) : 0));
   }
 
-  /** @param {(lot: Lot, weights: Weights, die: Die) => number} share  what a lot takes from the key */
+  /** @param {number} state */
+  #hasRescuer(state) {
+    return this.lots[state].some((lot, kind) => this.rules.dice[kind].hero && lot.cup + lot.feet > 0);
+  }
+
+  /** @param {(lot: Lot, weights: Weights, die: Die, state: number) => number} share  what a lot takes from the key */
   #without(share) {
     return this.keys.map((whole, state) => {
       let key = whole;
       for (let kind = 0; kind < this.weights.length; kind++) {
-        key -= share(this.lots[state][kind], this.weights[kind], this.rules.dice[kind]);
+        key -= share(this.lots[state][kind], this.weights[kind], this.rules.dice[kind], state);
       }
       return this.withKey[key];
     });

@@ -6,12 +6,13 @@
 
 import { range, remembered } from "../lists.js";
 import { brainsOf, start } from "../rules/position.js";
-import { itemDie } from "../rules/ruleset.js";
+import { deadly, itemDie } from "../rules/ruleset.js";
 import { Origin } from "./origin.js";
 import { Arena, cellOf } from "./rows.js";
 import { Scratch, Stage } from "./stage.js";
 
 /** @import {Position} from "../rules/position.js" */
+/** @import {Rules} from "../rules/ruleset.js" */
 /** @import {Situation} from "./origin.js" */
 /** @import {Lanes, Layer} from "./stage.js" */
 /** @import {States} from "./states.js" */
@@ -19,8 +20,9 @@ import { Scratch, Stage } from "./stage.js";
 const MOST_LANES = 28;
 const LANES_BELOW = 4; // a rescue and Run Over can take this many brains
 const LANES_ABOVE = 18; // a turn seldom gains more than this
-const LEVEL = 2e-4; // a payoff this near its highest is not worth playing on for
-const MOST_NEAR_CUPS = 100; // with more cups to come, a near layer takes too long, and adds little
+const LEVEL = 2e-3; // to play on is not worth it when all that could be gained is this share of what is held
+const MOST_NEAR_WORK = 1200; // see `workOf`; a larger near layer would keep the player waiting, and add little
+const BUS_WORK = 4; // times the work, while the bus can be ridden
 
 // One turn is solved at a time, so all share this memory.
 const arenas = { far: new Arena(), draft: new Arena(), near: new Arena() };
@@ -28,6 +30,13 @@ const arenas = { far: new Arena(), draft: new Arena(), near: new Arena() };
 /** @param {Situation} situation */
 function nameOf({ shotguns, item, bus }) {
   return `${shotguns} ${item} ${bus}`;
+}
+
+/** The size of a near layer: the cups that can follow a position, in each situation that can.
+ * @param {Rules} rules @param {Position} position */
+function workOf(rules, { lots, shotguns, item, bus }) {
+  const cups = lots.reduce((ways, lot) => ways * (lot.cup + lot.feet + 1), 1);
+  return cups * (deadly(rules, item) - shotguns) * (bus === "available" || bus === "riding" ? BUS_WORK : 1);
 }
 
 /** @implements {Layer} */
@@ -44,15 +53,16 @@ class FarLayer {
     arenas.far.clear();
   }
 
-  /** A refill leads back into its own stage. A draft of the stage, which stops at a second refill, stands in for that:
-   * a player seldom gets through a whole cup without a new shotgun. @param {Situation} situation @returns {Stage} */
+  /** A refill leads back into its own stage. A draft of the stage, which forgets the heroes after one roll and
+   * stops at a second refill, stands in for that: a player seldom goes far without a new shotgun.
+   * @param {Situation} situation @returns {Stage} */
   stage(situation) {
     return remembered(this.#stages, nameOf(situation), () => {
       const { states } = this.origin;
       if (!this.#drafting) arenas.draft.clear();
       this.#drafting += 1;
-      const draft = new Stage(this, situation, arenas.draft, null);
-      const stage = new Stage(this, situation, arenas.far, () => draft);
+      const draft = new Stage(this, situation, arenas.draft, null, states.heroless);
+      const stage = new Stage(this, situation, arenas.far, () => draft, states.heedless);
       const held = situation.item ? itemDie(states.rules) : -1;
       stage.settleRefills((state) => held < 0 || Object.values(states.lots[state][held]).every((count) => !count));
       this.#drafting -= 1;
@@ -79,7 +89,7 @@ class NearLayer {
     return remembered(
       this.#stages,
       nameOf(situation),
-      () => new Stage(this, situation, arenas.near, () => this.far.stage(situation)),
+      () => new Stage(this, situation, arenas.near, () => this.far.stage(situation), null),
     );
   }
 }
@@ -96,7 +106,8 @@ export class SolvedTurn {
 
   /** @param {number} brains */
   #isLevel(brains) {
-    return this.payoff(brains + 2 * MOST_LANES) - this.payoff(brains) < LEVEL && this.payoff(brains) > this.payoff(0);
+    const [bust, held, most] = [0, brains, brains + 2 * MOST_LANES].map(this.payoff);
+    return most - held < LEVEL * (held - bust);
   }
 
   /** A far layer with lanes enough for a player who holds so many brains. @param {number} brains */
@@ -117,8 +128,7 @@ export class SolvedTurn {
    * @param {Position} position @returns {(later: Position) => number} */
   outlookFrom(position) {
     const far = this.#farFor(brainsOf(position));
-    const cups = position.lots.reduce((ways, lot) => ways * (lot.cup + lot.feet + 1), 1);
-    const layer = cups > MOST_NEAR_CUPS ? far : new NearLayer(far, position);
+    const layer = workOf(this.states.rules, position) > MOST_NEAR_WORK ? far : new NearLayer(far, position);
     return (later) => this.#worth(layer, later, "decision");
   }
 

@@ -66,7 +66,7 @@ export class PlayView {
         this.title,
         this.undo,
         this.redo,
-        iconButton("more", "More", controls.menu),
+        iconButton("more", "Menu", controls.menu),
       ),
       this.scoreboard.node,
       this.piles,

@@ -26,6 +26,8 @@ const BOT_PAUSE = 1100; // milliseconds in which to see each of the opponent's r
 class Play {
   /** The solver's answers about the moment shown. @type {{advice?: Advice, failure?: string}} */
   #known = {};
+  /** The moment that they are about. @type {Moment | undefined} */
+  #asked;
   /** The last to have been worked out, which stand until the next are ready. @type {number[] | null} */
   #chances = null;
   /** The position at which a hint was asked for, and the turn whose way of entry was switched. */
@@ -136,9 +138,6 @@ class Play {
     });
   }
 
-  /** The moment that `#known` is about. @type {Moment | undefined} */
-  #asked;
-
   update() {
     if (this.left.aborted) return;
     const { now } = this.game;
@@ -155,7 +154,7 @@ class Play {
 
   /** Asking at the start of a turn has it solved while the first dice are being rolled.
    * @param {{advice?: Advice, failure?: string}} known */
-  async #consult(known) {
+  #consult(known) {
     const { game, advisor } = this;
     const { now } = game;
     const isCurrent = () => known === this.#known && !this.left.aborted;
