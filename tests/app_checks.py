@@ -3,7 +3,8 @@
 import random
 from typing import NamedTuple
 
-from zdice import advise
+from zdice.advice.advise import Advice
+from zdice.advice.objective import objective_for
 from zdice.rules import moves
 from zdice.rules.dice import SHOTGUNS
 from zdice.rules.play import Roll, play
@@ -112,7 +113,8 @@ class Gap(NamedTuple):
 
 def gaps(scripts, rules, cases, scores=None, seat=None):
     """For brains, or to win from these scores in this seat, counted from 1."""
-    objective = {"standing": standing_json(standing_from(rules, scores, seat - 1))} if scores else {}
+    standing = standing_from(rules, scores, seat - 1) if scores else None
+    objective = {"standing": standing_json(standing)} if standing else {}
     answers = scripts.each(
         rules,
         """([position, objective, runOver]) => {
@@ -123,9 +125,10 @@ def gaps(scripts, rules, cases, scores=None, seat=None):
         before="new app.Answers(rules)",
     )
     for (position, run_over), answer in zip(cases, answers, strict=True):
-        truth = advise(position, run_over=run_over, scores=scores, seat=seat)
+        solved = objective_for(rules, position.brain_tokens, None, standing)  # the whole turn, so it is solved once
+        truth = Advice(position, solved, run_over)
         left = {loss.name(rules): left for loss, left in moves.run_over(position).items()} if run_over else {}
-        values = advise(left[answer["giveUp"]], scores=scores, seat=seat).actions if run_over else truth.actions
+        values = Advice(left[answer["giveUp"]], solved).actions if run_over else truth.actions
         assert answer["values"].keys() == values.keys(), position
         lost = truth.actions[truth.best].value - values[answer["best"]].value
         yield Gap(lost, max(abs(value - values[action].value) for action, value in answer["values"].items()), position)
