@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any
 
 from zdice.errors import InputError, quoted
@@ -77,7 +77,7 @@ class Reader:
         for number, cells in first:
             if number <= top and cells is not header:
                 self.notes.skip("a title line", number)
-        rows = (row for row in spreadsheet.raw_rows(lines, delimiter) if row[0] > top)
+        rows = dropwhile(lambda row: row[0] <= top, spreadsheet.raw_rows(lines, delimiter))
         how = f"separated by {spreadsheet.SEPARATORS[delimiter]}" if len(first[-1][1]) > 1 else "one column"
         return self._from_rows(rows, columns, header, how if header else f"{how}, no header")
 

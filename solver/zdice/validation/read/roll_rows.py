@@ -70,7 +70,7 @@ def entries(
         cells += blanks[len(cells) :] if short else [""]
         try:
             dice, packed, action = read_thrown(thrown(cells))
-            roll, score = map(_number, numbers(cells))
+            roll, score = _numbers(numbers(cells))
             if dice is None and is_aside(number, cells, header, notes):
                 continue
             if dice is None and roll is not None:
@@ -84,9 +84,8 @@ def entries(
             continue
         if not order:
             _read_preamble(rules, notes, *preamble(cells))
-        yield Entry(
-            number, read_labels(labels(cells)), roll, dice, packed, action, score, None, None, None, None, short
-        )
+        fields = number, read_labels(labels(cells)), roll, dice, packed, action, score, None, None, None, None, short
+        yield Entry._make(fields)
 
 
 def _labels(cells: tuple[str, ...]) -> tuple[str, ...]:
@@ -94,7 +93,11 @@ def _labels(cells: tuple[str, ...]) -> tuple[str, ...]:
     return (*cells, "") if "".join(cells).isalnum() else (*(uncell(label_of(cell)) for cell in cells), "")
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 12)
+def _numbers(cells: tuple[str, ...]) -> tuple[int | None, ...]:
+    return tuple(map(_number, cells))
+
+
 def _number(cell: str) -> int | None:
     if not cell.strip() or cell.strip().lower() in ("none", "null", "nan", "na", "-"):
         return None

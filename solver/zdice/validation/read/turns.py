@@ -1,8 +1,7 @@
 """Putting a log's entries together: dice into rolls, rolls into turns, and turns into games."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ ODD_ROLLS = 0.1  # if more of a printed log's rolls than this are short, its lin
 GAME, ROUND, PLAYER, TURN, SPEAKER = range(5)  # the speaker is a name before the dice, as in `ann: ...`
 NO_LABELS: tuple[str, ...] = ("",) * 5
 NO_DICE = Dice()
+_CHANGES = ("set", "turn")
 _SETTLE = 'print a heading such as "Turn 7" before each turn, and "Roll 2" before each roll'
 
 
@@ -67,14 +67,16 @@ class _Builder:
         self.total = self.old_total = 0  # of all the players' scores: now, and when the turn began
         self.game = self.shotguns = self.runs_on = 0
         self.helmet = self.restarts = False
-        self.seen = Counter[str]()
+        self.seen: dict[str, int] = defaultdict(int)
 
     def turns(self, entries: Iterable[Entry]) -> Iterator[Turn]:
         broken, last = None, Entry(0)
         for entry in entries:
             if broken and entry.action != "gap":
                 raise at_line(broken.line, broken.error or "")
-            if entry.error:
+            if self.turn_column and self._add_plain_row(entry):
+                last = entry
+            elif entry.error:
                 broken = entry
             elif entry.action != "gap" or self.gaps_end_rolls:
                 self._add(entry)
@@ -85,10 +87,27 @@ class _Builder:
         self._finish(broken or last)
         yield from self.done
 
+    def _add_plain_row(self, entry: Entry) -> bool:
+        """A short cut through `_add` for most rows of a long log: the next whole roll, or a next turn's first."""
+        line, labels, roll, _, packed, action, score, _, _, _, _, _ = entry
+        turn, last = self.turn, self.last_count
+        if not (packed and turn and turn.rolls and roll and last and self.restarts) or self.part or action in _CHANGES:
+            return False
+        if roll == 1 and labels[TURN] not in ("", self.labels[TURN]):
+            self.labels = _filled_in(labels, self.labels)
+            turn = self._begin_turn(line)
+        elif roll != last + 1 or labels != self.turn_labels or roll > LONGEST_TURN:
+            return False
+        turn.rolls.append(packed)
+        turn.lines.append(line)
+        turn.actions.append(action)
+        turn.score, self.last_count = score, roll
+        return True
+
     def _add(self, entry: Entry) -> None:
         if self.part and not self._continues_part(entry):
             self._end_part()
-        if entry.action in ("set", "turn"):
+        if entry.action in _CHANGES:
             return self._change_game(entry)
         if entry.labels != self.labels:
             self.labels = _filled_in(entry.labels, self.labels)
@@ -270,9 +289,8 @@ class _Builder:
                 self.notes.doubt = f"many lines have fewer than three dice, and may not be rolls; {_SETTLE}"
 
 
-@lru_cache(maxsize=4)
 def _filled_in(new: tuple[str, ...], old: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple([label or before for label, before in zip(new, old, strict=True)])
+    return new[0] or old[0], new[1] or old[1], new[2] or old[2], new[3] or old[3], new[4] or old[4]
 
 
 def _is_closed(turn: Turn) -> bool:

@@ -24,7 +24,7 @@ from zdice.validation.stats import count_p
 
 SHARE = 0.05  # of alpha, for each of the coin's two tests
 MOST_KEPT = 100_000  # positions
-MOST_LOOK_AHEADS = 5000  # a tenth of that with the bus; rarer mistakes are taken to cost what the others do
+MOST_LOOK_AHEADS = 500  # a tenth of that with the bus; rarer mistakes are taken to cost what the others do
 
 _ACTIONS = list(Action)  # in the order of `records.ACTIONS`
 _SEEN = np.dtype(records.SEEN)

@@ -37,20 +37,20 @@ class Draws:
         self.first_hands = Counter[tuple[int, ...]]()
 
     def see(self, trace: Records) -> None:
-        kinds, before = len(self.dice), np.roll(trace, 1)
+        kinds = len(self.dice)
         first = trace["in_play"] & FIRST_ROLL > 0
         keep = trace["sure"] & (first | (trace["in_play"] & LOW_CUP == 0))  # the rest is evidence on the refill
         keep[:1] = False  # it has no roll before it
         cup, drawn = (trace[name][keep, :kinds].astype(float) for name in ("cup", "drawn"))
-        first, before, size = first[keep], before[keep], drawn.sum(1, keepdims=True)
+        first, before, size = first[keep], np.flatnonzero(keep) - 1, drawn.sum(1, keepdims=True)
         mean, total = self._expected(cup, size), cup.sum(1, keepdims=True)
         share, spread = mean / np.maximum(size, 1), size[:, 0]
         if not (self.box["with_replacement"] or self.box["draws_twice"]):
             spread = (size * (total - size) / np.maximum(total - 1, 1))[:, 0]
 
         def add(name: str, points: Any) -> None:
-            variance = spread * ((share * points**2).sum(1) - (share * points).sum(1) ** 2)
-            self.sums[name] += (drawn * points).sum(), (mean * points).sum(), variance.sum()
+            variance = (spread @ (share * points**2)).sum() - spread @ np.einsum("rk,rk->r", share, points) ** 2
+            self.sums[name] += np.vdot(drawn, points), np.vdot(mean, points), variance
 
         def centred(counts: Any, rows: Any) -> Any:
             """So that a draw which merely favours one kind leans no way."""
@@ -58,12 +58,13 @@ class Draws:
             return (points - points[rows].sum(0) / max(rows.sum(), 1)) * rows[:, None]
 
         for kind, die in enumerate(self.dice):
-            add(die.name, np.eye(kinds)[kind])
-        out = before["singles"] + before["doubles"] + before["aside"]
+            one = share[:, kind]
+            self.sums[die.name] += drawn[:, kind].sum(), mean[:, kind].sum(), spread @ (one * (1 - one))
+        out, feet = (trace["singles"] + trace["doubles"] + trace["aside"])[before], trace["feet"][before]
         add(_LEANS["draws"][0], centred(out, ~first))
-        add(_LEANS["feet"][0], centred(before["feet"], ~first))
+        add(_LEANS["feet"][0], centred(feet, ~first))
         add(_LEANS["reset"][0], centred(out, first))
-        add(_LEANS["reset"][1], centred(before["feet"], first))
+        add(_LEANS["reset"][1], centred(feet, first))
         whole = first & (cup == self.full).all(1) & (size[:, 0] == HAND)
         self.first_hands.update(map(tuple, drawn[whole].astype(int).tolist()))
 
