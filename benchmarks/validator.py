@@ -161,7 +161,7 @@ def speed() -> bool:
         reading = f"import csv; print(sum(1 for _ in csv.reader(open({str(rolls)!r}))) - 1)"
         baseline = common.python("-c", reading)
         run = common.zdice("validate", str(rolls), "--strategy", TWO_SHOTGUNS, cache=folder)
-        report(f"a log of {int(baseline.output):,} rolls", run, f"Python's csv module alone: {baseline}")
+        report(f"a log of {int(baseline.output):,} rolls", run, f"Python's csv module alone: {baseline.seconds:.3g} s")
 
         rule = "stop when shotguns >= 2 or score + brains >= 13"
         common.zdice("simulate", rule, rule, "--games", "500", "--fault", "shared-ties", "--out", str(games))

@@ -1,10 +1,12 @@
 """Each mechanism is judged by itself."""
 
+import re
+from graphlib import TopologicalSorter
 from xml.dom import minidom
 
 import pytest
 
-from support import ALL_LARGE, TWO_SHOTGUNS, slow
+from support import ALL_LARGE, ROOT, TWO_SHOTGUNS, slow
 from validating import BOT, HEADER
 from zdice import assert_consistent, load_rules, simulate, validate
 from zdice.simulator.faults import FAULTS, GAME_FAULTS, MECHANISM_OF, can_plant
@@ -212,6 +214,15 @@ def test_the_call_for_a_users_own_tests():
         assert_consistent(simulate(TWO_SHOTGUNS, turns=50_000, seed=1, fault="red-no-brain"), TWO_SHOTGUNS)
     with pytest.raises(AssertionError, match="line 2: 1 red had to be rolled"):
         assert_consistent([(1, 1, "R", "F", "G", "B", "G", "B"), (1, 2, "G", "B", "G", "B", "G", "B")])
+
+
+def test_its_imports_make_no_circle():
+    paths = list((ROOT / "solver" / "zdice" / "validation").rglob("[a-z]*.py"))
+    imports = {
+        path.stem: re.findall(r"from zdice\.validation\S*\.(\w+) import", path.read_text("utf-8")) for path in paths
+    }
+    order = list(TopologicalSorter(imports).static_order())  # raises if there is a circle
+    assert order.index("report") < order.index("check") < order.index("validate")
 
 
 def test_the_plot(played, checked, tmp_path):

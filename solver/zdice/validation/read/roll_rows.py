@@ -137,7 +137,8 @@ def nested_rows(rules: RuleSet, objects: Iterator[tuple[int, Any]], mapping: Map
         own = {role: one for role, one in own.items() if role in NESTED_HEADER and (role != "roll" or one.isdecimal())}
         text = words.plain(_text_of(value, frozenset(key for key, _ in items if roles.get(heading(key)) in own)))
         several = _count_dice(rules, text) > HAND
-        parts = [(heading(key), one) for key, one in items] if items else [(label, one) for one in value or ()]
+        listed = value if isinstance(value, list | tuple) else ()
+        parts = [*((heading(key), one) for key, one in items), *((label, one) for one in listed)]
         if label in ("games", "rounds") and isinstance(value, dict):
             fields = fields | {label.removesuffix("s"): str(next(serial))}
         if several or label == "turns" or any(key == "rolls" for key, _ in parts if items):

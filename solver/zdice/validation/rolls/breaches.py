@@ -84,7 +84,10 @@ class Breaches:
                 plain |= set() if in_play & may_matter else {mechanism}
         left = []
         for mechanism, in_play, breach in waiting.values():
-            blame[mechanism].append(breach) if mechanism in plain else left.append((in_play, breach))
+            if mechanism in plain:
+                blame[mechanism].append(breach)
+            else:
+                left.append((in_play, breach))
         while left:
             shares = Counter({bit: sum(breach.times for bits, breach in left if bits & bit) for bit in _IN_PLAY})
             ((bit, _),) = shares.most_common(1)

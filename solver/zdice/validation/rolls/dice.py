@@ -128,11 +128,12 @@ class Dice:
         for name in dict.fromkeys([*(change.mechanism for change in self.gains), *blame]):
             gains = {change: gain for change, gain in self.gains.items() if change.mechanism == name}
             case = Case(blame.get(name, []), tests.get(name, []), [])
-            if name in self.sound:
+            late = name == "refill" and self.batches > 1 and max(gains.values()) > self.price
+            if name in self.sound and not late:
                 case = self._with_faults(name, case, gains)
             elif name in upset:
                 case = case._replace(unseen=f"it cannot be told until {upset[name]} is mended")
-            elif name == "refill" and self.batches > 1 and max(gains.values()) > self.price:
+            elif late:
                 case = self._with_late_fault(case, gains)
             elif name == "draws" and not self.logging.whole:
                 case = case._replace(unseen=NO_BUSTS)
