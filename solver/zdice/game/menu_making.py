@@ -7,7 +7,7 @@ solves the turn for those of their payoffs that are least like any yet solved.
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -24,8 +24,8 @@ from zdice.turn.goal import Goal
 from zdice.turn.numbering import numbering_of
 
 NEEDS = (*range(1, 15), 16, 18, 21, 25)
-BATCHES, BATCH = 11, 35
-GUIDED = 4  # batches; after so many, a menu is a better guide to its own games than another set's is
+FROM_GAMES, BATCH = 385, 35  # turns
+GUIDED = 140  # turns; after so many, a menu is a better guide to its own games than another set's is
 DUEL_TARGET, TRIO_TARGET = 26, 8  # a game to a high target holds the games to every lower one
 TRIO_WEIGHT = 0.03  # three players' payoffs count for less, or they would crowd out the rest
 SETTLED = 1e-6  # a turn need not be solved closely: whatever the policy, its scores are those of a real way to play
@@ -47,13 +47,13 @@ def menu_for(rules: RuleSet) -> Menu:
     return Menu(rules.name, rules.fingerprint, turns.reshape(-1, WIDTH))
 
 
-def make_menu(rules: RuleSet, batches: int = BATCHES, guide: Menu | None = None) -> Menu:
-    """A `guide`, the menu of similar rules, supplies the first payoffs, so that a few batches already serve."""
+def make_menu(rules: RuleSet, count: int = FROM_GAMES, guide: Menu | None = None) -> Menu:
+    """Solve `count` payoffs from games. A `guide`, a similar set's menu, gives the first, so that few can serve."""
     needs = () if guide else NEEDS
     rules = replace(rules, tiebreak="until-decided")  # a menu depends on the turn alone
     solved: list[Array] = []
     turns: list[Array] = []
-    with task(f"Making a menu of turns for {rules.name}", 2 * len(needs) + batches * BATCH) as advance:
+    with task(f"Making a menu of turns for {rules.name}", 2 * len(needs) + count) as advance:
 
         def add(payoff: Array) -> None:
             solved.append(payoff)
@@ -62,9 +62,10 @@ def make_menu(rules: RuleSet, batches: int = BATCHES, guide: Menu | None = None)
 
         for need, if_just_reached in product(needs, (1.0, 0.5)):
             add(np.concatenate([np.zeros(need), [if_just_reached], np.ones(WIDTH - need - 1)]))
-        for batch in range(batches):
-            menu = guide.turns if guide and batch < GUIDED else np.array(turns)
-            for payoff in _least_like(np.vstack(list(_payoffs(rules, menu))), np.reshape(solved, (-1, WIDTH)), menu):
+        for done in range(0, count, BATCH):
+            menu = guide.turns if guide and done < GUIDED else np.array(turns)
+            batch = _least_like(np.vstack(list(_payoffs(rules, menu))), np.reshape(solved, (-1, WIDTH)), menu)
+            for payoff in islice(batch, count - done):
                 add(payoff)
     return Menu(rules.name, rules.fingerprint, np.unique(turns, axis=0))
 
