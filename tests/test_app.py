@@ -1,5 +1,6 @@
 """The app as a player uses it, in Chromium at the size of a phone."""
 
+import csv
 import json
 import random
 
@@ -98,7 +99,7 @@ def test_a_whole_game_offline_and_its_log(name, ticks, new_phone, tmp_path, zdic
     log = exported(phone, tmp_path)
     session = GameLog(log).read()
     assert (session.rules, session.players, session.now.standing) == (rules, ["Ann", NASTY, "Zoë"], standing)
-    assert ",=" not in log.read_text("utf-8")
+    assert not [cell for row in csv.reader(log.read_text("utf-8").splitlines()) for cell in row if cell.startswith("=")]
     status, out, err = zdice_cli("validate", log, "--rules", name, "--set", "target=9", "--set", "ending=last-turn")
     assert status == 0, out + err
 
