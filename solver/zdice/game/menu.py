@@ -47,5 +47,4 @@ def nearest(rules: RuleSet) -> Menu:
     """The menu of the built-in set with the same expansions. It is these rules' own if the fingerprints agree."""
     cups = {(False, False): "base", (True, False): "heroes", (False, True): "santa", (True, True): "sequel"}
     cup = cups[rules.rescues, bool(rules.items)]
-    name = f"{cup}-bus" if rules.bus else cup
-    return shipped(name if (models_folder() / "menus" / f"{name}.json").exists() else "base-bus")
+    return shipped(f"{cup}-bus" if rules.bus else cup)
