@@ -21,7 +21,10 @@ const MOST_LANES = 28;
 const LANES_BELOW = 4; // a rescue and Run Over can take this many brains
 const LANES_ABOVE = 18; // a turn seldom gains more than this
 const LEVEL = 2e-3; // to play on is not worth it when all that could be gained is this share of what is held
-const MOST_NEAR_WORK = 1200; // see `workOf`; a larger near layer would keep the player waiting, and add little
+// See `isNear`. A larger near layer would keep the player waiting, and add little. With three lives or more the refill
+// is likelier, so more work is worth it.
+const MOST_NEAR_WORK = { fewLives: 500, manyLives: 1200 };
+const MANY_LIVES = 3;
 const BUS_WORK = 4; // times the work, while the bus can be ridden
 
 // One turn is solved at a time, so all share this memory.
@@ -32,11 +35,13 @@ function nameOf({ shotguns, item, bus }) {
   return `${shotguns} ${item} ${bus}`;
 }
 
-/** The size of a near layer: the cups that can follow a position, in each situation that can.
+/** Whether a near layer is small enough. Its work is the cups that can follow, in each situation that can.
  * @param {Rules} rules @param {Position} position */
-function workOf(rules, { lots, shotguns, item, bus }) {
+function isNear(rules, { lots, shotguns, item, bus }) {
   const cups = lots.reduce((ways, lot) => ways * (lot.cup + lot.feet + 1), 1);
-  return cups * (deadly(rules, item) - shotguns) * (bus === "available" || bus === "riding" ? BUS_WORK : 1);
+  const lives = deadly(rules, item) - shotguns;
+  const work = cups * lives * (bus === "available" || bus === "riding" ? BUS_WORK : 1);
+  return work <= (lives >= MANY_LIVES ? MOST_NEAR_WORK.manyLives : MOST_NEAR_WORK.fewLives);
 }
 
 /** @implements {Layer} */
@@ -128,7 +133,7 @@ export class SolvedTurn {
    * @param {Position} position @returns {(later: Position) => number} */
   outlookFrom(position) {
     const far = this.#farFor(brainsOf(position));
-    const layer = workOf(this.states.rules, position) > MOST_NEAR_WORK ? far : new NearLayer(far, position);
+    const layer = isNear(this.states.rules, position) ? new NearLayer(far, position) : far;
     return (later) => this.#worth(layer, later, "decision");
   }
 
