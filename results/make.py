@@ -44,7 +44,7 @@ def summarise() -> None:
         "Written by `python results/make.py`. Each set's JSON file has its proved bounds, and its fraction in full.",
         "See also the [overview](overview.svg) and, for two players on `base`, [playing to win](base-wins.pdf).\n",
         "| rule set | brains a turn | digits in the denominator | widest bounds "
-        "| decisions proved | exact ties | undecided | tables | edges | card |",
+        "| decisions proved | exact ties | undecided | states | edges | card |",
         "| --- |" + " ---: |" * 8 + " --- |",
     ]
     for name in BUILT_IN:

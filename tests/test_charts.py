@@ -1,9 +1,12 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
 
 from support import ROOT, TWO_SHOTGUNS
-from zdice import odds, solve
+from zdice import chart, load_rules, odds, solve
+from zdice.reading.rule_files import BUILT_IN
+from zdice.strategies.card_search import cards
 
 NASTY = "=<img src=x onerror=alert(1)>$\\frac{$|[a](b)"
 
@@ -17,10 +20,35 @@ def nasty_rules(tmp_path):
     return tmp_path / "nasty.toml"
 
 
-def test_the_terminal_shows_three_cards(zdice_cli):
+def test_the_terminal_shows_three_cards_in_plain_ascii_the_simplest_first(zdice_cli):
     out = zdice_cli("chart")[1]
-    assert out.count("below optimal") == 3
-    assert f"{odds('card').mean:.6f}" in out
+    assert re.findall(r"^(By .*) \(gives up", out, re.MULTILINE) == ["By heart", "By your feet", "By feet and cup"]
+    assert f"1 brain in {round(1 / odds('card').lost, -1):.0f} turns" in out
+    assert (out.isascii(), out.count("Example: ")) == (True, 3)
+    assert "1 shotgun: stop at 5 brains." in out
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_cards_entries_never_fall_as_the_dice_get_better(name):
+    for card in cards(load_rules(name)).values():
+        for line in card.lines:
+            for entries in (*line.on_foot, *map(list, zip(*line.on_foot, strict=True)), line.by_bus):
+                assert entries == sorted(entries)
+                assert min(entries, default=1) >= 1
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_all_of_a_cards_words_fit_on_it(name, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("zdice.charts.card_picture.save", lambda pages, path: drawn.extend(pages))
+    chart(name, out="cards.pdf")
+    (axes,) = drawn[0].axes
+    drawn[0].draw_without_rendering()
+    left, top = (210 - 3 * 63) / 2, (279 - 2 * 88) / 2
+    for text in axes.texts[:-1]:  # the last says how to print
+        (x0, y1), (x1, y0) = axes.transData.inverted().transform(text.get_window_extent()) - (left, top)
+        assert (x0 - 1) // 63 == (x1 + 1) // 63, text
+        assert y0 // 88 == (y1 + 1) // 88, text
 
 
 @pytest.mark.parametrize("kind", [["--kind", "card"], ["--kind", "full"], ["--players", "2"]])
@@ -67,4 +95,23 @@ def test_a_chart_that_cannot_be_written(refused):
 
 
 def test_the_readme_shows_the_current_card(zdice_cli):
-    assert zdice_cli("chart", "--size", "large")[1] in (ROOT / "README.md").read_text("utf-8")
+    assert zdice_cli("chart", "--size", "small")[1] in (ROOT / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("kind", [[], ["--kind", "full"], ["--players", "2"]])
+def test_dice_that_cannot_score_have_no_chart(kind, refused):
+    faces = [f"--set=dice.{die}.faces=['feet', 'shotgun']" for die in ("green", "yellow", "red")]
+    assert "never score" in refused("chart", *kind, *faces)
+
+
+@pytest.mark.parametrize("kind", [[], ["--kind", "full"], ["--players", "2"]])
+def test_a_title_is_no_formula_whatever_a_spreadsheet_splits_on(kind, zdice_cli, tmp_path):
+    assert zdice_cli("chart", *kind, "--set", "title=a;=1+1", "--set", "target=2", "--out", "c.CSV")[0] == 0
+    assert "a;'=1+1" in (tmp_path / "c.CSV").read_text()
+
+
+def test_the_library_gives_the_chart_that_the_command_prints(zdice_cli, tmp_path):
+    assert (
+        chart("santa", size="medium", out=tmp_path / "c.md") == zdice_cli("chart", "--rules=santa", "--size=medium")[1]
+    )
+    assert (tmp_path / "c.md").read_text().startswith("# Santa")

@@ -1,4 +1,7 @@
 import ast
+import subprocess
+import sys
+import tomllib
 
 import pytest
 
@@ -54,3 +57,37 @@ def test_imports_go_one_way():
         layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         if not layer.startswith("__"):
             assert imported_layers(path.read_text("utf-8")) <= set(LAYERS[: LAYERS.index(layer) + 1]), path
+
+
+def light_modules():
+    """The modules that are marked, in pyproject.toml, as having to stay light."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    paths = settings["tool"]["ruff"]["lint"]["per-file-ignores"]
+    return [path.removeprefix("solver/").removesuffix(".py").replace("/", ".") for path in paths if "solver/" in path]
+
+
+def test_the_modules_marked_as_light_load_nothing_heavy():
+    assert "zdice.cli.ask" in light_modules()
+    code = f"import sys, {', '.join(light_modules())}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "scipy", "sympy", "matplotlib", "networkx", "rich", "lark"} & set(loaded)
+
+
+def test_no_module_reaches_into_the_private_members_of_another():
+    for path in PACKAGE.rglob("*.py"):
+        tree = ast.parse(path.read_text("utf-8"))
+        attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+        own = {node.attr for node in attributes if ast.unparse(node.value) == "self"}
+        own |= {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+        used = {node.attr for node in attributes} | {name.rpartition(".")[2] for name in imported_modules(tree)}
+        private = {name for name in used if name.startswith("_") and not name.startswith("__")}
+        assert private <= own | {"_replace", "_asdict", "_fields", "_make"}, path
+
+
+def test_only_the_graph_knows_how_edges_are_kept():
+    knowing = {
+        path.relative_to(PACKAGE).as_posix()
+        for path in PACKAGE.rglob("*.py")
+        if any(name.startswith("zdice.mdp.blocks") for name in imported_modules(path.read_text("utf-8")))
+    }
+    assert knowing == {"mdp/graph.py", "turn/builder.py", "turn/patterns.py"}  # the last two make them

@@ -205,3 +205,10 @@ def test_scipy_can_solve_the_arrays(zdice_cli):
         values = np.maximum.reduceat(reward + moves @ values, first[:-1])
     assert values[0] == pytest.approx(solve().value, abs=1e-9)
     assert len(set(states)) == len(states)
+
+
+def test_an_exports_format_follows_its_ending_in_any_case(zdice_cli, tmp_path):
+    assert "Note" not in zdice_cli("export", "--cap", 2, "--out", "T.NPZ")[2]
+    assert (tmp_path / "T.NPZ").read_bytes().startswith(b"PK")
+    assert "will hold DRN" in zdice_cli("export", "--cap", 2, "--out", "t.prism")[2]
+    assert "@type: MDP" in (tmp_path / "t.prism").read_text()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from support import ALL_LARGE, DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
-from zdice import advise, exact_value, load_rules, odds, position, simulate, solve
+from zdice import advise, exact_value, load_rules, match, odds, position, simulate, solve
 from zdice.game.spelling import read_strategy
-from zdice.strategies.card import cards
+from zdice.strategies.card_search import cards, search
 
 
 @pytest.mark.parametrize("case", VALUES["strategies"], ids=lambda case: f"{case['rules']}: {case['strategy']}")
@@ -24,6 +24,37 @@ def test_the_odds_of_optimal_play_equal_the_solution(name):
 @pytest.mark.parametrize("name", ALL_LARGE)
 def test_the_card_loses_little(name):
     assert 0 < 1 - cards(load_rules(name))["large"].mean / solve(name).value < (0.005 if name == "base" else 0.015)
+
+
+@pytest.mark.parametrize("name", ALL_LARGE)
+def test_a_shipped_card_scores_what_it_says(name):
+    card = cards(load_rules(name))["large"]
+    assert (card.mean, card.optimal) == pytest.approx((odds("card", name).mean, VALUES["optimal_turn"][name]), abs=1e-9)
+
+
+def test_the_base_card_follows_the_feet_and_gives_up_less_than_a_brain_in_250_turns():
+    card = cards(load_rules())["large"]
+    assert [row[0] for row in card.lines[1].on_foot] == [2, 3, 4, 6]
+    assert card.optimal - card.mean < 1 / 250
+
+
+def test_the_shipped_cards_are_those_that_the_search_finds():
+    for found in search(load_rules()):
+        assert found.chart(load_rules()).rows == cards(load_rules())[found.size].chart(load_rules()).rows
+    assert odds("card-small").mean < odds("card-medium").mean < odds("card").mean
+
+
+def test_a_function_may_answer_true_or_false():
+    assert odds(lambda here: here.shotguns < 2).mean == pytest.approx(odds(TWO_SHOTGUNS).mean, abs=1e-12)
+    assert odds(lambda here, limit=2: here.shotguns < limit).mean == pytest.approx(odds(TWO_SHOTGUNS).mean, abs=1e-12)
+
+
+def test_a_function_sees_the_scores_as_a_rule_does():
+    def chaser(here, game):
+        return here.brains + game.lead < 1 or (game.score == game.scores[game.seat - 1] and here.brains < 1)
+
+    rules, rule = mini("base", target=3), "stop when brains + lead >= 1 and brains >= 1"
+    assert match([chaser, "optimal"], rules).wins == pytest.approx(match([rule, "optimal"], rules).wins, abs=1e-12)
 
 
 def test_a_strategy_that_never_stops_scores_nothing():
@@ -132,6 +163,19 @@ def test_a_stored_card_still_opens_however_it_was_saved(tmp_path):
         == odds(tmp_path / "excel.csv").mean
         == pytest.approx(2.2557, abs=1e-6)
     )
+
+
+@pytest.mark.parametrize(("form", "lost"), [(1, "token"), (2, "green")])
+def test_a_charts_format_says_what_it_gives_up_when_run_over(form, lost, tmp_path):
+    """Format 1 plays as a rule does, and the simulator agrees with the odds of both."""
+    (tmp_path / "c.csv").write_text(f"# zdice chart format {form}\nlives,stop_at,action\nany,4,bus\n")
+    rules = mini("base-bus", 3, **{"dice.green.count": 2, "bus": {"run-over": 1, "1 brain": 1}})
+    here = position(rules, brains="GY", brain_tokens=1, bus="riding")
+    assert read_strategy(rules, tmp_path / "c.csv").give_up(here).name(rules) == lost
+    found, as_a_rule = odds(tmp_path / "c.csv", rules), odds("stop when brains >= 4; bus always", rules)
+    assert (found.mean == pytest.approx(as_a_rule.mean, abs=1e-12)) == (form == 1)
+    scores = list(simulate(tmp_path / "c.csv", rules, turns=200_000, seed=1))
+    assert np.mean(scores) == pytest.approx(found.mean, abs=4 * found.deviation / 200_000**0.5)
 
 
 def test_an_edited_chart(tmp_path, refused):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from zdice.advice.odds import odds
     from zdice.advice.survey import survey
     from zdice.advice.whole_game import solve_game
+    from zdice.charts.chart import chart
     from zdice.coach.review import review
     from zdice.errors import InputError
     from zdice.reading.description import position
@@ -40,6 +41,7 @@ __all__ = [
     "RuleSet",
     "advise",
     "assert_consistent",
+    "chart",
     "exact_value",
     "load_rules",
     "match",
@@ -61,6 +63,7 @@ _HOMES = {
     "advice.odds": ("odds",),
     "advice.survey": ("survey",),
     "advice.whole_game": ("solve_game",),
+    "charts.chart": ("chart",),
     "coach.review": ("review",),
     "reading.typed_rolls": ("play",),
     "errors": ("InputError",),

@@ -25,7 +25,7 @@ class WinZombie:
         self._strategy = Win(self._rules)
 
     def turn(self, gameState: dict[str, Any]) -> None:
-        import zombiedice
+        import zombiedice  # noqa: PLC0415 - it is optional, and importing it changes the working directory
 
         scores = {name: max(gameState["SCORES"][name], 0) for name in gameState["ORDER"]}  # a crashed bot has -1
         rivals = sorted(scores.keys() - {self.name}, key=lambda name: (-scores[name], name))[: MOST_PLAYERS - 1]

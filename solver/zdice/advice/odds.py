@@ -8,6 +8,9 @@ from zdice.advice.objective import objective_for
 from zdice.advice.slips import Slip, slips
 from zdice.errors import InputError
 from zdice.game.spelling import Spelling, given_name, read_strategy
+from zdice.mdp.graph import HEADROOM
+from zdice.mdp.rational import ExactFlow
+from zdice.progress import task
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
@@ -15,8 +18,10 @@ from zdice.strategies.clauses import Clauses
 from zdice.strategies.spread import spread
 from zdice.turn.brains import solve
 from zdice.turn.builder import graph_of
+from zdice.turn.exact import has_fractions, proved_flow
 
 LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
+MOST_BRAINS, MOST_ROLLS = 1000, 50  # that a rule may compare with, and still have fractions
 
 
 class ExactOdds(NamedTuple):
@@ -47,7 +52,13 @@ class Odds:
 def odds(
     strategy: Spelling = "optimal", rules: RuleSet | str = "base", *, need: int | None = None, exact: bool = False
 ) -> Odds:
-    """Compute a strategy's scores. With `need`, `optimal` plays for the best chance of that many brains."""
+    """Compute a strategy's scores. With `need`, `optimal` plays for the best chance of that many brains.
+
+    >>> import zdice
+    >>> found = zdice.odds("stop when shotguns >= 2")
+    >>> round(found.mean, 4), round(found.bust, 4)
+    (2.0731, 0.2584)
+    """
     rules = load_rules(rules)
     played = read_strategy(rules, strategy)
     if played.uses_scores:
@@ -73,10 +84,6 @@ def odds(
 
 
 def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
-    from zdice.mdp.rational import ExactFlow
-    from zdice.progress import task
-    from zdice.turn.exact import has_fractions, proved_flow
-
     rules = strategy.rules
     if not has_fractions(rules):
         raise InputError(f"the fractions of {rules.name} are out of reach; leave out --exact")
@@ -85,12 +92,13 @@ def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
         flow = proved_flow(rules, LISTED)
     elif isinstance(strategy, Clauses):
         brains, rolls = strategy.settles("brains"), strategy.settles("rolls")
-        if brains is None or rolls is None or brains > 1000 or rolls > 50:
+        if brains is None or rolls is None or brains > MOST_BRAINS or rolls > MOST_ROLLS:
             raise InputError(
-                "for fractions, a rule may compare brains only with bounds up to 1,000, and rolls up to 50"
+                f"for fractions, a rule may compare brains only with bounds up to {MOST_BRAINS:,}, "
+                f"and rolls up to {MOST_ROLLS}"
             )
         tail = max(brains, LISTED)
-        opening, lasting = strategy.policies(tail + int(graph.floor.max()) + 32)
+        opening, lasting = strategy.policies(tail + HEADROOM)
         flow = ExactFlow(graph, [*opening, lasting], tail, strategy.coins, LISTED)
     else:
         raise InputError("fractions are for optimal play for brains, rules and charts; not for --need or a function")

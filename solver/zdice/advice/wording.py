@@ -77,10 +77,6 @@ def cup_text(position: Position) -> str:
     return write_dice(position.rules, position.cup_counts) if position.cup_count else "empty"
 
 
-def position_text(position: Position) -> str:
-    return str(position)
-
-
 def estimate_text(command: str | None) -> str:
     """What to say of chances to win that come from no solved game."""
     remedy = f"To solve it, run: {command}" if command else "It is too large to solve."

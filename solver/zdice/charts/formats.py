@@ -1,12 +1,15 @@
 """Writing a sheet in the format that a file's name asks for."""
 
 from zdice.charts import plain
+from zdice.charts.page import as_page
+from zdice.charts.picture import draw_sheet
 from zdice.charts.sheet import Sheet
 from zdice.errors import InputError
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import writing
 
-ENDINGS = ("png", "svg", "pdf", "csv", "md", "html", "txt")
+PICTURES = ("png", "svg", "pdf")
+ENDINGS = (*PICTURES, "csv", "md", "html", "txt")
 
 
 def ending_of(path: str) -> str:
@@ -15,18 +18,14 @@ def ending_of(path: str) -> str:
     return ending
 
 
-def write_sheet(sheet: Sheet, path: str, tap_table_for: RuleSet | None = None) -> None:
+def write_sheet(sheet: Sheet, path: str, advise_on: RuleSet | None = None) -> None:
     ending = ending_of(path)
-    if ending in ("png", "svg", "pdf"):
-        from zdice.charts.picture import draw_sheet
-
+    if ending in PICTURES:
         draw_sheet(sheet, path)
         return
     with writing(path) as file:
         if ending == "html":
-            from zdice.charts.page import as_page
-
-            file.write(as_page(sheet, tap_table_for))
+            file.write(as_page(sheet, advise_on))
         elif ending == "csv":
             plain.write_csv(sheet, file)
         else:

@@ -1,5 +1,6 @@
 """A sheet as one HTML file that needs no network. Its tables can be read with scripts turned off."""
 
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -23,11 +24,16 @@ def _row(row: dict[str, Any], table: dict[str, Any], tag: str) -> str:
     return f'<tr><th class="label above" colspan="{table["columns"]}">{label}</th></tr><tr>{cells}</tr>\n'
 
 
+def _items(notes: Iterable[str]) -> str:
+    return "".join(f"<li>{escape(note)}</li>" for note in notes)
+
+
 def _table(table: dict[str, Any]) -> str:
     heads = "".join(_row(row, table, "th") for row in table["heads"])
     rows = "".join(_row(row, table, "td") for row in table["rows"])
     layout = "even" if table["labelsAbove"] else ""
-    return f'<h3>{escape(table["title"])}</h3>\n<table class="{layout}"><thead>{heads}</thead>{rows}</table>\n'
+    grid = f'<table class="{layout}"><thead>{heads}</thead>{rows}</table>\n' if rows else ""
+    return f"<h3>{escape(table['title'])}</h3>\n<ul>{_items(table['notes'])}</ul>\n{grid}"
 
 
 def as_page(sheet: Sheet, advise_on: RuleSet | None) -> str:
@@ -37,6 +43,6 @@ def as_page(sheet: Sheet, advise_on: RuleSet | None) -> str:
         title=escape(sheet.title),
         style=style(),
         screen=position_screen(advise_on) if advise_on and fits_a_phone(advise_on) else "",
-        notes="".join(f"<li>{escape(note)}</li>" for note in sheet.notes),
+        notes=_items(sheet.notes),
         tables="".join(map(_table, narrow["tables"])),
     )

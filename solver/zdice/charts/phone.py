@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from zdice.charts.card_sheet import card_sheet
 from zdice.charts.sheet import Cell, Grid, Sheet, with_columns
-from zdice.charts.turn_sheets import card_sheet
 from zdice.rules.ruleset import RuleSet
 
 MOST_COLUMNS = 13  # of numbers, across 360 pixels
@@ -26,6 +26,8 @@ def for_a_phone(sheet: Sheet) -> dict[str, Any]:
 
 def _tables(grid: Grid) -> list[dict[str, Any]]:
     """A grid with too many columns is cut into several tables."""
+    if not grid.rows:
+        return [{"title": grid.title, "notes": grid.notes, "columns": 0, "labelsAbove": False, "heads": [], "rows": []}]
     columns = sum(cell.span for cell in grid.rows[0][1:])
     tables = []
     for first in range(0, columns, MOST_COLUMNS):
@@ -35,6 +37,7 @@ def _tables(grid: Grid) -> list[dict[str, Any]]:
         tables.append(
             {
                 "title": f"{grid.title} (continued)" if first else grid.title,
+                "notes": () if first else grid.notes,
                 "columns": len(kept),
                 "labelsAbove": label + NARROWEST_COLUMN * len(kept) > WIDEST_BESIDE,
                 "heads": heads,

@@ -12,8 +12,16 @@ _GAP = " | "
 
 
 def as_text(sheet: Sheet) -> str:
-    lines = [sheet.title, "", *(line for note in sheet.notes for line in textwrap.wrap(note, 100))]
+    lines = [
+        sheet.title,
+        *([""] if sheet.notes else []),
+        *(line for note in sheet.notes for line in textwrap.wrap(note, 100)),
+    ]
     for grid in sheet.grids:
+        lines += ["", grid.title]
+        lines += [textwrap.fill(note, 100, initial_indent="- ", subsequent_indent="  ") for note in grid.notes]
+        if not grid.rows:
+            continue
         widths = grid.widths(len(_GAP))
 
         def row_text(row: list[Cell], widths: list[int] = widths) -> str:
@@ -25,7 +33,7 @@ def as_text(sheet: Sheet) -> str:
             return _GAP.join(texts).rstrip()
 
         rule = "-+-".join("-" * width for width in widths)
-        lines += ["", grid.title, *map(row_text, grid.heads), rule, *map(row_text, grid.rows)]
+        lines += [*([""] if grid.notes else []), *map(row_text, grid.heads), rule, *map(row_text, grid.rows)]
     return "\n".join(lines) + "\n"
 
 
@@ -34,10 +42,13 @@ def as_markdown(sheet: Sheet) -> str:
         """Nothing in it can become markup, a link or HTML."""
         return re.sub(r"([\\`*_\[\]<>|&~#!$@]|:(?=/)|(?<=www)\.)", r"\\\1", text.strip())
 
-    lines = [f"# {plain(sheet.title)}", "", *(f"- {plain(note)}" for note in sheet.notes)]
+    lines = [f"# {plain(sheet.title)}", *([""] if sheet.notes else []), *(f"- {plain(note)}" for note in sheet.notes)]
     for grid in sheet.grids:
+        lines += ["", f"## {plain(grid.title)}", "", *(f"- {plain(note)}" for note in grid.notes)]
+        if not grid.rows:
+            continue
         heading, *rows = ([plain(text) for text in row] for row in spelt_out(grid))
-        lines += ["", f"## {plain(grid.title)}", ""]
+        lines += [""] if grid.notes else []
         lines += ["| " + " | ".join(row) + " |" for row in [heading, ["---", *[":-:"] * (len(heading) - 1)], *rows]]
     return "\n".join(lines) + "\n"
 

@@ -1,5 +1,6 @@
 """A chart as plain tables of text, which any format can show."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ class Grid(NamedTuple):
 
     title: str
     heads: list[list[Cell]]
-    rows: list[list[Cell]]
+    rows: list[list[Cell]]  # none, if it is only sentences
+    notes: Sequence[str] = ()  # to read before it
 
     def widths(self, padding: int) -> list[int]:
         """Each column's width in characters, wide enough for the cells that span it."""

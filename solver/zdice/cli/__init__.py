@@ -127,7 +127,7 @@ def _verdict_first() -> Iterator[None]:
 
 
 def main() -> None:
-    """Exit with 0 for success, 1 for an inconsistent log or a failed proof, or one of the statuses above."""
+    """Exit with 0 for success, 1 for an inconsistent log, or one of the statuses above."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin against ours
     gc.set_threshold(200_000)  # big imports and long logs make many objects, and next to no garbage
     sys.set_int_max_str_digits(0)  # any number of brain tokens

@@ -1,8 +1,12 @@
+from typing import Any
+
 import click
 
+from zdice.charts import chart as charts
 from zdice.cli.common import rules_options
 from zdice.errors import InputError
-from zdice.reading.rule_files import BUILT_IN, load_rules, read_settings
+from zdice.phrases import harmless
+from zdice.reading.rule_files import read_settings
 from zdice.rules.ruleset import RuleSet
 
 
@@ -20,23 +24,13 @@ from zdice.rules.ruleset import RuleSet
 @rules_options
 def chart(rules: RuleSet, kind: str | None, size: str | None, players: int | None, out: str | None) -> None:
     """Print a strategy chart."""
-    from zdice.charts import formats, plain, turn_sheets
-
     if (players and kind) or (size and (players or kind not in (None, "card"))):
         raise InputError("choose one chart: --kind, --players or a card's --size")
+    settings: dict[str, Any] = (
+        read_settings(click.get_current_context().params["changes"]) if kind == "overview" else {}
+    )
+    text = charts.chart(rules, "two-players" if players else kind or "card", size=size, out=out, **settings)
     if out:
-        formats.ending_of(out)
-    if players:
-        from zdice.charts.game_sheets import wins_sheet
-
-        sheet = wins_sheet(rules)
-    elif kind == "overview":
-        changes = read_settings(click.get_current_context().params["changes"])
-        sheet = turn_sheets.overview_sheet({name: load_rules(name, **changes) for name in BUILT_IN})
+        click.echo(harmless(f"Wrote {out}."), err=True)
     else:
-        sheet = turn_sheets.full_sheet(rules) if kind == "full" else turn_sheets.card_sheet(rules, size)
-    if out:
-        formats.write_sheet(sheet, out, None if players or kind == "overview" else rules)
-        click.echo(f"Wrote {out}.", err=True)
-    else:
-        click.echo(plain.as_text(sheet), nl=False)
+        click.echo(text, nl=False)

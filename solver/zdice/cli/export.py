@@ -1,9 +1,11 @@
 import click
 
-from zdice.cli.common import rules_options
+from zdice.cli.common import format_for, rules_options
 from zdice.errors import InputError
+from zdice.export.model import model, write_drn, write_npz
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import writing, writing_bytes
+from zdice.strategies.facts import identifier
 
 
 @click.command()
@@ -15,10 +17,7 @@ from zdice.storage.output import writing, writing_bytes
 @rules_options
 def export(rules: RuleSet, form: str | None, cap: int, out: str | None) -> None:
     """Write the turn as a Markov decision process, for other tools to check."""
-    from zdice.export.model import model, write_drn, write_npz
-    from zdice.strategies.facts import identifier
-
-    form = form or ("npz" if out and out.endswith(".npz") else "drn")
+    form = form or format_for(out, {".drn": "drn", ".npz": "npz"}, "drn")
     out = out or f"{identifier(rules.name).replace('_', '-') or 'turn'}.{form}"
     if form == "npz" and out == "-":
         raise InputError("an npz export needs a file; give --out FILE")

@@ -5,10 +5,15 @@ import click
 from zdice.cli.common import echo_json, json_option, rules_options
 from zdice.cli.solve_game import game_report, tiebreaks_report
 from zdice.errors import InputError
+from zdice.export.policy_csv import write_policy
 from zdice.phrases import fraction_text, short_fraction
 from zdice.rules.ruleset import RuleSet
-from zdice.storage.output import writing
+from zdice.storage.output import ending, writing
 from zdice.turn import brains
+from zdice.turn.exact import exact_value, has_fractions
+from zdice.turn.proof import proof_of
+
+ROUNDING_UP = 1.05  # so that a bound shown to two digits is still a bound
 
 
 @click.command()
@@ -20,7 +25,9 @@ from zdice.turn import brains
 @click.option("--tiebreaks", is_flag=True, help="Solve every tiebreak now, so that crowded final rounds are quick.")
 @click.option("--fresh", is_flag=True, help="Use nothing shipped or cached.")
 @click.option(
-    "--out", metavar="FILE", help="Write the policy (.csv, .csv.gz); with --players, the win chances (.json)."
+    "--out",
+    metavar="FILE",
+    help="Write the policy (.csv, .csv.gz); with --players or --tiebreaks, the win chances (.json).",
 )
 @json_option
 @rules_options
@@ -37,7 +44,7 @@ def solve(
     """Solve a turn, or a whole game."""
     if (players or tiebreaks) and (exact or prove):
         raise InputError("--exact and --prove are for a turn; a game is solved in floating point")
-    if (players or tiebreaks) and out and out != "-" and not out.endswith(".json"):
+    if (players or tiebreaks) and out and out != "-" and ending(out) != ".json":
         raise InputError("the win chances are written as .json")
     if players and tiebreaks:
         raise InputError("--tiebreaks solves them for any number of players; leave out --players")
@@ -56,14 +63,12 @@ def solve(
 
 
 def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
-    if out and out != "-" and not out.endswith((".csv", ".csv.gz")):
+    if out and out != "-" and ending(out) != ".csv":
         raise InputError("the policy is written as .csv or .csv.gz")
     solution = brains.Solution(rules, fresh=True) if fresh else brains.solve(rules)
     report: dict[str, Any] = {"objective": "brains", "kind": "floating point", "value": solution.value, **solution.size}
     lines = ["{tables:,} states, {edges:,} edges, {values:,} values.".format(**solution.size)]
     if exact:
-        from zdice.turn.exact import exact_value, has_fractions
-
         if has_fractions(rules):
             value = exact_value(rules, fresh=fresh)
             report |= {"kind": "exact", "exact": fraction_text(value)}
@@ -72,8 +77,6 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             click.echo(f"The fraction for {rules.name} is out of reach; proving bounds in its place.", err=True)
             prove = True
     if prove:
-        from zdice.turn.proof import proof_of
-
         proof = proof_of(solution)
         report |= {
             "kind": "exact" if "exact" in report else "proved",
@@ -88,12 +91,10 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
         }
         lines += [
             f"Proved to lie between {proof.lower} and {proof.upper}.",
-            f"No value's bounds are further apart than {float(proof.width) * 1.05:.1e}.",
+            f"No value's bounds are further apart than {float(proof.width) * ROUNDING_UP:.1e}.",
             f"Decisions: {proof.proved:,} proved, {proof.ties:,} exact ties, {proof.undecided:,} undecided.",
         ]
     if out:
-        from zdice.export.policy_csv import write_policy
-
         with writing(out) as file:
             write_policy(solution, file)
         lines.append(f"Wrote the policy to {out}.")

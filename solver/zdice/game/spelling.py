@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from zdice.errors import InputError, quoted
 from zdice.phrases import harmless
-from zdice.rules.position import Position
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
 from zdice.turn.brains import solve
 
-Spelling = str | os.PathLike[str] | Callable[[Position], str] | Strategy
+Spelling = str | os.PathLike[str] | Callable[..., object] | Strategy
 
+CARDS = {"card": "large", "card-medium": "medium", "card-small": "small"}
 
 # A name may stand before a strategy. A rule's own `=` comes later than its opening words, which no name may be.
 _NAMED = re.compile(r"(?!\s*(?:stop|bus)\s+(?:when|if|always|never)\b)\s*([^=<>!]{1,80}?)\s*=\s*([^=].*)", re.I | re.S)
@@ -42,10 +42,10 @@ def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
     if word == "optimal":
         solution = solve(rules)
         return Best(rules, word, lambda standing: solution)
-    if word == "card":
-        from zdice.strategies.card import cards
+    if word in CARDS:
+        from zdice.strategies.card_search import cards
 
-        return cards(rules)["large"].chart(rules)
+        return cards(rules)[CARDS[word]].chart(rules)
     if word == "win":
         from zdice.game.winning import Win
 

@@ -23,8 +23,6 @@ from typing import Any, NamedTuple
 
 import gmpy2
 import numpy as np
-from sympy import QQ
-from sympy.polys.matrices import DomainMatrix
 
 from zdice.mdp import STOP
 from zdice.mdp.arrays import Array
@@ -199,6 +197,9 @@ class ExactFlow:
 
     def _through_cycles(self, where: _Where, first: _Pushed) -> _Pushed:
         """Push on all that will ever come back, given what came back the first time."""
+        from sympy import QQ  # noqa: PLC0415 - it is slow to load, and most solves and proofs never get here
+        from sympy.polys.matrices import DomainMatrix  # noqa: PLC0415
+
         returns: dict[int, _Pushed] = {}
         pending = list(first.returned)
         while pending:

@@ -9,6 +9,7 @@ from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
+from zdice.strategies.facts import leaning
 from zdice.turn.numbering import Stage
 from zdice.turn.solved import SolvedTurn
 
@@ -23,6 +24,7 @@ class Strategy(ABC):
     rules: RuleSet
     uses_scores = False
     uses_rolls = False
+    safest_first = False  # when Run Over it gives up a safe die, to go back in the cup, before a token
     coins: tuple[Fraction, ...] = (Fraction(1),)  # the chance of each row of its policies
 
     @abstractmethod
@@ -31,7 +33,17 @@ class Strategy(ABC):
 
     def give_up(self, position: Position, standing: Standing | None = None) -> moves.Loss | None:
         """The brain that it gives up when Run Over."""
-        return next(iter(moves.run_over(position)))
+        open_to_it = moves.run_over(position)
+        return next((loss for loss in self.losses if loss in open_to_it), None)
+
+    @property
+    def losses(self) -> list[moves.Loss]:
+        """All the brains that it might give up, in the order that it prefers."""
+        losses = moves.all_losses(self.rules)
+        dice = {loss: self.rules.dice[loss.kind] for loss in losses if loss.kind is not None}
+        safe = [loss for loss, die in dice.items() if leaning(die) > 0 and not die.hero]
+        first = [loss for loss in safe if not loss.double] if self.safest_first else []
+        return [*first, *(loss for loss in losses if loss not in first)]
 
     @abstractmethod
     def policies(

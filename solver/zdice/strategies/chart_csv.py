@@ -13,11 +13,14 @@ import numpy as np
 from zdice.errors import InputError, quoted, unknown
 from zdice.reading import spreadsheet
 from zdice.reading.lines import read_lines
+from zdice.rules.position import Position
 from zdice.rules.ruleset import RuleSet
+from zdice.storage.output import cell
 from zdice.strategies.clauses import Clauses, Look
-from zdice.strategies.facts import fact_name, facts
+from zdice.strategies.facts import View, fact_name, facts
+from zdice.turn.numbering import stage_of
 
-FORMAT = 1
+FORMATS = {False: 1, True: 2}  # by whether, when Run Over, the chart gives up a safe die first
 MOST_ROWS = 10_000
 
 Range = tuple[float, float]
@@ -45,8 +48,8 @@ class Row(NamedTuple):
 class Chart(Clauses):
     """Where no row fits, it stops."""
 
-    def __init__(self, rules: RuleSet, name: str, rows: list[Row]) -> None:
-        self.rules, self.name, self.rows = rules, name, rows
+    def __init__(self, rules: RuleSet, name: str, rows: list[Row], safest_first: bool = False) -> None:
+        self.rules, self.name, self.rows, self.safest_first = rules, name, rows, safest_first
         self.columns = list(dict.fromkeys(fact for row in rows for fact in row.when))
         self._uses(frozenset(["brains", *self.columns]))
 
@@ -63,6 +66,14 @@ class Chart(Clauses):
                 stop_at, bus = np.where(fits, row.stop_at, stop_at), np.where(fits, row.bus, bus)
         return [(look("brains") >= stop_at, bus)]
 
+    def row_for(self, position: Position) -> Row:
+        """The row that decides. There must be one, and it must not ask about the chance to bust."""
+        view = View(self.rules, position.lots, position.brains, *stage_of(position).in_view, float, 1, None)
+        known = facts(self.rules)
+        return next(
+            row for row in self.rows if all(low <= known[fact](view) <= high for fact, (low, high) in row.when.items())
+        )
+
     def settles(self, fact: str) -> int:
         edges = [
             edge for row in self.rows for edge in (*row.when.get(fact, ANY), row.stop_at if fact == "brains" else 0)
@@ -71,7 +82,7 @@ class Chart(Clauses):
 
     def write(self, file: IO[str], notes: Iterable[str]) -> None:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerows([f"# {note}"] for note in [f"zdice chart format {FORMAT}", *notes])
+        writer.writerows([cell(f"# {note}")] for note in [f"zdice chart format {FORMATS[self.safest_first]}", *notes])
         writer.writerow([*self.columns, "stop_at", "action", "note"])
         for when, stop_at, bus, note in self.rows:
             cells = [write_range(when.get(fact, ANY)) for fact in self.columns]
@@ -85,7 +96,7 @@ def write_range(bounds: Range) -> str:
         return "any" if bounds == ANY else low
     if bounds[0] == -inf or bounds[1] == inf:
         return f"at least {low}" if bounds[1] == inf else f"at most {high}"
-    return f"{'from ' * (bounds[0] < 0)}{low} to {high}"
+    return f"from {low} to {high}" if bounds[0] < 0 else f"{low} to {high}"
 
 
 def _read_range(text: str) -> Range:
@@ -107,9 +118,9 @@ def read_chart(rules: RuleSet, path: str | os.PathLike[str]) -> Chart:
     top = next((at for at, line in enumerate(lines) if _is_header(line)), None)
     if top is None:
         raise InputError(f"{path} has no header with a stop_at column; `zdice chart --out card.csv` writes an example")
-    for line in lines[:top]:
-        if (found := re.search(r"zdice chart\W+format (\d+)", line)) and found[1] != str(FORMAT):
-            raise InputError(f"{path} has format {quoted(found[1])}, and this zdice reads format {FORMAT}")
+    stated = re.search(r"zdice chart\W+format (\d+)", "\n".join(lines[:top]), re.IGNORECASE)
+    if stated and stated[1] not in map(str, FORMATS.values()):
+        raise InputError(f"{path} has format {quoted(stated[1])}, and this zdice reads formats 1 and 2")
     rows: list[Row] = []
     header: list[str] = []
     for number, cells in spreadsheet.rows(lines, spreadsheet.delimiter_of(lines[top : top + 1])):
@@ -126,7 +137,7 @@ def read_chart(rules: RuleSet, path: str | os.PathLike[str]) -> Chart:
             raise InputError(f"{path}, line {number}: {error}") from None
     if not rows:
         raise InputError(f"{path} has no rows under its header")
-    return Chart(rules, os.path.basename(path), rows)
+    return Chart(rules, os.path.basename(path), rows, bool(stated and int(stated[1]) == FORMATS[True]))
 
 
 def _is_header(line: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from zdice.mdp.graph import Options
 from zdice.mdp.graph import Stage as Nodes
 from zdice.mdp.policy import Choices, Policy, PolicySoFar, wished_choices
 from zdice.mdp.threads import in_parallel
+from zdice.rules.moves import all_losses
 from zdice.rules.position import Bus, Lot
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
@@ -24,11 +25,20 @@ if TYPE_CHECKING:
     from zdice.strategies.clauses import Clauses
 
 
+class _Losing(NamedTuple):
+    """For a stage of decisions when Run Over."""
+
+    left: Nodes  # the stage that giving up a brain leads to
+    ranks: Array  # by label: the lower, the sooner that brain is given up
+
+
 def policy_of(
     strategy: "Clauses", brains: int, rolls: int, standing: Standing | None, stages: Sequence[Stage] | None
 ) -> Policy:
     """After so many rolls. The last of so many brain counts stands for all further ones."""
     graph = graph_of(strategy.rules)
+
+    ranks = np.array([*map(strategy.losses.index, all_losses(graph.rules)), 0])
 
     def wishes_in(stage: Stage) -> list[Array]:
         """For each way that the coins can fall: the label wished for, by state (or one row for all) and brains."""
@@ -44,7 +54,7 @@ def policy_of(
         wishes = wishes_in(stage)
         found = _chosen(graph, graph.stage_for[stage], wishes)
         if stage.bus is Bus.GONE and (run_over := graph.run_over_stage_for.get(stage._replace(bus=Bus.RIDING))):
-            found += _chosen(graph, run_over, wishes, graph.stage_for[stage])
+            found += _chosen(graph, run_over, wishes, _Losing(graph.stage_for[stage], ranks))
         return found
 
     gathered = PolicySoFar(len(graph.floor), [float(chance) for chance in strategy.coins])
@@ -55,26 +65,30 @@ def policy_of(
 
 
 def _chosen(
-    graph: TurnGraph, nodes: Nodes, wishes: list[Array], left: Nodes | None = None
+    graph: TurnGraph, nodes: Nodes, wishes: list[Array], losing: _Losing | None = None
 ) -> list[tuple[Nodes, Choices, int]]:
-    """The choices of a stage, for each fall of the coins that ever goes on. When Run Over, `wishes` are for `left`."""
+    """The choices of a stage, for each fall of the coins that ever goes on. When Run Over, `wishes` are for the stage left."""
     going = {coins: wished for coins, wished in enumerate(wishes) if (wished != STOP).any()}
     if not going:
         return []
     options, floor = graph.options(nodes), graph.floor[nodes.nodes]
-    if left:
-        losses = graph.losses(nodes)
-        going = {coins: _after_first_loss(options, losses, left, wished) for coins, wished in going.items()}
+    if losing:
+        label, left = _losses_taken(options, graph.losses(nodes), losing)
+        going = {
+            coins: np.where((wished[left] if len(wished) > 1 else wished) == STOP, np.uint8(STOP), label[:, None])
+            for coins, wished in going.items()
+        }
     return [(nodes, wished_choices(options, floor, wished), coins) for coins, wished in going.items()]
 
 
-def _after_first_loss(options: Options, losses: Options, left: Nodes, wishes: Array) -> Array:
-    """Give up the first brain that can go; then roll, if that is legal and the wish in the state left is to go on."""
-    first = losses.first[:-1]
-    label = losses.label[first]
-    can_roll = (np.diff(options.first) > 0) & (np.append(options.label, STOP)[options.first[:-1]] == label)
-    there = wishes[losses.step[first] - left.low] if len(wishes) > 1 else wishes
-    return np.where((there != STOP) & can_roll[:, None], label[:, None], STOP).astype(np.uint8)
+def _losses_taken(options: Options, losses: Options, losing: _Losing) -> tuple[Array, Array]:
+    """For each decision: the label of the brain given up, or STOP if no roll can follow; and the state that is left."""
+    keys = losing.ranks[losses.label] * len(losses.label) + np.arange(len(losses.label))
+    taken = np.minimum.reduceat(keys, losses.first[:-1].astype(int)) % len(losses.label)
+    label, owner = losses.label[taken], np.repeat(np.arange(len(taken)), np.diff(options.first))
+    can_roll = np.zeros(len(taken), bool)
+    can_roll[owner[options.label == label[owner]]] = True
+    return np.where(can_roll, label, np.uint8(STOP)), losses.step[taken] - losing.left.low
 
 
 def _risks(graph: TurnGraph, stage: Stage) -> Array:

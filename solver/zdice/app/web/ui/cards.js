@@ -7,7 +7,7 @@ import { setChooser } from "./fields.js";
 
 /**
  * @typedef {{label: string, cells: {text: string, span: number, shade: number}[]}} Row
- * @typedef {{title: string, columns: number, labelsAbove: boolean, heads: Row[], rows: Row[]}} Table
+ * @typedef {{title: string, notes: string[], columns: number, labelsAbove: boolean, heads: Row[], rows: Row[]}} Table
  */
 
 /** @param {Table} table @param {Row} row @param {string} tag */
@@ -15,6 +15,12 @@ function lines({ labelsAbove, columns }, { label, cells }, tag) {
   const made = cells.map(({ text, span, shade }) => element(tag, { colspan: span, "--shade": shade }, text));
   if (!labelsAbove) return element("tr", {}, element("th.label", {}, label), made);
   return [element("tr", {}, element("th.label.above", { colspan: columns }, label)), element("tr", {}, made)];
+}
+
+/** @param {string[]} notes */
+function sentences(notes) {
+  const items = notes.map((note) => element("li", {}, note));
+  return items.length ? [element("ul", {}, items)] : [];
 }
 
 /** @param {Table} table */
@@ -29,7 +35,8 @@ function card(table) {
     {},
     table.rows.flatMap((row) => lines(table, row, "td")),
   );
-  return [element("h3", {}, table.title), element(table.labelsAbove ? "table.even" : "table", {}, heads, rows)];
+  const grid = table.rows.length ? [element(table.labelsAbove ? "table.even" : "table", {}, heads, rows)] : [];
+  return [element("h3", {}, table.title), ...sentences(table.notes), ...grid];
 }
 
 /** @param {string | undefined} wanted  a set's id; without one, the set last played */
@@ -42,15 +49,6 @@ export async function cardsScreen(wanted) {
   return page(
     "Cards",
     setChooser(sets, id, (other) => location.replace(`#cards/${other}`)),
-    element(
-      "article.cards",
-      {},
-      element(
-        "ul",
-        {},
-        notes.map((note) => element("li", {}, note)),
-      ),
-      tables.flatMap(card),
-    ),
+    element("article.cards", {}, sentences(notes), tables.flatMap(card)),
   );
 }

@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from zdice.advice.wording import position_text
 from zdice.charts.sheet import Cell, Grid, Sheet
 from zdice.game.solver import game_of
 from zdice.game.spelling import read_strategy
@@ -67,5 +66,5 @@ def wins_sheet(rules: RuleSet) -> Sheet:
         "Two players, both playing to win. Chances are at the start of your turn; 1 and 99 take in all beyond them.",
         "A stopping point is the fewest brains with which to stop.",
     ]
-    notes += [f"The dice taken for {position_text(position).partition(', ')[2]}." for position in typical]
+    notes += [f"The dice taken for {str(position).partition(', ')[2]}." for position in typical]
     return Sheet(f"{rules.title}: playing to win", notes, grids, across=1 + (rules.target < 16))

@@ -1,0 +1,62 @@
+"""Any chart, by name."""
+
+import os
+
+from zdice.charts import formats, plain
+from zdice.charts.card_picture import draw_cards
+from zdice.charts.card_sheet import card_sheet, chosen_cards
+from zdice.charts.full_sheet import full_sheet
+from zdice.charts.overview_sheet import overview_sheet
+from zdice.charts.wins_sheet import wins_sheet
+from zdice.errors import InputError, unknown
+from zdice.reading.rule_files import BUILT_IN, load_rules
+from zdice.rules.ruleset import RuleSet
+from zdice.strategies.card import SIZES
+from zdice.turn.brains import solve
+
+KINDS = ("card", "full", "overview", "two-players")
+
+
+def chart(
+    rules: RuleSet | str = "base",
+    kind: str = "card",
+    *,
+    size: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **settings: object,
+) -> str:
+    """A strategy chart as text. With `out` it is written there too, in the format that the file's ending names.
+
+    `kind` is `"card"`, `"full"`, `"overview"` or `"two-players"`. `size` picks one card: `"small"`, `"medium"` or
+    `"large"`. Any `settings` are as for `load_rules`, and in the overview they change every set.
+
+    >>> import zdice
+    >>> print(zdice.chart("base", size="small").splitlines()[0])
+    Zombie Dice: when to stop
+    """
+    rules, path = load_rules(rules, **settings), out and os.fspath(out)
+    if kind not in KINDS:
+        raise unknown("kind of chart", kind, KINDS)
+    if size not in (None, *SIZES):
+        raise unknown("size of card", size, SIZES)
+    if size and kind != "card":
+        raise InputError("only a card has a size")
+    if path:
+        formats.ending_of(path)
+    if kind == "card":
+        sheet = card_sheet(rules, size)
+    elif kind == "overview":
+        sheet = overview_sheet({name: _scoring(load_rules(name, **settings)) for name in BUILT_IN})
+    else:
+        sheet = full_sheet(_scoring(rules)) if kind == "full" else wins_sheet(_scoring(rules))
+    if path and kind == "card" and formats.ending_of(path) in formats.PICTURES:
+        draw_cards(rules, chosen_cards(rules, size), path)
+    elif path:
+        formats.write_sheet(sheet, path, rules if kind in ("card", "full") else None)
+    return plain.as_text(sheet)
+
+
+def _scoring(rules: RuleSet) -> RuleSet:
+    if not solve(rules).value:
+        raise InputError(f"the dice of {rules.name} can never score a brain, so there is nothing to chart")
+    return rules
