@@ -20,10 +20,10 @@ class Run(NamedTuple):
         return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
 
 
-def python(*args: str, env: dict[str, str] | None = None) -> Run:
+def python(*args: str, env: dict[str, str] | None = None, interpreter: str = sys.executable) -> Run:
     began = time.perf_counter()
     with subprocess.Popen(
-        [sys.executable, *args], stdout=subprocess.PIPE, text=True, env=os.environ | (env or {})
+        [interpreter, *args], stdout=subprocess.PIPE, text=True, env=os.environ | (env or {})
     ) as child:
         assert child.stdout
         output = child.stdout.read()
@@ -33,13 +33,15 @@ def python(*args: str, env: dict[str, str] | None = None) -> Run:
     return Run(time.perf_counter() - began, usage.ru_maxrss / 1024, output)
 
 
-def zdice(*args: str, cache: str | None = None, uncompiled: bool = False, times: int = 1) -> Run:
+def zdice(
+    *args: str, cache: str | None = None, uncompiled: bool = False, times: int = 1, interpreter: str = sys.executable
+) -> Run:
     """The median run. With no `cache` folder, each run has an empty one."""
     runs = []
     for _ in range(times):
         with tempfile.TemporaryDirectory() as empty:
             env = {"ZDICE_CACHE": cache or empty} | ({"NUMBA_CACHE_DIR": empty} if uncompiled else {})
-            runs.append(python("-m", "zdice", *args, env=env))
+            runs.append(python("-m", "zdice", *args, env=env, interpreter=interpreter))
     return runs[0]._replace(seconds=median(run.seconds for run in runs))
 
 
