@@ -119,3 +119,9 @@ def test_small_rules_get_their_own_menu_and_large_ones_borrow():
     assert estimated(small).borrowed is None
     assert worst_error(small, game.table.chances) < 0.05 * POINT
     assert estimated(load_rules("horde", **{"dice.red.count": 2})).borrowed == "sequel-bus"
+
+
+def test_an_answer_from_a_borrowed_menu_says_so(zdice_cli):
+    question = ("ask", "gb", "rs", "rs", "--rules", "santa", "--scores", "1,2,3,4", "--seat", "1")
+    assert "later turns are played as in santa" in zdice_cli(*question, "--set", "dice.red.count=4")[1]
+    assert "The chances are estimates" in zdice_cli(*question)[1]

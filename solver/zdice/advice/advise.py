@@ -196,7 +196,7 @@ class Advice:
             "",
             *self._fractions(),
             *filter(None, [self.differs, holding, f"Cup: {cup_text(position)}."]),
-            *small_print(position.rules, called, self.objective, self.kind, self.command),
+            *small_print(position.rules, called, self.objective, self.kind, self._basis.caveat),
         ]
 
     def _fractions(self) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from zdice.advice.wording import estimate_text
 from zdice.errors import InputError
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
@@ -26,6 +27,7 @@ class Objective(NamedTuple):
     kind: str = "floating point"
     standing: Standing | None = None
     command: str | None = None  # what would solve the game, if its chances are estimates
+    caveat: str | None = None  # what to say of them then
 
     @property
     def name(self) -> str:
@@ -80,10 +82,11 @@ def objective_for(
         from zdice.game.winning import outlook_for, solve_for_win
 
         skipped, outlook = max(tokens - SHOWN, 0), outlook_for(rules, standing)
-        kind = "floating point" if outlook.solved else "approximate"
-        return Objective(
-            solve_for_win(rules, standing, skipped, root_for(only)), skipped, kind, standing, outlook.command
-        )
+        solved = solve_for_win(rules, standing, skipped, root_for(only))
+        if outlook.solved:
+            return Objective(solved, skipped, standing=standing)
+        caveat = estimate_text(outlook.command, outlook.borrowed)
+        return Objective(solved, skipped, "approximate", standing, outlook.command, caveat)
     if need is None:
         return Objective(solve_from(only) if only else solve(rules))
     from zdice.turn.goal import solve_for_need

@@ -49,13 +49,14 @@ class Survey(NamedTuple):
     clue: Clue | None
     risks: dict[Action, Risk]
     command: str | None  # what would solve the game, if the chances are estimates
+    caveat: str | None  # what to say of them then
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
     def lines(self, called: str | None = None) -> list[str]:
         """The answer in words, with the rule set `called` as the user knows it."""
-        ending = small_print(self.example.rules, called, self.objective, self.kind, self.command)
+        ending = small_print(self.example.rules, called, self.objective, self.kind, self.caveat)
         return [*(_settled(self) if self.best else _open(self)), *ending]
 
 
@@ -114,6 +115,7 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
         clue=None,
         risks={Action.ROLL: Risk(float(bust), bust)},
         command=objective.command,
+        caveat=objective.caveat,
     )
 
 
@@ -142,6 +144,7 @@ def _surveyed(found: list[States], objective: Objective, hidden: int) -> Survey:
         clue=None if settled else best_clue(found, best, weights, likely),
         risks={action: risk for action, risk in risks.items() if risk and (risk.known is not None or not needless)},
         command=objective.command,
+        caveat=objective.caveat,
     )
 
 

@@ -35,6 +35,7 @@ class Opening(NamedTuple):
     worth: float
     estimated: bool = False
     command: str | None = None  # what would solve the game, if it is estimated
+    borrowed: str | None = None  # the rule set whose menu the estimate uses, if not its own
 
 
 class Adviser:
@@ -58,7 +59,8 @@ class Adviser:
         if self.objective == "brains":
             return Opening(solve(self.rules).value)
         outlook = outlook_for(self.rules, standing)
-        return Opening(float(outlook.chances(standing)[standing.seat]), not outlook.solved, outlook.command)
+        chance = float(outlook.chances(standing)[standing.seat])
+        return Opening(chance, not outlook.solved, outlook.command, outlook.borrowed)
 
     def banking(self, standing: Standing, brains: int) -> float:
         if self.objective == "brains":

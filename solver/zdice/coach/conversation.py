@@ -131,7 +131,7 @@ class Conversation:
         lines = [Line(f"{self._standing_text()}; chance to win {figure}.")]
         if opening.estimated and not self._told_of_estimate:
             self._told_of_estimate = True
-            lines.insert(0, Line(estimate_text(opening.command)))
+            lines.insert(0, Line(estimate_text(opening.command, opening.borrowed)))
         return lines
 
     def _decision(self) -> Iterator[Line]:

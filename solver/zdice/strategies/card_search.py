@@ -2,8 +2,8 @@
 
 Each cell of a card covers many positions. How often play meets each, times what going on gains or loses there, says
 what any entry in that cell would be worth. So the best entries, the best way to cut the cells and the best use of the
-bus can all be read off without playing. The play counted is optimal play, mixed with that of an ordinary player, so that
-the card is sound for someone who has strayed. The winner is played out to get its true mean.
+bus can all be read off without playing. The play counted is optimal play, mixed with that of an ordinary player, so
+that the card is sound for someone who has strayed. The winner is played out to get its true mean.
 """
 
 import json

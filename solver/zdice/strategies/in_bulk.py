@@ -67,7 +67,10 @@ def policy_of(
 def _chosen(
     graph: TurnGraph, nodes: Nodes, wishes: list[Array], losing: _Losing | None = None
 ) -> list[tuple[Nodes, Choices, int]]:
-    """The choices of a stage, for each fall of the coins that ever goes on. When Run Over, `wishes` are for the stage left."""
+    """The choices of a stage, for each fall of the coins that ever goes on.
+
+    When Run Over, `wishes` are for the stage that is left.
+    """
     going = {coins: wished for coins, wished in enumerate(wishes) if (wished != STOP).any()}
     if not going:
         return []
