@@ -238,7 +238,7 @@ def test_run_over_offers_its_choices_or_makes_the_only_one():
         ({"brains": "GGG"}, "stop", "gb gb gb", "does not roll"),
         ({"brains": "GG", "feet": "R"}, "roll", "gb gb gb", "1 red had to be rolled"),
         ({"brains": "RRR"}, "roll", "rb gb gb", "a cup that holds 0"),
-        ({"brains": "GGG"}, "roll", "gb gb", "2 dice are rolled"),
+        ({"brains": "GGG"}, "roll", "gb gb", "needs 3 dice, not 2"),
         ({"brains": "GGG"}, "walk", None, "unknown action"),
     ],
 )

@@ -138,7 +138,7 @@ def _headings(side: _Side, headings: list[str], size: float, height: float) -> N
     width = (INSIDE - LABELS) / len(headings)
     for place, heading in enumerate(headings):
         x = MARGIN + LABELS + (place + 0.5) * width
-        side.text(x, side.used + height - 0.5, _wrapped(heading, width - 1.2, size), size, ha="center", va="bottom")
+        side.text(x, side.used + height - 0.5, _wrapped(heading, width - 2.2, size), size, ha="center", va="bottom")
     side.used += height
 
 
@@ -152,10 +152,11 @@ def _front(side: _Side, rules: RuleSet, card: Card) -> None:
     lines, side.used = words.shown_lines(rules, card), BAND + 2
     always = [f"{words.shotguns(rules, line)}: always roll." for line in lines if words.never_stops(line)]
     lines, rows = [line for line in lines if not words.never_stops(line)], len(card.feet) + bool(rules.bus)
+    against = " against ".join(words.colours(rules))
     if len(card.cup) == 1:
         side.paragraph(" ".join(always), 7.5, 0.6, weight="bold")
         side.paragraph("Otherwise, stop at this many brains:", 7)
-        side.text(MARGIN + 1, side.used + 5.2, "Your feet", 6.5, color=GREY)
+        side.text(MARGIN + 1, side.used + 4.4, f"Your feet:\n{against}", 6, color=GREY)
         _headings(side, [words.shotguns(rules, line) for line in lines], 5.7, 7.5)
         return _grid(side, rules, card, [_columns(line)[0] for line in lines], min(12, (HEIGHT - 7 - side.used) / rows))
     side.paragraph(" ".join(always), 6.5, 1.1, weight="bold")
@@ -168,7 +169,7 @@ def _front(side: _Side, rules: RuleSet, card: Card) -> None:
         side.text(
             MARGIN + 1,
             side.used + 1.9,
-            f"{words.shotguns(rules, line)}, by your feet",
+            f"{words.shotguns(rules, line)}. Your feet: {against}",
             6,
             color="white",
             weight="bold",
@@ -217,7 +218,7 @@ def draw_cards(rules: RuleSet, cards: list[Card], path: str) -> None:
             front, back = (_Side(axes, left + x * (WIDTH + gap), top + y * (HEIGHT + gap)) for x, y in spots)
             game, name = words.game_title(rules), words.TITLES[card.size]
             front.frame(name, game, f"Against perfect play, this {words.cost(card)}", not to_print)
-            back.frame("How to use it", game, f"{name}, from zdice", not to_print)
+            back.frame(name, "How to use this card", f"{words.PICKS[card.size]} From zdice.", not to_print)
             _front(front, rules, card)
             _back(back, rules, card)
         if to_print:

@@ -15,6 +15,11 @@ from zdice.strategies.chart_csv import ANY, Range
 from zdice.strategies.facts import leaning
 
 TITLES = {"small": "By heart", "medium": "By your feet", "large": "By feet and cup"}
+PICKS = {
+    "small": "The simplest of three.",
+    "medium": "The middle one of three.",
+    "large": "The most accurate of three.",
+}
 
 
 class Example(NamedTuple):

@@ -1,12 +1,15 @@
 """Compiling the few hot loops."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
+from numba.core import event
 
 from zdice.mdp.arrays import Array
+from zdice.progress import expect
 from zdice.storage.source import source_digest
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -15,7 +18,25 @@ F = TypeVar("F", bound=Callable[..., object])
 u: Any = np.uint64
 signed: Any = np.int64  # for what may go below zero
 
+COMPILING = 10.0  # seconds, roughly
 _SETTINGS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+class _CompilingNotice(event.Listener):  # type: ignore[misc]
+    """Tells someone at a terminal why their first command is slow."""
+
+    given = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        if not self.given and sys.stderr and sys.stderr.isatty():
+            self.given = True
+            expect("Compiling, once after each install", COMPILING)
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilingNotice())
 
 
 def compiled(function: F) -> F:

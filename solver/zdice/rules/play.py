@@ -100,7 +100,7 @@ def pick_up(ready: Position, roll: Roll, size: int | None = None) -> Position:
     """The position with the roll's dice in hand, if they can have come from these feet and this cup."""
     rules, size = ready.rules, size or moves.hand_size(ready.bus)
     if len(roll.throw) != size:
-        raise Impossible(f"{len(roll.throw)} dice are rolled, not {size}", "a wrong number of dice")
+        raise Impossible(f"this roll needs {size} dice, not {len(roll.throw)}", "a wrong number of dice")
     kinds = [kind for kind, _ in roll.throw]
     rolled = [kinds.count(kind) for kind in range(len(rules.dice))]
     drawn = tuple([number - lot.feet for number, lot in zip(rolled, ready.lots, strict=True)])
