@@ -42,8 +42,8 @@ def first(cache: str, baseline: str | None) -> None:
     beside(baseline, "sequel-bus, two shotguns", "ask", *HORDE, *two_shotguns)
     beside(baseline, "sequel-bus, bare counts", "ask", *HORDE, *BARE_COUNTS)
     beside(baseline, "base, second of 8, final round", "ask", *DICE, "--scores", "14,9,11,4,2,7,3,10", "--seat", "2")
-    for scores in ("5,9", "5,9,3,11", "9,15,9,12", TWELVE):
-        report(f"sequel-bus, {scores}", zdice("ask", *HORDE, *DICE, "--scores", scores, "--seat", "1"))
+    for scores, seat in (("5,9", "1"), ("5,9,3,11", "1"), ("9,15,9,12", "3"), (TWELVE, "1")):
+        report(f"sequel-bus, {scores}", zdice("ask", *HORDE, *DICE, "--scores", scores, "--seat", seat))
     report("sequel-bus, 5,9 to 20", zdice("ask", *HORDE, *DICE, "--set", "target=20", "--scores", "5,9", "--seat", "1"))
 
 

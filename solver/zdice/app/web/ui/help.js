@@ -54,7 +54,7 @@ const TOPICS = {
     [
       "",
       "",
-      "In tests of the eight built-in sets against zdice’s full solver, the chances shown were within 1 point, and following the advice lost under 0.01 points a decision, and 0.5 at worst. Played for brains, it lost at most 0.02.",
+      "In tests of the built-in sets against zdice’s full solver, the chances shown were within 1 point, and following the advice lost under 0.01 points a decision, and 0.5 at worst. Played for brains, it lost at most 0.02.",
     ],
     [
       "",
