@@ -49,14 +49,13 @@ def first(cache: str, baseline: str | None) -> None:
 
 def ask(cache: str, baseline: str | None) -> None:
     """Later questions."""
-    numpy = median(python("-c", "import numpy").seconds for _ in range(15))
-    report("python -c 'import numpy'", f"{numpy:.3f} s")
     for name in SETS:
         zdice("solve", "--rules", name, cache=cache)
         for label, dice in (("colours", DICE), ("bare counts", BARE_COUNTS)):
             zdice("ask", "--rules", name, *dice, cache=cache)
-            run = zdice("ask", "--rules", name, *dice, cache=cache, times=7)
-            report(f"ask, {name}, {label}", f"{run.seconds:.3f} s, {run.seconds / numpy:.1f}x")
+            asks = (zdice("ask", "--rules", name, *dice, cache=cache).seconds for _ in range(7))
+            ratio = median(seconds / python("-c", "import numpy").seconds for seconds in asks)
+            report(f"ask, {name}, {label}", f"{ratio:.1f} times `import numpy`")
         timed = python(str(Path(__file__).with_name("library.py")), name, env={"ZDICE_CACHE": cache})
         report(f"advise(), {name}", timed.output.strip())
 
