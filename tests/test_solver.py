@@ -23,12 +23,13 @@ MINIATURES = {
     "only chasing": mini("base-bus", leave_bus="only-chasing"),
     "heroes": mini("heroes"),
     "heroes on the bus": mini("heroes-bus"),
-    "everything": mini("sequel-bus", shotguns=1),
+    "heroes and Santa": mini("sequel", shotguns=1),
+    "everything": mini("sequel-bus", shotguns=1, refill="never", **{"dice.yellow.count": 1}),
     "doubles on a plain die": mini(
         "base-bus", shotguns=1, **{"dice.red.faces": ["brain", "double-brain", "feet", "shotgun"]}
     ),
 }
-SLOW = ("bus, leftovers-first", "only chasing", "heroes on the bus", "everything")
+SLOW = ("bus, leftovers-first", "only chasing", "heroes on the bus", "heroes and Santa", "everything")
 
 
 @pytest.mark.parametrize("name", EVERY_SET)
