@@ -35,3 +35,12 @@ def mini(name, shotguns=2, **settings):
     )
     dice = {f"dice.{die}.count": count for die, count in counts.items()} | {"dice.yellow.drink": True}
     return load_rules(name, shotguns=shotguns, **(dice | settings))
+
+
+def rules_file_naming(path, text):
+    """Write a rule set whose own name, and that of one die, hold this text."""
+    path.write_text(
+        f"format = 1\nextends = 'base'\nname = '{text}'\n[dice.red]\ncount = 0\n"
+        f"[dice.'</script>{text}']\ncount = 3\nfaces = {{ brain = 1, feet = 2, shotgun = 3 }}\n"
+    )
+    return path

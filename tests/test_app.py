@@ -9,7 +9,7 @@ import pytest
 from app_checks import roll_json, transcript
 from app_fixtures import app_files
 from phone import PHONE, serving
-from support import DATA
+from support import DATA, rules_file_naming
 from zdice import load_rules
 from zdice.coach.log import GameLog
 from zdice.rules.position import Action
@@ -418,11 +418,7 @@ def test_a_link_that_is_refused_says_why(link, cause, phone):
 
 @pytest.fixture
 def house_rules(tmp_path):
-    (tmp_path / "house.toml").write_text(
-        f"format = 1\nextends = 'base'\nname = '{NASTY}'\n[dice.red]\ncount = 0\n"
-        f"[dice.'</script>{NASTY}']\ncount = 3\nfaces = {{ brain = 1, feet = 2, shotgun = 3 }}\n"
-    )
-    return tmp_path / "house.toml"
+    return rules_file_naming(tmp_path / "house.toml", NASTY)
 
 
 def test_a_house_set_is_played_and_its_names_stay_text(house_rules, new_phone, tmp_path):

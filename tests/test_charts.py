@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import ROOT, TWO_SHOTGUNS
+from support import ROOT, TWO_SHOTGUNS, rules_file_naming
 from zdice import chart, load_rules, odds, solve
 from zdice.reading.rule_files import BUILT_IN
 from zdice.strategies.card_search import cards
@@ -13,11 +13,7 @@ NASTY = "=<img src=x onerror=alert(1)>$\\frac{$|[a](b)"
 
 @pytest.fixture
 def nasty_rules(tmp_path):
-    (tmp_path / "nasty.toml").write_text(
-        f"format = 1\nextends = 'base'\nname = '{NASTY}'\n[dice.red]\ncount = 0\n"
-        f"[dice.'</script>{NASTY}']\ncount = 3\nfaces = {{ brain = 1, feet = 2, shotgun = 3 }}\n"
-    )
-    return tmp_path / "nasty.toml"
+    return rules_file_naming(tmp_path / "nasty.toml", NASTY)
 
 
 def test_the_terminal_shows_three_cards_in_plain_ascii_the_simplest_first(zdice_cli):
