@@ -9,7 +9,9 @@ export function sum(numbers) {
 
 /** The whole numbers from `first` up to but not including `end`. @param {number} first @param {number} end */
 export function range(first, end) {
-  return Array.from({ length: Math.max(end - first, 0) }, (_, place) => first + place);
+  const numbers = [];
+  for (let number = first; number < end; number++) numbers.push(number);
+  return numbers;
 }
 
 /** @template T @param {T} item @param {number} times @returns {T[]} */

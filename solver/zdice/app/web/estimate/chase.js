@@ -23,6 +23,7 @@ export class Chase {
   /** @param {Menu} menu @param {string} tiebreak */
   constructor(menu, tiebreak) {
     this.menu = menu;
+    this.worths = menu.newWorths();
     this.tiebreaks = TIEBREAKS[tiebreak];
   }
 
@@ -70,7 +71,8 @@ export class Chase {
         ahead[total] ??= this.#among(led, unbeaten, chaser, total, tiebreaks);
         return ahead[total];
       });
-      return expected(this.menu.best(this.menu.worthsOfScoring(outlook, chaser), outlook[0][chaser]), outlook);
+      const worths = this.menu.worthsOfScoring(outlook, chaser, this.worths);
+      return expected(this.menu.best(worths, outlook[0][chaser]), outlook);
     });
   }
 }

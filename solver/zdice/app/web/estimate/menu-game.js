@@ -19,6 +19,7 @@ export class MenuGame {
   constructor(settings, chase) {
     this.settings = settings;
     this.chase = chase;
+    this.worths = this.#banked.map(() => chase.menu.newWorths());
   }
 
   /** @param {number[]} scores */
@@ -55,7 +56,7 @@ export class MenuGame {
     const seats = range(0, scores.length);
     // The outlook after scoring nothing is filled in by each pass.
     const outlooks = seats.map((seat) => this.#outlook(scores, seat));
-    const worths = seats.map((seat) => menu.worthsOfScoring(outlooks[seat], seat));
+    const worths = seats.map((seat) => menu.worthsOfScoring(outlooks[seat], seat, this.worths[seat]));
     /** @type {number[][]} */
     const found = [];
     let first = outlooks[seats.length - 1][1]; // a guess at the chances with the first seat on turn

@@ -12,15 +12,22 @@ export class Menu {
     this.blanks = Float64Array.from(turns, (turn) => turn[0]);
   }
 
+  /** Room for `worthsOfScoring`. */
+  newWorths() {
+    return new Float64Array(this.turns.length);
+  }
+
   /** What each entry gains from the turns that score. @param {number[][]} outlook  everyone's chances, by brains banked
-   * @param {number} seat */
-  worthsOfScoring(outlook, seat) {
-    const [payoff, worths] = [this.#payoff, new Float64Array(this.turns.length)];
+   * @param {number} seat @param {Float64Array} worths  to fill in */
+  worthsOfScoring(outlook, seat, worths) {
+    const payoff = this.#payoff;
     for (let brains = 1; brains < WIDTH; brains++) payoff[brains] = outlook[brains][seat];
+    let least = 1; // in a final round, most turns score too little to matter
+    while (least < WIDTH && !payoff[least]) least++;
     for (let entry = 0; entry < worths.length; entry++) {
       const turn = this.turns[entry];
       let worth = 0;
-      for (let brains = 1; brains < turn.length; brains++) worth += turn[brains] * payoff[brains];
+      for (let brains = least; brains < turn.length; brains++) worth += turn[brains] * payoff[brains];
       worths[entry] = worth;
     }
     return worths;
@@ -29,9 +36,14 @@ export class Menu {
   /** The best entry, given `worthsOfScoring` and the worth of scoring nothing.
    * @param {Float64Array} worths @param {number} blank */
   best(worths, blank) {
+    const { blanks } = this;
     let best = 0;
-    for (let entry = 1; entry < worths.length; entry++) {
-      if (worths[entry] + blank * this.blanks[entry] > worths[best] + blank * this.blanks[best]) best = entry;
+    let most = -1;
+    for (let entry = 0; entry < worths.length; entry++) {
+      const worth = worths[entry] + blank * blanks[entry];
+      if (worth <= most) continue;
+      best = entry;
+      most = worth;
     }
     return this.turns[best];
   }

@@ -2,7 +2,7 @@
 //
 // A roll is a list of three keys, one for each die: "0:brain" for a die of kind 0, "bus:run-over" for the bus die.
 
-import { brainsOf, countIn, diceIn, isStart, moveDie, NO_DICE } from "./position.js";
+import { brainsOf, copyOf, countIn, isStart, kindsIn, moveDie, NO_DICE } from "./position.js";
 import { deadly, handSize, outcomeOf, planFor } from "./ruleset.js";
 
 /** @import {Action, Outcome, Rules} from "./ruleset.js" */
@@ -77,7 +77,8 @@ export function pickUp(ready, kinds) {
 /** The position once the dice in hand have landed. @param {Rules} rules @param {Position} hand
  * @param {Outcome} outcome @returns {Position} */
 export function land(rules, hand, outcome) {
-  const lots = hand.lots.map((lot) => ({ ...lot, feet: 0 }));
+  const lots = hand.lots.map(copyOf);
+  for (const lot of lots) lot.feet = 0;
   if (outcome.rescue) {
     for (const [kind, lot] of lots.entries()) {
       if (rules.dice[kind].rescuedSingle) [lot.cup, lot.singles] = [lot.cup + lot.singles, 0];
@@ -110,10 +111,10 @@ export function runOver(rules, riding) {
       : moveDie(gone, kind, "singles", "cup");
     return { name: double && ownBrain === "brain" ? `${name}-double` : name, kind, double, left };
   };
-  let losses = [...new Set(diceIn(gone, "singles"))].map((kind) => giveBack(kind, false));
+  let losses = kindsIn(gone, "singles").map((kind) => giveBack(kind, false));
   if (gone.tokens)
     losses.unshift({ name: "token", kind: null, double: false, left: { ...gone, tokens: gone.tokens - 1 } });
-  if (!losses.length) losses = [...new Set(diceIn(gone, "doubles"))].map((kind) => giveBack(kind, true));
+  if (!losses.length) losses = kindsIn(gone, "doubles").map((kind) => giveBack(kind, true));
   return { position: losses.length > 1 ? riding : (losses[0]?.left ?? gone), ended: null, losses };
 }
 

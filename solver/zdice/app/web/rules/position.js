@@ -1,6 +1,6 @@
 // Where every die is, part-way through a turn. Positions are never changed in place.
 
-import { repeat, sum } from "../lists.js";
+import { range, repeat, sum } from "../lists.js";
 
 /** @import {Bus, Item, Place, Rules} from "./ruleset.js" */
 
@@ -12,6 +12,12 @@ import { repeat, sum } from "../lists.js";
 
 /** @type {Lot} */
 export const NO_DICE = { cup: 0, feet: 0, singles: 0, doubles: 0, discarded: 0, aside: 0 };
+
+/** A copy to change. The solver makes thousands for each roll, and this is several times as fast as `{ ...lot }`.
+ * @param {Lot} lot @returns {Lot} */
+export function copyOf({ cup, feet, singles, doubles, discarded, aside }) {
+  return { cup, feet, singles, doubles, discarded, aside };
+}
 
 /** A full cup and an empty table. @param {Rules} rules @returns {Position} */
 export function start(rules) {
@@ -40,9 +46,16 @@ export function diceIn(position, place) {
   return position.lots.flatMap((lot, kind) => repeat(kind, lot[place]));
 }
 
+/** Each kind that has a die in a place. @param {Position} position @param {Place} place */
+export function kindsIn({ lots }, place) {
+  return range(0, lots.length).filter((kind) => lots[kind][place] > 0);
+}
+
 /** @param {Position} position @param {number} kind @param {Place} from @param {Place} to @returns {Position} */
 export function moveDie(position, kind, from, to) {
   const lots = [...position.lots];
-  lots[kind] = { ...lots[kind], [from]: lots[kind][from] - 1, [to]: lots[kind][to] + 1 };
+  lots[kind] = copyOf(lots[kind]);
+  lots[kind][from] -= 1;
+  lots[kind][to] += 1;
   return { ...position, lots };
 }

@@ -8,7 +8,7 @@ import { brainsOf } from "../rules/position.js";
 import { Refusal } from "../rules/ruleset.js";
 import { afterTurn } from "../rules/standing.js";
 import { advise, adviseRunOver, bestOf } from "./advice.js";
-import { States } from "./states.js";
+import { Model } from "./layers.js";
 import { SolvedTurn } from "./turn.js";
 
 /** @import {Description} from "../link/description.js" */
@@ -19,8 +19,8 @@ import { SolvedTurn } from "./turn.js";
 /** @typedef {{standing?: Standing, need?: number}} Objective  To win, to reach so many brains, or else for brains. */
 
 export class Answers {
-  /** @type {States | undefined} */
-  #states;
+  /** @type {Model | undefined} */
+  #model;
   /** @type {Estimate | undefined} */
   #estimate;
   /** @type {{name: string, turn: SolvedTurn} | undefined} */
@@ -51,8 +51,8 @@ export class Answers {
   /** @param {Objective} objective */
   #turn(objective) {
     const name = JSON.stringify(objective);
-    this.#states ??= new States(this.rules);
-    if (this.#last?.name !== name) this.#last = { name, turn: new SolvedTurn(this.#states, this.#payoff(objective)) };
+    this.#model ??= new Model(this.rules);
+    if (this.#last?.name !== name) this.#last = { name, turn: new SolvedTurn(this.#model, this.#payoff(objective)) };
     return this.#last.turn;
   }
 

@@ -3,11 +3,11 @@
 // The origin's own shotguns and brain pile are known. Of the dice that have left play since, only the kinds are known,
 // and each is a shotgun or a brain with the odds of its faces.
 
-import { remembered, sum } from "../lists.js";
+import { remembered, repeat, sum } from "../lists.js";
 import { NO_DICE } from "../rules/position.js";
 import { itemDie } from "../rules/ruleset.js";
 
-/** @import {Bus, Die, Item, Plan} from "../rules/ruleset.js" */
+/** @import {Bus, Die, Item} from "../rules/ruleset.js" */
 /** @import {Lot, Position} from "../rules/position.js" */
 /** @import {States} from "./states.js" */
 
@@ -21,17 +21,47 @@ function sidesThat(die, wanted) {
   return sum(die.faces.filter(wanted).map((face) => face.sides));
 }
 
+/** How often a die leaves play without being a shotgun, in sides. @param {Die} die @param {number} onBus */
+function harmlessSides(die, onBus) {
+  const discards = onBus * sidesThat(die, (face) => face.name === "feet");
+  return Math.max(sidesThat(die, (face) => face.brains) + discards, 0.01); // never 0, as odds are divided by it
+}
+
+/** Of so many dice that have left play: how many may be shotguns, what those are worth, and the odds against none.
+ * @param {Die} die @param {number} lost @param {number} onBus */
+function shotgunsAmong(die, lost, onBus) {
+  let ways = [{ dice: 0, worth: 0, weight: 1 }];
+  for (let copy = 0; copy < lost; copy++) {
+    const longer = new Map(ways.map((way) => [`${way.dice} ${way.worth}`, { ...way }]));
+    for (const way of ways) {
+      for (const face of die.faces.filter(({ shotguns }) => shotguns)) {
+        const [dice, worth] = [way.dice + 1, way.worth + face.shotguns];
+        const odds = face.sides / harmlessSides(die, onBus);
+        remembered(longer, `${dice} ${worth}`, () => ({ dice, worth, weight: 0 })).weight += way.weight * odds;
+      }
+    }
+    ways = [...longer.values()];
+  }
+  return ways;
+}
+
 export class Origin {
-  /** @type {Map<string, {step: number, weight: number}[]>} */
-  #guesses = new Map();
-  /** @type {Map<number, {step: number, chance: number}[]>} */
-  #returns = new Map();
+  /** @type {Map<string, ReturnType<typeof shotgunsAmong>>} */
+  #ways = new Map();
+  /** @type {Map<string, {pool: number, chance: number}[]>} */
+  #refills = new Map();
+  /** @type {({step: number, chance: number}[] | null)[]} */
+  #returns;
+  /** Each kind's chance to show one brain. @type {number[]} */
+  #singleChances;
 
   /** @param {States} states @param {Position} position */
   constructor(states, position) {
     this.states = states;
     this.position = position;
-    const { bus } = states.rules;
+    this.#returns = repeat(null, 2 * states.poolCount);
+    const { bus, dice } = states.rules;
+    this.#singleChances = dice.map((die) => sidesThat(die, (face) => face.brains === 1) / sidesThat(die, () => true));
     this.tokensPerBusRoll =
       sum(bus.map((face) => face.shotguns * face.sides)) / (sum(bus.map((face) => face.sides)) || 1);
   }
@@ -53,50 +83,40 @@ export class Origin {
     });
   }
 
-  /** How often a die leaves play without being a shotgun, in sides. @param {Die} die @param {number} onBus */
-  #harmlessSides(die, onBus) {
-    const discards = onBus * sidesThat(die, (face) => face.name === "feet");
-    return Math.max(sidesThat(die, (face) => face.brains) + discards, 0.01); // never 0, as odds are divided by it
-  }
-
-  /** Each state that a refill may lead to, and its chance. @param {number} state @param {Situation} situation
-   * @param {Plan} plan */
-  refills(state, situation, plan) {
-    const { states } = this;
-    const account = this.#account(states.lots[state], situation.item);
-    const held = states.lots[state].map(({ cup, feet }) => (plan.leftovers ? feet + cup : feet));
-    const full = states.rules.dice.map((die, kind) => ({
-      ...NO_DICE,
-      cup: Math.max(die.count - account[kind].aside - held[kind], 0),
-      feet: held[kind],
-    }));
-    const lost = account.map((entry) => entry.lost);
-    const guesses = remembered(this.#guesses, `${lost} ${situation.shotguns} ${situation.bus}`, () =>
-      this.#newShotguns(lost, situation),
-    );
-    const total = sum(guesses.map((guess) => guess.weight));
-    const key = states.keyOf(full);
-    return guesses.map(({ step, weight }) => ({ state: states.withKey[key - step], chance: weight / total }));
+  /** Each pool that a refill may lead to, and its chance. @param {number} pool @param {Situation} situation */
+  refills(pool, { shotguns, item, bus }) {
+    const ridden = this.position.bus !== "gone" && (bus === "riding" || bus === "gone");
+    return remembered(this.#refills, `${pool} ${shotguns} ${Boolean(item)} ${ridden}`, () => {
+      const { states } = this;
+      const account = this.#account(states.pool(pool).lots, item);
+      const full = states.poolOf(
+        states.rules.dice.map((die, kind) => ({ ...NO_DICE, cup: die.count - account[kind].aside })),
+      );
+      const lost = account.map((entry) => entry.lost);
+      const guesses = this.#newShotguns(lost, shotguns - this.position.shotguns, ridden ? ON_THE_BUS : 0);
+      const total = sum(guesses.map((guess) => guess.weight));
+      return guesses.map(({ step, weight }) => ({ pool: full - step, chance: weight / total }));
+    });
   }
 
   /** Each choice of lost dice that explains the shotguns taken since the origin: what leaving them out of the cup
-   * takes from a key, and how likely it is beside the others. @param {number[]} lost @param {Situation} situation */
-  #newShotguns(lost, { shotguns, bus }) {
-    const wanted = shotguns - this.position.shotguns;
-    const onBus = this.position.bus !== "gone" && (bus === "riding" || bus === "gone") ? ON_THE_BUS : 0;
+   * takes from a pool's number, and how likely it is beside the others.
+   * @param {number[]} lost @param {number} wanted  shotguns @param {number} onBus */
+  #newShotguns(lost, wanted, onBus) {
     let guesses = [{ step: 0, worth: 0, weight: 1 }];
     for (const [kind, die] of this.states.rules.dice.entries()) {
-      const faces = die.faces.filter((face) => face.shotguns);
-      for (let copy = 0; copy < lost[kind]; copy++) {
-        const more = guesses.flatMap(({ step, worth, weight }) =>
-          faces.map((face) => ({
-            step: step + this.states.weights[kind].cup,
-            worth: worth + face.shotguns,
-            weight: (weight * face.sides) / this.#harmlessSides(die, onBus),
-          })),
-        );
-        guesses = merged([...guesses, ...more.filter(({ worth }) => worth <= wanted)]);
+      const ways = remembered(this.#ways, `${kind} ${lost[kind]} ${onBus}`, () =>
+        shotgunsAmong(die, lost[kind], onBus),
+      );
+      const longer = [];
+      for (const { step, worth, weight } of guesses) {
+        for (const way of ways) {
+          if (worth + way.worth > wanted) continue;
+          const more = way.dice * this.states.weights[kind].cup;
+          longer.push({ step: step + more, worth: worth + way.worth, weight: weight * way.weight });
+        }
       }
+      guesses = longer;
     }
     // The rest are tokens from the bus, whose number is taken to follow Poisson's law. Two dice go with each bus roll.
     const meanTokens = (this.tokensPerBusRoll * onBus * Math.max(sum(lost), 2)) / 2;
@@ -107,31 +127,24 @@ export class Origin {
     return possible.length ? possible : [{ step: 0, worth: 0, weight: 1 }];
   }
 
-  /** Each die that Run Over may send back to the cup: what that adds to the key, and the chance that the brain pile
-   * has it. @param {number} state @param {Item} item */
-  givenBack(state, item) {
-    const { states } = this;
-    const pooled = states.pooled[state];
-    return remembered(this.#returns, item ? states.count + pooled : pooled, () =>
-      this.#account(states.lots[pooled], item).flatMap(({ lost }, kind) => {
-        const [die, weights] = [states.rules.dice[kind], states.weights[kind]];
-        const asBrain = sidesThat(die, (face) => face.brains === 1) / sidesThat(die, () => true);
-        const unsure = this.position.lots[kind].singles ? 1 : 1 - (1 - asBrain) ** lost;
-        const chance = die.rescuedSingle ? states.lots[pooled][kind].singles : unsure;
-        return chance && !(item && kind === itemDie(states.rules))
-          ? { step: weights.cup - weights.singles, chance }
-          : [];
-      }),
-    );
+  /** Each die that Run Over may send back to the cup: what that adds to the pool's number, and the chance that the
+   * brain pile has it. @param {number} pool @param {Item} item */
+  givenBack(pool, item) {
+    const place = item ? this.states.poolCount + pool : pool;
+    this.#returns[place] ??= this.#listReturns(this.states.pool(pool).lots, item);
+    return this.#returns[place];
   }
-}
 
-/** @param {{step: number, worth: number, weight: number}[]} guesses */
-function merged(guesses) {
-  /** @type {Map<string, (typeof guesses)[0]>} */
-  const distinct = new Map();
-  for (const guess of guesses) {
-    remembered(distinct, `${guess.step} ${guess.worth}`, () => ({ ...guess, weight: 0 })).weight += guess.weight;
+  /** @param {Lot[]} lots @param {Item} item */
+  #listReturns(lots, item) {
+    const { rules, weights } = this.states;
+    const itemKind = item ? itemDie(rules) : -1;
+    return this.#account(lots, item)
+      .map(({ lost }, kind) => {
+        const unsure = this.position.lots[kind].singles ? 1 : 1 - (1 - this.#singleChances[kind]) ** lost;
+        const chance = rules.dice[kind].rescuedSingle ? lots[kind].singles : unsure;
+        return { step: weights[kind].cup - weights[kind].singles, chance: kind === itemKind ? 0 : chance };
+      })
+      .filter(({ chance }) => chance > 0);
   }
-  return [...distinct.values()];
 }

@@ -1,83 +1,157 @@
-// Memory for the solver's rows of numbers, kept from one solve to the next so that none of it becomes garbage.
+// The solver's memory, and its inner loops. The memory is kept from one solve to the next, so none becomes garbage.
 //
-// A row is known by one whole number, its handle: its chunk, then its place in the chunk. Its first cell is its length.
+// A row of numbers is known by the place of its first cell. Rows have zeros between them, so `row + 2` is the same row
+// read two lanes on, and no loop need look out for its ends.
 
-const PLACE_BITS = 19;
-const PLACE_MASK = (1 << PLACE_BITS) - 1;
-const CHUNK = 1 << PLACE_BITS; // cells; 2 MB
+const CHUNK = 1 << 18; // cells; 1 MB
+const FIRST_CHUNKS = 64; // enough for any built-in set; what is never written takes up no memory
+const MARGIN = 64; // cells of zeros at the start of a chunk
+const MOST_TERMS = 1 << 18; // of all the sums under way
 
-/** The handle of a row with no cells. No handle is 0, so 0 can stand for "not yet worked out". */
-export const EMPTY = 1;
+/** Lanes are added up so many at a time, so a row's length is a multiple of this. */
+export const LANES_AT_ONCE = 4;
 
-/** Every arena's chunks. The first holds only the empty row. */
-const chunks = [new Float32Array(2)];
+/** A row of zeros, in the first chunk, which is never written. No row is at 0, so 0 stands for "not yet known". */
+export const ZEROS = MARGIN;
 
-/** Hands out cells in order, and takes all of them back at once. */
-export class Arena {
+let cells = new Float32Array(FIRST_CHUNKS * CHUNK);
+let chunksTaken = 1;
+
+// The terms of the sums under way, as a stack: finding one term may take other sums.
+const termRows = new Int32Array(MOST_TERMS);
+const termWeights = new Float64Array(MOST_TERMS);
+let terms = 0;
+
+function newChunk() {
+  if (chunksTaken * CHUNK === cells.length) {
+    const larger = new Float32Array(2 * cells.length);
+    larger.set(cells);
+    cells = larger;
+  }
+  return chunksTaken++ * CHUNK;
+}
+
+/** Begin a sum, to be ended by `Rows.endSum`. */
+export function beginSum() {
+  return terms;
+}
+
+/** @param {number} row @param {number} weight */
+export function addTerm(row, weight) {
+  termRows[terms] = row;
+  termWeights[terms] = weight;
+  terms += 1;
+}
+
+/** The rows of one layer, which are handed out in order and all taken back at once. */
+export class Rows {
   /** @type {number[]} */
-  #owned = [];
-  #current = -1;
+  #chunks = [];
+  #chunk = -1;
   #used = CHUNK;
+  lanes = 0;
+  /** From one row to the next. */
+  stride = 0;
+  #hands = 0;
+  /** @type {number[]} */
+  #spare = [];
 
-  clear() {
-    this.#current = -1;
+  /** Forget all. @param {number} lanes @param {number} furthestShift  by which a row will be read
+   * @param {number} hands  how many there are */
+  reset(lanes, furthestShift, hands) {
+    this.#hands = hands;
+    this.#spare = [];
+    this.#chunk = -1;
     this.#used = CHUNK;
+    this.lanes = lanes;
+    this.stride = lanes + furthestShift;
+    terms = 0;
   }
 
-  /** @param {number} cells */
-  #take(cells) {
-    if (this.#used + cells > CHUNK) {
-      this.#current += 1;
-      this.#used = 0;
-      if (this.#current === this.#owned.length) this.#owned.push(chunks.push(new Float32Array(CHUNK)) - 1);
+  /** The first of a row for each hand, to work in. */
+  borrow() {
+    return this.#spare.pop() ?? this.newRows(this.#hands);
+  }
+
+  /** @param {number} borrowed */
+  giveBack(borrowed) {
+    this.#spare.push(borrowed);
+  }
+
+  /** The first of so many rows, `stride` apart, whose cells are yet to be set. @param {number} count */
+  newRows(count) {
+    const { lanes, stride } = this;
+    if (this.#used + count * stride > CHUNK) {
+      this.#chunk += 1;
+      this.#used = MARGIN;
+      if (this.#chunk === this.#chunks.length) this.#chunks.push(newChunk());
     }
-    this.#used += cells;
-    return (this.#owned[this.#current] << PLACE_BITS) | (this.#used - cells);
+    const first = this.#chunks[this.#chunk] + this.#used;
+    this.#used += count * stride;
+    for (let row = first; row < first + count * stride; row += stride) {
+      for (let gap = lanes; gap < stride; gap++) cells[row + gap] = 0;
+    }
+    return first;
   }
 
-  /** Keep the first `length` of these values as a row. @param {Float64Array} values @param {number} length */
-  keep(values, length) {
-    if (!length) return EMPTY;
-    const handle = this.#take(length + 1);
-    const cells = chunks[handle >> PLACE_BITS];
-    const first = (handle & PLACE_MASK) + 1;
-    cells[first - 1] = length;
-    for (let lane = 0; lane < length; lane++) cells[first + lane] = values[lane];
-    return handle;
+  /** @param {ArrayLike<number>} values */
+  from(values) {
+    const row = this.newRows(1);
+    cells.set(values, row);
+    return row;
   }
 
-  /** Room for so many handles, all 0. @param {number} count */
-  handles(count) {
-    const handle = this.#take(count);
-    const bytes = (handle & PLACE_MASK) * Float32Array.BYTES_PER_ELEMENT;
-    return new Int32Array(chunks[handle >> PLACE_BITS].buffer, bytes, count).fill(0);
+  /** Set a row to the sum of the terms added since `begun`. Most of a solve is spent here.
+   * @param {number} begun @param {number} row */
+  endSum(begun, row) {
+    const all = cells;
+    const end = terms;
+    for (let lane = 0; lane < this.lanes; lane += LANES_AT_ONCE) {
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      let fourth = 0;
+      for (let term = begun; term < end; term++) {
+        const cell = termRows[term] + lane;
+        const weight = termWeights[term];
+        first += weight * all[cell];
+        second += weight * all[cell + 1];
+        third += weight * all[cell + 2];
+        fourth += weight * all[cell + 3];
+      }
+      all[row + lane] = first;
+      all[row + lane + 1] = second;
+      all[row + lane + 2] = third;
+      all[row + lane + 3] = fourth;
+    }
+    terms = begun;
+    return row;
   }
-}
 
-/** One cell of a row; 0 outside it. @param {number} handle @param {number} lane */
-export function cellOf(handle, lane) {
-  const cells = chunks[handle >> PLACE_BITS];
-  const head = handle & PLACE_MASK;
-  return lane >= 0 && lane < cells[head] ? cells[head + 1 + lane] : 0;
-}
+  /** Set a row to `low`, raised by a share of the way to `high` wherever that is higher.
+   * @param {number} row @param {number} low @param {number} high @param {number} share */
+  raise(row, low, high, share) {
+    const all = cells;
+    for (let lane = 0; lane < this.lanes; lane++) {
+      const from = all[low + lane];
+      const rise = all[high + lane] - from;
+      all[row + lane] = from + 0.5 * share * (rise + Math.abs(rise)); // a test of the sign would be far slower
+    }
+    return row;
+  }
 
-/** The solver's inner loop: `total[lane] += weight * row[lane + shift]`, wherever both have that cell.
- * @param {Float64Array} total @param {number} handle @param {number} weight @param {number} shift */
-export function addRow(total, handle, weight, shift) {
-  const cells = chunks[handle >> PLACE_BITS];
-  const head = handle & PLACE_MASK;
-  const end = Math.min((cells[head] | 0) - shift, total.length);
-  const first = head + 1 + shift;
-  for (let lane = shift < 0 ? -shift : 0; lane < end; lane++) total[lane] += weight * cells[first + lane];
-}
+  /** Multiply the cells that are above 0. @param {number} row @param {number} factor */
+  magnifyGains(row, factor) {
+    for (let cell = row; cell < row + this.lanes; cell++) if (cells[cell] > 0) cells[cell] *= factor;
+  }
 
-/** Raise `best` to a row wherever that is higher, or only by a share of the way.
- * @param {Float64Array} best @param {number} handle @param {number} share */
-export function raiseTo(best, handle, share) {
-  const cells = chunks[handle >> PLACE_BITS];
-  const first = (handle & PLACE_MASK) + 1;
-  const end = cells[first - 1] | 0;
-  for (let lane = 0; lane < end; lane++) {
-    if (cells[first + lane] > best[lane]) best[lane] += share * (cells[first + lane] - best[lane]);
+  /** One cell of a row; 0 outside it. @param {number} row @param {number} lane */
+  cell(row, lane) {
+    return lane >= 0 && lane < this.lanes ? cells[row + lane] : 0;
+  }
+
+  /** @param {number} row @param {number} lane @param {number} more */
+  addToCell(row, lane, more) {
+    cells[row + lane] += more;
   }
 }

@@ -1,36 +1,44 @@
-// The small model's states: what is in the cup, what is in hand, and which heroes a rescue would take.
+// The small model's states. A state is a pool and a hand, each known by its number.
 //
-// A state forgets the rest of a position: which dice are shotguns, brains or discards. Those matter only at a refill
-// or when Run Over, and there origin.js works out what they are likely to be.
+// The pool is the dice still in play, in the cup or as feet, and the heroes whom a rescue would take. The hand is which
+// of those dice are feet. A state forgets the rest of a position: which dice are shotguns, brains or discards. Those
+// matter only at a refill or when Run Over, and there origin.js works out what they are likely to be.
 //
-// Each die adds a weight to a state's key, which depends on its kind and place. So a move adds a fixed amount to the
-// key, whatever else is in the cup, and no links between states need be stored.
+// Each die adds a weight to its pool's number, which depends on its kind and place. So a move adds a fixed amount to
+// the number, whatever else is in the pool, and no links between states need be stored.
 
-import { range, remembered } from "../lists.js";
-import { land } from "../rules/play.js";
-import { brainsOf, NO_DICE, start } from "../rules/position.js";
-import { HAND, hasSign, throwsOf } from "../rules/ruleset.js";
+import { range, remembered, repeat, sum } from "../lists.js";
+import { NO_DICE } from "../rules/position.js";
+import { HAND, hasSign, planFor } from "../rules/ruleset.js";
 
-/** @import {Company, Die, Item, Rules} from "../rules/ruleset.js" */
+/** @import {Action, Bus, Die, Place, Plan, Rules} from "../rules/ruleset.js" */
 /** @import {Lot} from "../rules/position.js" */
 
 /**
- * @typedef {{cup: number, feet: number, singles: number, doubles: number}} Weights
- * @typedef {{step: number, gain: number, shotguns: number, item: Item, sign?: string, chance: number}} Effect
- *   What a throw adds to the key, to the brains and to the shotguns.
+ * @typedef {object} Hand
+ * @property {number} number
+ * @property {number[]} counts  of each kind
+ * @property {number} size
+ * @property {number} weight  what its dice add to a pool's number
+ * @property {number} heroless  the same hand with no hero
+ * @property {number[]} withOneMore  the hand that a die of each kind makes of it
+ *
+ * @typedef {object} Pool
+ * @property {number} number
+ * @property {Lot[]} lots  with the feet counted as in the cup
+ * @property {number} size  dice in play
+ * @property {Hand[]} hands  those that it can give, the smallest first
+ * @property {Hand[]} busHands  those that leave room for the bus die
+ * @property {boolean} hasHero  in play
+ * @property {number} rescueStep  what a rescue adds to its number
+ * @property {number} atRisk  the brains that a rescue takes
+ * @property {number} riskless  the same pool with no hero at risk
+ * @property {number} heroless  the same pool with no hero
  */
 
-/** A hero is one die, so its places can be numbered in turn. @param {Die} die @param {number} unit @returns {Weights} */
-function weightsOf(die, unit) {
-  const [singles, doubles] = [die.rescuedSingle ? 3 : 0, die.rescuedDouble ? 4 : 0];
-  return { cup: unit, feet: unit * (die.count + 1), singles: unit * singles, doubles: unit * doubles };
-}
-
-/** Each way that the dice of one kind can lie. @param {Rules} rules @param {Die} die */
+/** Each way that the dice of one kind can lie in a pool. A hero is one die. @param {Rules} rules @param {Die} die */
 function lotsOf(rules, die) {
-  const lots = range(0, Math.min(die.count, HAND) + 1).flatMap((feet) =>
-    range(0, die.count - feet + 1).map((cup) => ({ ...NO_DICE, cup, feet })),
-  );
+  const lots = range(0, die.count + 1).map((cup) => ({ ...NO_DICE, cup }));
   /** @param {string} brain */
   const canShow = (brain) =>
     die.faces.some((face) => face.name === brain) ||
@@ -40,118 +48,141 @@ function lotsOf(rules, die) {
   return lots;
 }
 
-/** @param {Weights} weights @param {Lot} lot */
-function weigh(weights, { cup, feet, singles, doubles }) {
-  return cup * weights.cup + feet * weights.feet + singles * weights.singles + doubles * weights.doubles;
+/** What a die adds to a pool's number in each place. @param {Lot[]} lots @param {number} unit @returns {Lot} */
+function weightsOf(lots, unit) {
+  /** @param {Place} place */
+  const weight = (place) =>
+    unit *
+    Math.max(
+      lots.findIndex((lot) => lot[place]),
+      0,
+    );
+  return { ...NO_DICE, cup: unit, feet: unit, singles: weight("singles"), doubles: weight("doubles") };
 }
 
-/** One lot of each kind, in every way that holds no more than a hand. @param {Lot[][]} ways */
-function combinations(ways) {
-  /** @type {Lot[][]} */
-  const found = [];
-  /** @type {Lot[]} */
-  const chosen = ways.map(() => NO_DICE);
-  /** @param {number} kind @param {number} room */
-  const choose = (kind, room) => {
-    for (const lot of ways[kind]) {
-      if (lot.feet > room) continue;
-      chosen[kind] = lot;
-      if (kind) choose(kind - 1, room - lot.feet);
-      else found.push(chosen.slice());
-    }
-  };
-  choose(ways.length - 1, HAND);
-  return found;
+/** The counts of each kind in every hand, the smallest hands first. @param {Die[]} dice */
+function handfuls(dice) {
+  /** @type {number[][]} */
+  let found = [[]];
+  for (const die of dice) {
+    found = found.flatMap((counts) =>
+      range(0, Math.min(die.count, HAND - sum(counts)) + 1).map((count) => [...counts, count]),
+    );
+  }
+  return found.sort((one, other) => sum(one) - sum(other));
 }
 
 export class States {
-  /** @type {Map<string, Effect[]>} */
-  #effects = new Map();
+  /** @type {Map<string, number>} */
+  #handNumbers;
+  /** @type {Map<string, (Plan | undefined)[][]>} */
+  #plans = new Map();
+  /** @type {(Pool | null)[]} */
+  #pools;
+  /** @type {Lot[][]} */
+  #ways;
 
   /** @param {Rules} rules */
   constructor(rules) {
     this.rules = rules;
-    /** @type {Weights[]} */
-    this.weights = [];
-    /** @type {Lot[][]} */
-    const ways = rules.dice.map((die) => lotsOf(rules, die));
-    let unit = 1;
-    for (const [kind, die] of rules.dice.entries()) {
-      this.weights.push(weightsOf(die, unit));
-      unit += Math.max(...ways[kind].map((lot) => weigh(this.weights[kind], lot)));
+    this.#ways = rules.dice.map((die) => lotsOf(rules, die));
+    this.poolCount = 1;
+    this.weights = this.#ways.map((lots) => {
+      const weights = weightsOf(lots, this.poolCount);
+      this.poolCount *= lots.length;
+      return weights;
+    });
+    this.#pools = repeat(null, this.poolCount);
+    const hands = handfuls(rules.dice);
+    this.#handNumbers = new Map(hands.map((counts, number) => [counts.join(), number]));
+    this.hands = hands.map((counts, number) => this.#describeHand(counts, number));
+    this.noFeet = 0;
+    /** Where a hand comes among a pool's, at `pool * hands.length + hand`, once that pool has been asked for. */
+    this.places = new Uint16Array(this.poolCount * hands.length);
+    /** The same, once the heroes are taken from both. */
+    this.herolessPlaces = new Uint16Array(this.places.length);
+  }
+
+  /** @param {number[]} counts @param {number} number @returns {Hand} */
+  #describeHand(counts, number) {
+    return {
+      number,
+      counts,
+      size: sum(counts),
+      weight: sum(counts.map((count, kind) => count * this.weights[kind].cup)),
+      heroless: this.handOf(counts.map((count, kind) => (this.rules.dice[kind].hero ? 0 : count))),
+      withOneMore: counts.map((_, drawn) => this.handOf(counts.map((n, kind) => (kind === drawn ? n + 1 : n)))),
+    };
+  }
+
+  /** @param {number} number */
+  pool(number) {
+    return this.#pools[number] ?? this.#describePool(number);
+  }
+
+  /** @param {number} number @returns {Pool} */
+  #describePool(number) {
+    const lots = this.#ways.map((ways, kind) => ways[Math.floor(number / this.weights[kind].cup) % ways.length]);
+    const heroless = this.poolOf(lots.map((lot, kind) => (this.rules.dice[kind].hero ? NO_DICE : lot)));
+    const riskless = this.poolOf(lots.map((lot) => (lot.cup ? lot : NO_DICE)));
+    const rescued = this.poolOf(lots.map((lot) => (lot.singles || lot.doubles ? { ...NO_DICE, cup: 1 } : lot)));
+    const hands = this.hands.filter(({ counts }) => counts.every((count, kind) => count <= lots[kind].cup));
+    this.#notePlaces(number, hands, heroless);
+    this.#pools[number] = {
+      number,
+      lots,
+      size: sum(lots.map((lot) => lot.cup)),
+      hands,
+      busHands: hands.filter((hand) => hand.size < HAND),
+      hasHero: heroless !== riskless,
+      rescueStep: rescued - number,
+      atRisk: sum(lots.map((lot) => lot.singles + 2 * lot.doubles)),
+      riskless,
+      heroless,
+    };
+    return this.#pools[number];
+  }
+
+  /** @param {number} pool @param {Hand[]} hands @param {number} heroless */
+  #notePlaces(pool, hands, heroless) {
+    const { length } = this.hands;
+    for (let place = 0; place < hands.length; place++) this.places[pool * length + hands[place].number] = place;
+    if (heroless !== pool) this.pool(heroless);
+    for (const hand of hands) {
+      this.herolessPlaces[pool * length + hand.number] = this.places[heroless * length + hand.heroless];
     }
-    /** Each state's lots. */
-    this.lots = combinations(ways);
-    this.count = this.lots.length;
-    this.keys = new Int32Array(this.count);
-    this.feet = new Uint8Array(this.count);
-    this.cup = new Uint8Array(this.count);
-    /** Each key's state. */
-    this.withKey = new Int32Array(unit);
-    for (const [state, lots] of this.lots.entries()) {
-      this.keys[state] = this.keyOf(lots);
-      this.withKey[this.keys[state]] = state;
-      for (const { feet, cup } of lots) {
-        this.feet[state] += feet;
-        this.cup[state] += cup;
-      }
+  }
+
+  /** @param {Lot[]} lots */
+  poolOf(lots) {
+    let number = 0;
+    for (let kind = 0; kind < lots.length; kind++) {
+      const { cup, feet, singles, doubles } = lots[kind];
+      const weights = this.weights[kind];
+      number += (cup + feet) * weights.cup + singles * weights.singles + doubles * weights.doubles;
     }
-    /** The same state with an empty cup: all that a throw depends on. */
-    this.hand = this.#without((lot, weights) => lot.cup * weights.cup);
-    /** The same state with its feet discarded. */
-    this.feetless = this.#without((lot, weights) => lot.feet * weights.feet);
-    /** The same state with its feet back in the cup. */
-    this.pooled = this.#without((lot, weights) => lot.feet * (weights.feet - weights.cup));
-    /** The same state with no hero at risk, where no hero is left to make a rescue. */
-    this.heedless = this.#without((lot, weights, _, state) =>
-      this.#hasRescuer(state) ? 0 : lot.singles * weights.singles + lot.doubles * weights.doubles,
+    return number;
+  }
+
+  /** The hand that the feet make. @param {Lot[]} lots */
+  feetOf(lots) {
+    let hand = this.noFeet;
+    for (let kind = 0; kind < lots.length; kind++) {
+      for (let die = 0; die < lots[kind].feet; die++) hand = this.hands[hand].withOneMore[kind];
+    }
+    return hand;
+  }
+
+  /** @param {number[]} counts @returns {number} -1 if no hand holds those dice */
+  handOf(counts) {
+    return this.#handNumbers.get(counts.join()) ?? -1;
+  }
+
+  /** How an action begins, by the feet held and the dice in the cup, up to a handful.
+   * @param {Action} action @param {Bus} bus */
+  plans(action, bus) {
+    return remembered(this.#plans, `${action} ${bus}`, () =>
+      range(0, HAND + 1).map((feet) => range(0, HAND + 1).map((cup) => planFor(this.rules, action, bus, feet, cup))),
     );
-    /** The same state with no hero but those in hand. */
-    this.heroless = this.#without((lot, weights, die) => (die.hero && !lot.feet ? weigh(weights, lot) : 0));
-  }
-
-  /** @param {number} state */
-  #hasRescuer(state) {
-    return this.lots[state].some((lot, kind) => this.rules.dice[kind].hero && lot.cup + lot.feet > 0);
-  }
-
-  /** @param {(lot: Lot, weights: Weights, die: Die, state: number) => number} share  what a lot takes from the key */
-  #without(share) {
-    return this.keys.map((whole, state) => {
-      let key = whole;
-      for (let kind = 0; kind < this.weights.length; kind++) {
-        key -= share(this.lots[state][kind], this.weights[kind], this.rules.dice[kind], state);
-      }
-      return this.withKey[key];
-    });
-  }
-
-  /** @param {Lot[]} lots */
-  keyOf(lots) {
-    return lots.reduce((key, lot, kind) => key + weigh(this.weights[kind], lot), 0);
-  }
-
-  /** @param {Lot[]} lots */
-  stateOf(lots) {
-    return this.withKey[this.keyOf(lots)];
-  }
-
-  /** The distinct effects of throwing a hand. @param {number} hand  a state with an empty cup
-   * @param {Company} company @param {Item} item */
-  effects(hand, company, item) {
-    return remembered(this.#effects, `${hand} ${company} ${item === "drink"}`, () => {
-      const before = { ...start(this.rules), lots: this.lots[hand] };
-      const counts = before.lots.map((lot) => lot.feet);
-      /** @type {Map<string, Effect>} */
-      const distinct = new Map();
-      for (const { outcome, chance } of throwsOf(this.rules, counts, company, item)) {
-        const { shotguns, item: found, ...after } = land(this.rules, before, outcome);
-        const step = this.keyOf(after.lots) - this.keys[hand];
-        const gain = brainsOf({ ...before, ...after }) - brainsOf(before);
-        const effect = { step, gain, shotguns, item: found, sign: outcome.sign, chance: 0 };
-        remembered(distinct, Object.values(effect).join(), () => effect).chance += chance;
-      }
-      return [...distinct.values()];
-    });
   }
 }

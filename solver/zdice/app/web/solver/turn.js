@@ -1,21 +1,14 @@
-// A turn solved for one payoff, in two layers of the small model.
-//
-// The far layer starts from a full cup and lasts the turn. It knows no shotgun's colour, which is harmless while the
-// refill is far off. Once few dice are left in play, a near layer is solved from the position itself: it knows the
-// shotguns and the brain pile, is small because it ends at the next refill, and takes what follows from the far layer.
+// A turn solved for one payoff: which lanes are solved for, and which layer answers for a position.
 
-import { range, remembered } from "../lists.js";
-import { brainsOf, start } from "../rules/position.js";
-import { deadly, itemDie } from "../rules/ruleset.js";
-import { Origin } from "./origin.js";
-import { Arena, cellOf } from "./rows.js";
-import { Scratch, Stage } from "./stage.js";
+import { range } from "../lists.js";
+import { brainsOf } from "../rules/position.js";
+import { deadly } from "../rules/ruleset.js";
+import { FarLayer, NearLayer } from "./layers.js";
+import { LANES_AT_ONCE } from "./rows.js";
 
 /** @import {Position} from "../rules/position.js" */
 /** @import {Rules} from "../rules/ruleset.js" */
-/** @import {Situation} from "./origin.js" */
-/** @import {Lanes, Layer} from "./stage.js" */
-/** @import {States} from "./states.js" */
+/** @import {Layer, Model} from "./layers.js" */
 
 const MOST_LANES = 28;
 const LANES_BELOW = 4; // a rescue and Run Over can take this many brains
@@ -27,14 +20,6 @@ const MOST_NEAR_WORK = { fewLives: 500, manyLives: 1200 };
 const MANY_LIVES = 3;
 const BUS_WORK = 4; // times the work, while the bus can be ridden
 
-// One turn is solved at a time, so all share this memory.
-const arenas = { far: new Arena(), draft: new Arena(), near: new Arena() };
-
-/** @param {Situation} situation */
-function nameOf({ shotguns, item, bus }) {
-  return `${shotguns} ${item} ${bus}`;
-}
-
 /** Whether a near layer is small enough. Its work is the cups that can follow, in each situation that can.
  * @param {Rules} rules @param {Position} position */
 function isNear(rules, { lots, shotguns, item, bus }) {
@@ -44,68 +29,14 @@ function isNear(rules, { lots, shotguns, item, bus }) {
   return work <= (lives >= MANY_LIVES ? MOST_NEAR_WORK.manyLives : MOST_NEAR_WORK.fewLives);
 }
 
-/** @implements {Layer} */
-class FarLayer {
-  /** @type {Map<string, Stage>} */
-  #stages = new Map();
-  /** Drafts are made one inside another, and their memory is free once the outermost is done. */
-  #drafting = 0;
-
-  /** @param {States} states @param {Lanes} lanes */
-  constructor(states, lanes) {
-    this.origin = new Origin(states, start(states.rules));
-    this.lanes = lanes;
-    arenas.far.clear();
-  }
-
-  /** A refill leads back into its own stage. A draft of the stage, which forgets the heroes after one roll and
-   * stops at a second refill, stands in for that: a player seldom goes far without a new shotgun.
-   * @param {Situation} situation @returns {Stage} */
-  stage(situation) {
-    return remembered(this.#stages, nameOf(situation), () => {
-      const { states } = this.origin;
-      if (!this.#drafting) arenas.draft.clear();
-      this.#drafting += 1;
-      const draft = new Stage(this, situation, arenas.draft, null, states.heroless);
-      const stage = new Stage(this, situation, arenas.far, () => draft, states.heedless);
-      const held = situation.item ? itemDie(states.rules) : -1;
-      stage.settleRefills((state) => held < 0 || Object.values(states.lots[state][held]).every((count) => !count));
-      this.#drafting -= 1;
-      return stage;
-    });
-  }
-}
-
-/** @implements {Layer} */
-class NearLayer {
-  /** @type {Map<string, Stage>} */
-  #stages = new Map();
-
-  /** @param {FarLayer} far @param {Position} position */
-  constructor(far, position) {
-    this.far = far;
-    this.origin = new Origin(far.origin.states, position);
-    this.lanes = far.lanes;
-    arenas.near.clear();
-  }
-
-  /** @param {Situation} situation @returns {Stage} */
-  stage(situation) {
-    return remembered(
-      this.#stages,
-      nameOf(situation),
-      () => new Stage(this, situation, arenas.near, () => this.far.stage(situation), null),
-    );
-  }
-}
-
 export class SolvedTurn {
   /** @type {FarLayer | null} */
   #far = null;
 
-  /** @param {States} states @param {(brains: number) => number} payoff  never falls as the brains rise */
-  constructor(states, payoff) {
-    this.states = states;
+  /** @param {Model} model @param {(brains: number) => number} payoff  never falls as the brains rise */
+  constructor(model, payoff) {
+    this.model = model;
+    this.states = model.states;
     this.payoff = payoff;
   }
 
@@ -124,8 +55,8 @@ export class SolvedTurn {
     }
     const fitsFromNone = brains + LANES_ABOVE <= MOST_LANES || this.#isLevel(MOST_LANES);
     const first = fitsFromNone ? 0 : brains - LANES_BELOW;
-    const count = range(1, MOST_LANES).find((lane) => this.#isLevel(first + lane)) ?? MOST_LANES;
-    this.#far = new FarLayer(this.states, { first, count, payoff: this.payoff, scratch: new Scratch(count) });
+    const count = range(1, MOST_LANES).find((lane) => lane % LANES_AT_ONCE === 0 && this.#isLevel(first + lane));
+    this.#far = new FarLayer(this.model, this.payoff, first, count ?? MOST_LANES);
     return this.#far;
   }
 
@@ -145,7 +76,8 @@ export class SolvedTurn {
   /** @param {Layer} layer @param {Position} position @param {"decision" | "ready"} step */
   #worth(layer, position, step) {
     const [{ shotguns, item, bus, lots }, brains] = [position, brainsOf(position)];
-    const row = layer.stage({ shotguns, item, bus })[step](this.states.stateOf(lots));
-    return this.payoff(brains) + cellOf(row, brains - layer.lanes.first);
+    const [pool, hand] = [this.states.poolOf(lots), this.states.feetOf(lots)];
+    const row = layer.stage({ shotguns, item, bus })[step](pool, hand);
+    return this.payoff(brains) + layer.rows.cell(row, brains - layer.lanes.first);
   }
 }
