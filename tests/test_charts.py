@@ -4,9 +4,11 @@ from xml.etree import ElementTree
 import pytest
 
 from support import ROOT, TWO_SHOTGUNS, rules_file_naming
-from zdice import chart, load_rules, odds, solve
+from zdice import chart, load_rules, odds, position, solve
+from zdice.charts.canvas import house_style
+from zdice.game.spelling import read_strategy
 from zdice.reading.rule_files import BUILT_IN
-from zdice.strategies.card_search import cards
+from zdice.strategies.card_search import CAPS, cards
 
 NASTY = "=<img src=x onerror=alert(1)>$\\frac{$|[a](b)"
 
@@ -34,17 +36,43 @@ def test_a_cards_entries_never_fall_as_the_dice_get_better(name):
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
-def test_all_of_a_cards_words_fit_on_it(name, monkeypatch):
+def test_no_card_gives_away_more_than_its_cap_in_a_usual_position(name):
+    assert all(0 < card.worst <= CAPS[size] for size, card in cards(load_rules(name)).items())
+
+
+def test_with_three_green_feet_the_card_does_not_stop_at_4_because_the_bus_is_there():
+    dice = position("school-bus", brains="GYYR", shotguns="R", feet="GGG", bus="available")
+    assert read_strategy(dice.rules, "card").chances(dice) == {"roll": 1.0}
+
+
+@pytest.mark.parametrize(
+    ("name", "brains"),
+    [("base-bus", "GY"), pytest.param("santa-bus", "G Y santa", marks=pytest.mark.large), ("base-bus", "YR")],
+)
+def test_when_run_over_the_card_gives_up_what_best_play_does(name, brains):
+    dice = position(name, brains=brains, brain_tokens=1, bus="riding")
+    card, best = (read_strategy(dice.rules, word).give_up(dice) for word in ("card", "optimal"))
+    assert card == best
+
+
+@pytest.mark.parametrize(("kind", "across", "down"), [("card", 3, 2), ("win", 2, 1)])
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_all_of_a_cards_words_fit_on_it(name, kind, across, down, monkeypatch):
     drawn = []
-    monkeypatch.setattr("zdice.charts.card_picture.save", lambda pages, path: drawn.extend(pages))
-    chart(name, out="cards.pdf")
+    monkeypatch.setattr("zdice.charts.card_side.save", lambda pages, path: drawn.extend(pages))
+    chart(name, kind, out="cards.pdf")
     (axes,) = drawn[0].axes
-    drawn[0].draw_without_rendering()
-    left, top = (210 - 3 * 63) / 2, (279 - 2 * 88) / 2
-    for text in axes.texts[:-1]:  # the last says how to print
-        (x0, y1), (x1, y0) = axes.transData.inverted().transform(text.get_window_extent()) - (left, top)
+    with house_style():
+        boxes = {
+            text: text.get_window_extent() for text in axes.texts[:-1] if text.get_text()
+        }  # the last is not cut out
+    left, top = (210 - across * 63) / 2, (279 - down * 88) / 2
+    for text, box in boxes.items():
+        (x0, y1), (x1, y0) = axes.transData.inverted().transform(box) - (left, top)
         assert (x0 - 1) // 63 == (x1 + 1) // 63, text
         assert y0 // 88 == (y1 + 1) // 88, text
+        assert text.get_fontsize() >= 4.9 or len(text.get_text()) == 1, text  # a die's initial may be smaller
+        assert box.padded(-1).count_overlaps(list(boxes.values())) == 1, text
 
 
 @pytest.mark.parametrize("kind", [["--kind", "card"], ["--kind", "full"], ["--players", "2"]])

@@ -12,12 +12,11 @@ import numpy as np
 
 from zdice.game.spelling import read_strategy
 from zdice.rules.position import Bus
+from zdice.strategies.ordinary import BY_BUS, ON_FOOT
 from zdice.strategies.visits import visits_to
 from zdice.turn.numbering import numbering_of
 from zdice.turn.states import Array, Catalogue, States
 
-ON_FOOT = "stop when lives == 1 and coin"
-BY_BUS = f"{ON_FOOT}; bus when coin"
 COUNTED = (16, 48)  # visits are counted up to the first of these brain counts that is enough
 
 

@@ -8,11 +8,12 @@ from zdice.phrases import listed, plural
 from zdice.reading.rule_files import load_rules
 from zdice.rules import moves
 from zdice.rules.dice import Face, Sign
-from zdice.rules.position import Action, Lot, Position, start
+from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.strategies.card import Card, Line
-from zdice.strategies.chart_csv import ANY, Range
+from zdice.strategies.chart_csv import ANY, Chart, Range
 from zdice.strategies.facts import leaning
+from zdice.strategies.win_card import WinCard
 
 TITLES = {"small": "By heart", "medium": "By your feet", "large": "By feet and cup"}
 PICKS = {
@@ -20,6 +21,27 @@ PICKS = {
     "medium": "The middle one of three.",
     "large": "The most accurate of three.",
 }
+
+
+NO_LOSS = 1e-6  # brains a turn
+DOING = {Action.STOP: "stop", Action.ROLL: "roll", Action.BUS: "catch the bus"}
+
+
+class Note(NamedTuple):
+    head: str  # in bold, where there is any
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.head} {self.text}".strip()
+
+
+class FeetRow(NamedTuple):
+    label: str
+    dice: list[str]  # a typical handful
+    place: int | None  # among the card's ranges of the feet, or None for the bus
+
+    def entries(self, line: Line) -> list[float]:
+        return line.by_bus if self.place is None else line.on_foot[self.place]
 
 
 class Example(NamedTuple):
@@ -52,17 +74,27 @@ def balance(rules: RuleSet, bounds: Range) -> str:
         return "any"
     if low > 0 or high < 0:
         return more(low, high, safe) if low > 0 else more(-high, -low, risky)
+    if low == 0 < high < inf or -inf < low < 0 == high:
+        return more(0, high, safe) if high else more(0, -low, risky)
     sides = [more(1, -low, risky) if low else "", "even", more(1, high, safe) if high else ""]
     return listed(filter(None, sides), "or")
 
 
-def feet_balance(rules: RuleSet, bounds: Range) -> str:
-    return "even, or no feet" if bounds == (0, 0) else balance(rules, bounds)
+def feet_rows(rules: RuleSet, card: Card) -> list[FeetRow]:
+    (safe, risky), rows = colours(rules), []
+    for place, bounds in enumerate(card.feet):
+        typical = int(min(max(0, bounds[0]), bounds[1]))
+        dice = [safe if typical > 0 else risky] * min(abs(typical), 2) or [safe, risky]
+        rows.append(FeetRow("even, or no feet" if bounds == (0, 0) else balance(rules, bounds), dice, place))
+        if rules.bus and not typical:
+            rows.append(FeetRow("bus row", ["bus"], None))
+    return rows
 
 
-def shotguns(rules: RuleSet, line: Line) -> str:
-    held = rules.shotguns - line.lives
-    return plural(held, "shotgun") if held > 0 else "No shotguns"
+def shotguns(rules: RuleSet, lives: int) -> str:
+    if lives > rules.shotguns:
+        return "Helmet and no shotguns"
+    return plural(rules.shotguns - lives, "shotgun") if lives < rules.shotguns else "No shotguns"
 
 
 def shown_lines(rules: RuleSet, card: Card) -> list[Line]:
@@ -75,6 +107,18 @@ def never_stops(line: Line) -> bool:
     return all(entry == inf for row in (*line.on_foot, line.by_bus) for entry in row)
 
 
+def always(rules: RuleSet, card: Card) -> list[str]:
+    return [f"{shotguns(rules, line.lives)}: always roll." for line in shown_lines(rules, card) if never_stops(line)]
+
+
+def grid_lines(rules: RuleSet, card: Card) -> list[Line]:
+    return [line for line in shown_lines(rules, card) if not never_stops(line)]
+
+
+def entry(brains: float) -> str:
+    return "never" if brains == inf else f"{brains:g}"
+
+
 def stop_at(entry: float) -> str:
     if entry == inf:
         return "always roll"
@@ -83,16 +127,20 @@ def stop_at(entry: float) -> str:
     return f"stop at {entry:g} brains"
 
 
+def bus_exception(line: Line) -> str:
+    """On the small card."""
+    differs = line.by_bus and line.by_bus != line.on_foot[0]
+    return f"with the bus in your next roll, {stop_at(line.by_bus[0])}" if differs else ""
+
+
 def rule_for(rules: RuleSet, line: Line) -> str:
     """A line of the small card: `1 shotgun: stop at 5 brains.`"""
-    on_foot, by_bus = line.on_foot[0][0], next(iter(line.by_bus), None)
-    exception = "" if by_bus in (None, on_foot) else f" (with the bus, {stop_at(by_bus or 0)})"
-    label = "Helmet and no shotguns" if line.lives > rules.shotguns else shotguns(rules, line)
-    return f"{label}: {stop_at(on_foot)}{exception}."
+    exception = f" ({bus_exception(line)})" if bus_exception(line) else ""
+    return f"{shotguns(rules, line.lives)}: {stop_at(line.on_foot[0][0])}{exception}."
 
 
 def cost(card: Card) -> str:
-    if (lost := card.optimal - card.mean) < 1e-6:
+    if (lost := card.optimal - card.mean) < NO_LOSS:
         return "as good as best play"
     return (
         f"gives up 1 brain in {float(f'{1 / lost:.2g}'):,.0f} turns"
@@ -101,39 +149,72 @@ def cost(card: Card) -> str:
     )
 
 
-def counting(rules: RuleSet, card: Card) -> list[str]:
+def cost_in_full(card: Card) -> str:
+    return f"Against perfect play, this {cost(card)}" if card.optimal - card.mean >= NO_LOSS else "As good as best play"
+
+
+def how_to_use(rules: RuleSet, card: Card) -> list[Note]:
+    meaning = Note('"Stop at 5"', "means 5 or more brains this turn. With fewer, go on.")
+    notes = [*counting(rules, card), *expansions(rules, card), *bus_row(rules, card)]
+    return [meaning, *notes] if len(card.feet) == 1 else notes
+
+
+def counting(rules: RuleSet, card: Card) -> list[Note]:
     """How to judge the feet and the cup."""
     if len(card.feet) == 1:
-        return []
+        return [Note("Feet.", other_dice(rules))] if rules.bus and any(die.hero for die in rules.dice) else []
     safe, risky = colours(rules)
-    where = "among your feet, and again in the cup" if len(card.cup) > 1 else "among your feet"
-    sentences = [f"Count {safe} dice against {risky} {where}."]
-    for first, *rest in filter(None, (dice_leaning(rules, way) for way in (1, -1))):
-        if rest:
-            sentences.append(f"Count {listed(_named(rules, name) for name in rest)} as {first}.")
+    notes = [Note("Feet.", f"Each {risky} foot cancels a {safe} one: see what is left. {other_dice(rules)}".strip())]
+    if len(card.cup) > 1:
+        notes.append(Note("Cup.", "Count the dice still in it the same way."))
+    return notes
+
+
+def bus_row(rules: RuleSet, card: Card) -> list[Note]:
+    if not rules.bus or len(card.feet) == 1:
+        return []
+    even = next(place for place, (low, high) in enumerate(card.feet) if low <= 0 <= high)
+    lower = any(bus < foot for line in card.lines for bus, foot in zip(line.by_bus, line.on_foot[even], strict=True))
+    why = " It can be lower, as a good cup is safer than the bus." if lower else ""
+    return [Note("Bus row.", f"Use it if you would stay on, or would catch the bus with even feet or none.{why}")]
+
+
+def other_dice(rules: RuleSet) -> str:
+    sentences = [
+        f"Count {listed(_named(rules, name) for name in rest)} as {first}."
+        for first, *rest in filter(None, (dice_leaning(rules, way) for way in (1, -1)))
+        if rest
+    ]
     if neutral := dice_leaning(rules, 0):
         sentences.append(f"Ignore {listed(_named(rules, name) for name in neutral)}.")
-    return sentences
+    return " ".join(sentences)
 
 
 def _named(rules: RuleSet, name: str) -> str:
     return name.title() if rules.dice[rules.kind(name)].hero else name
 
 
-def expansions(rules: RuleSet, card: Card) -> list[str]:
-    sentences = []
+def expansions(rules: RuleSet, card: Card | WinCard) -> list[Note]:
+    notes = []
     if rules.bus:
-        sentences += [
-            _bus_rule(rules, card.catch_up_to, "Catch the bus whenever you can", "Never catch the bus"),
-            _bus_rule(rules, card.stay_up_to, "Stay on the bus", "Get off the bus at once"),
-        ]
-        if len(card.feet) > 1:
-            sentences.append("If that puts the bus in your next roll, use the bus row.")
-    if rules.has_sign(Sign.RUN_OVER) and (safe := dice_leaning(rules, 1)):
-        sentences.append(f"Run Over: give up a {safe[0]} brain if you can, or else a token.")
+        catch = _bus_rule(rules, card.catch_up_to, "Whenever you go on, catch it if you can", "Never catch it")
+        stay = _bus_rule(rules, card.stay_up_to, "Stay on", "Get off at once")
+        notes.append(Note("Bus.", f"{catch} {stay}"))
+    if rules.has_sign(Sign.RUN_OVER):
+        notes.append(Note("Run Over.", f"Give up a single brain: {', or else '.join(_losses(rules))}."))
     if Face.HELMET in rules.items:
-        sentences.append("With the helmet, count one shotgun fewer.")
-    return sentences
+        notes.append(Note("Helmet.", "Count one shotgun fewer."))
+    return notes
+
+
+def _losses(rules: RuleSet) -> list[str]:
+    """What a card gives up, in order, as far as the first die that it would rather keep than a token."""
+    names = [
+        "a token" if loss.kind is None else _named(rules, rules.dice[loss.kind].name)
+        for loss in Chart(rules, "card", [], safest_first=True).losses
+        if not loss.double
+    ]
+    return names[: names.index("a token") + 2]
 
 
 def _bus_rule(rules: RuleSet, up_to: int, take: str, leave: str) -> str:
@@ -148,7 +229,12 @@ def _bus_rule(rules: RuleSet, up_to: int, take: str, leave: str) -> str:
 
 
 def example(rules: RuleSet, card: Card) -> Example | None:
-    """Three brains, a shotgun and a safe foot, read off the card; None if these dice cannot lie so."""
+    position = example_position(rules)
+    return position and Example(position, _reading(rules, card, position))
+
+
+def example_position(rules: RuleSet) -> Position | None:
+    """Three brains, a shotgun and a safe foot; None if these dice cannot lie so."""
     position, order = start(rules), sorted(range(len(rules.dice)), key=lambda kind: -leaning(rules.dice[kind]))
     middling = sorted(order, key=lambda kind: abs(leaning(rules.dice[kind])))
     wanted = [("singles", Face.BRAIN, order)] * 2 + [("singles", Face.BRAIN, middling), ("feet", Face.FEET, order)]
@@ -159,22 +245,17 @@ def example(rules: RuleSet, card: Card) -> Example | None:
         lot = position.lots[plain[0]]
         position = position.with_lot(plain[0], lot._replace(cup=lot.cup - 1, **{place: getattr(lot, place) + 1}))
     position = position._replace(shotguns=1)
-    return Example(position, _reading(rules, card, position)) if len(moves.legal_actions(position)) > 1 else None
+    return position if len(moves.legal_actions(position)) > 1 else None
 
 
 def _reading(rules: RuleSet, card: Card, position: Position) -> str:
-    def found(ranges: list[Range], field: str) -> Range:
-        total = sum(
-            leaning(die) * lot[Lot._fields.index(field)] for die, lot in zip(rules.dice, position.lots, strict=True)
-        )
-        return next(bounds for bounds in ranges if bounds[0] <= total <= bounds[1])
-
     chart = card.chart(rules)
     row, (action,) = chart.row_for(position), chart.chances(position)
-    facts = ["3 brains", "1 shotgun", f"a {next(iter(position.feet))} foot"]
+    text = f"You have 3 brains, 1 shotgun and a {next(iter(position.feet))} foot."
     if len(card.cup) > 1:
-        facts.append(f'a cup that is "{balance(rules, found(card.cup, "cup"))}"')
-    does = {Action.STOP: "stop", Action.ROLL: "roll", Action.BUS: "catch the bus"}[action]
-    says = f"{'The bus row' if row.bus and len(card.feet) > 1 else 'The card'} says {stop_at(row.stop_at)}"
+        cup = {way: sum(position.cup.get(name, 0) for name in dice_leaning(rules, way)) for way in (1, -1)}
+        low, high = next((low, high) for low, high in card.cup if low <= cup[1] - cup[-1] <= high)
+        safe, risky = colours(rules)
+        text += f' The cup counts {cup[1]} {safe} and {cup[-1]} {risky}: "{balance(rules, (low, high))}".'
     fewer = ". You have fewer" if action is not Action.STOP and row.stop_at < inf else ""
-    return f"You have {listed(facts)}. {says}{fewer}, so {does}."
+    return f"{text} The card says {stop_at(row.stop_at)}{fewer}, so {DOING[action]}."

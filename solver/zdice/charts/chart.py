@@ -7,6 +7,9 @@ from zdice.charts.card_picture import draw_cards
 from zdice.charts.card_sheet import card_sheet, chosen_cards
 from zdice.charts.full_sheet import full_sheet
 from zdice.charts.overview_sheet import overview_sheet
+from zdice.charts.sheet import Sheet
+from zdice.charts.win_card_picture import draw_win_card
+from zdice.charts.win_card_words import win_card_sheet
 from zdice.charts.wins_sheet import wins_sheet
 from zdice.errors import InputError, unknown
 from zdice.reading.rule_files import BUILT_IN, load_rules
@@ -14,7 +17,7 @@ from zdice.rules.ruleset import RuleSet
 from zdice.strategies.card import SIZES
 from zdice.turn.brains import solve
 
-KINDS = ("card", "full", "overview", "two-players")
+KINDS = ("card", "win", "full", "overview", "two-players")
 
 
 def chart(
@@ -27,8 +30,8 @@ def chart(
 ) -> str:
     """A strategy chart as text. With `out` it is written there too, in the format that the file's ending names.
 
-    `kind` is `"card"`, `"full"`, `"overview"` or `"two-players"`. `size` picks one card: `"small"`, `"medium"` or
-    `"large"`. Any `settings` are as for `load_rules`, and in the overview they change every set.
+    `kind` is `"card"`, `"win"`, `"full"`, `"overview"` or `"two-players"`. `size` picks one card: `"small"`,
+    `"medium"` or `"large"`. Any `settings` are as for `load_rules`, and in the overview they change every set.
 
     >>> import zdice
     >>> print(zdice.chart("base", size="small").splitlines()[0])
@@ -40,20 +43,28 @@ def chart(
     if size not in (None, *SIZES):
         raise unknown("size of card", size, SIZES)
     if size and kind != "card":
-        raise InputError("only a card has a size")
+        raise InputError("only the cards for brains have a size")
     if path:
         formats.ending_of(path)
-    if kind == "card":
-        sheet = card_sheet(rules, size)
-    elif kind == "overview":
-        sheet = overview_sheet({name: _scoring(load_rules(name, **settings)) for name in BUILT_IN})
-    else:
-        sheet = full_sheet(_scoring(rules)) if kind == "full" else wins_sheet(_scoring(rules))
-    if path and kind == "card" and formats.ending_of(path) in formats.PICTURES:
+    sheet = _sheet(rules, kind, size, settings)
+    is_picture = path and formats.ending_of(path) in formats.PICTURES
+    if path and is_picture and kind == "card":
         draw_cards(rules, chosen_cards(rules, size), path)
+    elif path and is_picture and kind == "win":
+        draw_win_card(rules, path)
     elif path:
-        formats.write_sheet(sheet, path, rules if kind in ("card", "full") else None)
+        formats.write_sheet(sheet, path, rules if kind in ("card", "win", "full") else None)
     return plain.as_text(sheet)
+
+
+def _sheet(rules: RuleSet, kind: str, size: str | None, settings: dict[str, object]) -> Sheet:
+    if kind == "card":
+        return card_sheet(rules, size)
+    if kind == "win":
+        return win_card_sheet(rules)
+    if kind == "overview":
+        return overview_sheet({name: _scoring(load_rules(name, **settings)) for name in BUILT_IN})
+    return full_sheet(_scoring(rules)) if kind == "full" else wins_sheet(_scoring(rules))
 
 
 def _scoring(rules: RuleSet) -> RuleSet:

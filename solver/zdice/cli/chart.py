@@ -13,8 +13,8 @@ from zdice.rules.ruleset import RuleSet
 @click.command()
 @click.option(
     "--kind",
-    type=click.Choice(["card", "full", "overview"]),
-    help="Pocket cards (the default), the full chart, or all eight sets.",
+    type=click.Choice(["card", "win", "full", "overview"]),
+    help="Pocket cards for brains (the default), the win card, the full chart, or all eight sets.",
 )
 @click.option("--size", type=click.Choice(["small", "medium", "large"]), help="Only this card.")
 @click.option(
@@ -24,8 +24,8 @@ from zdice.rules.ruleset import RuleSet
 @rules_options
 def chart(rules: RuleSet, kind: str | None, size: str | None, players: int | None, out: str | None) -> None:
     """Print a strategy chart."""
-    if (players and kind) or (size and (players or kind not in (None, "card"))):
-        raise InputError("choose one chart: --kind, --players or a card's --size")
+    if players and kind:
+        raise InputError("choose one chart: --kind or --players")
     settings: dict[str, Any] = (
         read_settings(click.get_current_context().params["changes"]) if kind == "overview" else {}
     )

@@ -9,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from zdice.errors import InputError, quoted
+from zdice.game.spelling import WORDS
 from zdice.phrases import aligned, harmless, listed
 from zdice.phrases import percent as percent
 from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules, read_settings, set_of_boxes
@@ -80,7 +81,7 @@ def _inputs(context: click.Context) -> Iterator[str | int]:
             continue
         given = context.params.get(parameter.name or "")
         for word in given if isinstance(given, tuple) else [given]:
-            if isinstance(word, str) and word not in ("optimal", "card", "win") and not built_in_name(word):
+            if isinstance(word, str) and word not in WORDS and not built_in_name(word):
                 yield word
                 yield word.partition("=")[2].strip()  # a strategy may have a name: mine=chart.csv
 

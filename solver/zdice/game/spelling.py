@@ -13,6 +13,7 @@ from zdice.turn.brains import solve
 Spelling = str | os.PathLike[str] | Callable[..., object] | Strategy
 
 CARDS = {"card": "large", "card-medium": "medium", "card-small": "small"}
+WORDS = ("optimal", "win", "win-card", *CARDS)  # these are never taken for files
 
 # A name may stand before a strategy. A rule's own `=` comes later than its opening words, which no name may be.
 _NAMED = re.compile(r"(?!\s*(?:stop|bus)\s+(?:when|if|always|never)\b)\s*([^=<>!]{1,80}?)\s*=\s*([^=].*)", re.I | re.S)
@@ -29,7 +30,7 @@ def _split_name(spelling: Spelling) -> re.Match[str] | None:
 
 
 def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
-    """`optimal`, `card`, `win`, a rule, the path of a chart, or a function of a position; `NAME=` may come first."""
+    """One of `WORDS`, a rule, the path of a chart, or a function of a position; `NAME=` may come first."""
     if isinstance(spelling, Strategy):
         return spelling
     if callable(spelling):
@@ -50,13 +51,18 @@ def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
         from zdice.game.winning import Win
 
         return Win(rules)
+    if word == "win-card":
+        from zdice.game.win_card_search import win_card
+        from zdice.strategies.win_card import WinCardPlayer
+
+        return WinCardPlayer(rules, win_card(rules))
     if os.path.exists(text) or word.endswith((".csv", ".tsv", ".txt", ".gz")):
         from zdice.strategies.chart_csv import read_chart
 
         return read_chart(rules, text)
     if not re.search(r"[\s<>=]", word):
         raise InputError(
-            f"unknown strategy {quoted(text)}; give optimal, card, win, a CSV chart, "
+            f"unknown strategy {quoted(text)}; give {', '.join(WORDS)}, a CSV chart, "
             "or a rule in quotes such as 'stop when shotguns >= 2'"
         )
     from zdice.strategies.rule_of_thumb import Rule

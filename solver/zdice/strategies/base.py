@@ -24,7 +24,7 @@ class Strategy(ABC):
     rules: RuleSet
     uses_scores = False
     uses_rolls = False
-    safest_first = False  # when Run Over it gives up a safe die, to go back in the cup, before a token
+    safest_first = False  # when Run Over it gives up a safe die, Santa above all, before a token
     coins: tuple[Fraction, ...] = (Fraction(1),)  # the chance of each row of its policies
 
     @abstractmethod
@@ -41,8 +41,8 @@ class Strategy(ABC):
         """All the brains that it might give up, in the order that it prefers."""
         losses = moves.all_losses(self.rules)
         dice = {loss: self.rules.dice[loss.kind] for loss in losses if loss.kind is not None}
-        safe = [loss for loss, die in dice.items() if leaning(die) > 0 and not die.hero]
-        first = [loss for loss in safe if not loss.double] if self.safest_first else []
+        safe = [loss for loss, die in dice.items() if leaning(die) > 0 and not loss.double]
+        first = sorted(safe, key=lambda loss: not dice[loss].hero) if self.safest_first else []
         return [*first, *(loss for loss in losses if loss not in first)]
 
     @abstractmethod

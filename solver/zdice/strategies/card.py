@@ -4,7 +4,7 @@ from itertools import product
 from math import inf
 from typing import Any, NamedTuple
 
-from zdice.rules.ruleset import RuleSet
+from zdice.rules.ruleset import HAND, RuleSet
 from zdice.strategies.chart_csv import ANY, Chart, Range, Row
 
 SIZES = {"small": (1, 1), "medium": (4, 1), "large": (4, 3)}  # how many ranges of the feet, and of the cup
@@ -14,8 +14,8 @@ class Line(NamedTuple):
     """With so many lives left: the brains at which to stop, or infinity for never."""
 
     lives: int
-    on_foot: list[list[float]]  # by feet and cup, for a roll of three dice
-    by_bus: list[float]  # by cup; empty in a set without the bus
+    on_foot: list[list[float]]  # by feet and cup, for any other roll
+    by_bus: list[float]  # by cup, for a roll with the bus and even feet, or none; empty in a set without the bus
 
 
 class Card(NamedTuple):
@@ -29,24 +29,38 @@ class Card(NamedTuple):
     stay_up_to: int  # and with which to stay on it
     mean: float = 0.0  # brains a turn
     optimal: float = 0.0  # the same with best play
+    worst: float = 0.0  # the most brains that it gives away in one of ordinary play's usual positions
 
     def chart(self, rules: RuleSet) -> Chart:
         rows: list[Row] = []
         for line in self.lines:
             lives: dict[str, Range] = {"lives": (line.lives, line.lives)}
-            for when in self._taking_the_bus() if rules.bus else ():
-                cells = zip(self.cup, line.by_bus, strict=True)
-                rows += _rows(lives | when, [({"cup_balance": cup}, stop_at) for cup, stop_at in cells], bus=True)
-            places = [{"feet_balance": feet, "cup_balance": cup} for feet, cup in product(self.feet, self.cup)]
-            rows += _rows(lives, list(zip(places, (n for row in line.on_foot for n in row), strict=True)), bus=False)
+            if rules.bus:
+                rows += self._bus_rows(line)
+            rows += _rows(lives, self._cells(self.feet, line.on_foot), bus=False)
         name = "card" if self.size == "large" else f"card-{self.size}"
         return Chart(rules, name, rows, safest_first=bool(rules.bus))
 
-    def _taking_the_bus(self) -> list[dict[str, Range]]:
-        return [
-            {"available": (1, 1), "feet": (-inf, 2), "feet_balance": (-inf, self.catch_up_to)},
-            {"riding": (1, 1), "feet_balance": (-inf, self.stay_up_to)},
-        ]
+    def _bus_rows(self, line: Line) -> list[Row]:
+        """Whoever stays on the bus discards their feet, and whoever catches it keeps them."""
+        lives: dict[str, Range] = {"lives": (line.lives, line.lives)}
+        staying = lives | {"riding": (1, 1), "feet_balance": (-inf, self.stay_up_to)}
+        rows = _rows(staying, self._cells([ANY], [line.by_bus]), bus=True)
+        for (low, high), entries in zip(self.feet, line.on_foot, strict=True):
+            if low <= self.catch_up_to:
+                feet = {
+                    "available": (1, 1),
+                    "feet": (-inf, HAND - 1),
+                    "feet_balance": (low, min(high, self.catch_up_to)),
+                }
+                rows += _rows(
+                    lives | feet, self._cells([ANY], [line.by_bus if low <= 0 <= high else entries]), bus=True
+                )
+        return rows
+
+    def _cells(self, feet: list[Range], entries: list[list[float]]) -> list[tuple[dict[str, Range], float]]:
+        places = [{"feet_balance": held, "cup_balance": cup} for held, cup in product(feet, self.cup)]
+        return list(zip(places, (stop_at for row in entries for stop_at in row), strict=True))
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Card":

@@ -2,8 +2,8 @@
 
 Each cell of a card covers many positions. How often play meets each, times what going on gains or loses there, says
 what any entry in that cell would be worth. So the best entries, the best way to cut the cells and the best use of the
-bus can all be read off without playing. The play counted is optimal play, mixed with that of an ordinary player, so
-that the card is sound for someone who has strayed. The winner is played out to get its true mean.
+bus can all be read off without playing. An entry that gives away too much in a usual position is ruled out, where
+any other will do. The winner is played out to get its true mean.
 """
 
 import json
@@ -19,32 +19,18 @@ from zdice.errors import InputError
 from zdice.mdp.arrays import Array
 from zdice.progress import expect, task
 from zdice.reading.rule_files import models_folder
-from zdice.rules.position import Bus
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.storage.cache import Cached
-from zdice.strategies.base import Best, Strategy
 from zdice.strategies.card import SIZES, Card, Line
+from zdice.strategies.card_stakes import AVAILABLE, BRAINS, CUP, RARE, RIDING, STOPPING, CardStakes, card_stakes
 from zdice.strategies.chart_csv import ANY, Range
-from zdice.strategies.facts import View, facts
-from zdice.strategies.in_bulk import stage_lots
-from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.spread import spread
-from zdice.strategies.stakes import stakes_of
-from zdice.strategies.visits import visits_of
 from zdice.turn.brains import solve
-from zdice.turn.builder import graph_of
 from zdice.turn.numbering import BUS, ROLL, numbering_of
 
-ORDINARY = "stop when lives == 1 and coin; bus when coin(0.3)"
-ORDINARY_SHARE = 0.15  # of the play counted: enough to fill the cells that optimal play never meets
-BRAINS = 24  # positions with more are not counted
+CAPS = {"small": 2.5, "medium": 2.5, "large": 2.1}  # brains that a card may give away in a usual position
 NEVER_FROM = {1: BRAINS, 2: BRAINS}  # by lives, an entry that is written as "never stop"; with more lives, half of it
-CUP = 6  # balances further from 0 are lumped together
-RARE = 1e-11  # visits a turn
 STATES_A_SECOND = 150_000  # of a search, roughly
-
-NO_BUS, AVAILABLE, RIDING = range(3)  # whether the bus can be taken
-BUS_PLACES: dict[Bus | None, int] = {Bus.AVAILABLE: AVAILABLE, Bus.RIDING: RIDING}
 
 
 class _Shape(NamedTuple):
@@ -56,47 +42,61 @@ class _Shape(NamedTuple):
     stay_up_to: int
 
 
-def _stakes(strategy: Strategy) -> Array:
-    """What going on adds to the mean where a strategy goes: by lives, bus, feet, cup, roll or bus, and brains."""
-    rules, graph, known = strategy.rules, graph_of(strategy.rules), facts(strategy.rules)
-    stakes = np.zeros((rules.shotguns + 2, 3, 2 * HAND + 1, 2 * CUP + 1, 2, BRAINS))
-    for stage, states, _, brains, visits, premiums in stakes_of(rules, visits_of(strategy, BRAINS), RARE):
-        view = View(rules, stage_lots(graph, stage), 0, *stage.in_view, float, 0, None)
-        own = states - graph.stage_for[stage].low
-        held, feet, cup = (known[fact](view)[own, 0] for fact in ("feet", "feet_balance", "cup_balance"))
-        bus = np.where(held < HAND, BUS_PLACES.get(stage.bus, NO_BUS), NO_BUS)
-        for label in (ROLL, BUS):
-            cells = (bus, feet + HAND, np.clip(cup, -CUP, CUP) + CUP, np.full_like(bus, label), brains)
-            np.add.at(stakes[known["lives"](view)], cells, premiums[label] * visits)
-    return stakes
+def _by_row(by_action: Array, shape: _Shape, join: np.ufunc) -> Array:
+    """Join the positions of each row, the bus's last: by going on or stopping, lives, row, cup and brains."""
+    feet, by_bus = np.arange(-HAND, HAND + 1), np.zeros((RIDING + 1, 2 * HAND + 1), bool)
+    by_bus[AVAILABLE], by_bus[RIDING] = feet <= shape.catch_up_to, feet <= shape.stay_up_to
+    rows, in_bus_row = np.searchsorted(shape.feet_cut, feet + HAND, "right"), by_bus.copy()
+    in_bus_row[AVAILABLE] &= rows == rows[HAND]
+    going_on = np.where(by_bus[..., None, None], by_action[..., BUS, :], by_action[..., ROLL, :])
+    both = np.array([going_on, by_action[..., STOPPING, :]])
+    on_foot = join.reduceat(join.reduce(np.where(in_bus_row[..., None, None], 0, both), axis=2), shape.feet_cut, axis=2)
+    riding = join.reduce(np.where(in_bus_row[..., None, None], both, 0), axis=(2, 3))
+    return np.concatenate([on_foot, riding[:, :, None]], axis=2)
 
 
-def _worths(stakes: Array, shape: _Shape) -> tuple[Array, Array]:
-    """What each cell is worth with each entry: by lives, feet, cup and entry on foot; and with one row, by bus."""
-    by_bus = np.zeros((3, 2 * HAND + 1, 1, 1), bool)
-    by_bus[AVAILABLE, : shape.catch_up_to + HAND + 1] = by_bus[RIDING, : shape.stay_up_to + HAND + 1] = True
-    on_foot = np.add.reduceat(np.where(by_bus, 0, stakes[..., ROLL, :]).sum(axis=1), shape.feet_cut, axis=1)
-    riding = np.where(by_bus, stakes[..., BUS, :], 0).sum(axis=(1, 2))[:, None]
-    cells = (np.add.reduceat(part, shape.cup_cut, axis=2).cumsum(axis=-1) for part in (on_foot, riding))
-    first, second = (np.pad(part, [(0, 0)] * 3 + [(1, 0)]) for part in cells)  # an entry of 0 is worth nothing
-    return first, second
+class _Rows:
+    """What each entry would bring in the rows of a shape, before the cup is cut: by lives, row, cup and entry."""
+
+    def __init__(self, stakes: CardStakes, shape: _Shape) -> None:
+        (gains, _), (going_on, stopping) = (
+            _by_row(stakes.gains, shape, np.add),
+            _by_row(stakes.worst, shape, np.maximum),
+        )
+        before, after = ([(0, 0)] * 3 + [ends] for ends in ((1, 0), (0, 1)))
+        self._gains = np.pad(gains.cumsum(axis=-1), before)  # an entry of 0 is worth nothing
+        below, from_there = np.maximum.accumulate(going_on, -1), np.maximum.accumulate(stopping[..., ::-1], -1)
+        self._worst = np.maximum(np.pad(below, before), np.pad(from_there[..., ::-1], after))
+
+    def worths(self, cup_cut: tuple[int, ...], cap: float) -> Array:
+        """What each cell is worth with each entry. A loss past the cap counts as if it were made in every turn."""
+        excess = np.maximum(np.maximum.reduceat(self._worst, cup_cut, axis=2) - cap, 0)
+        worths: Array = np.add.reduceat(self._gains, cup_cut, axis=2) - excess
+        return worths
+
+    def worth(self, cup_cut: tuple[int, ...] = (0,), cap: float = inf) -> float:
+        return float(self.worths(cup_cut, cap).max(axis=-1).sum())
 
 
 def _cuts(reach: int, parts: int) -> Iterator[tuple[int, ...]]:
     return ((0, *cut) for cut in combinations(range(1, 2 * reach + 1), parts - 1))
 
 
-def _best_shape(stakes: Array, size: str) -> _Shape:
+def _best_shape(rules: RuleSet, stakes: CardStakes, size: str) -> _Shape:
     """First the use of the bus, with cells as fine as they can be; then the cuts."""
-
-    def worth(shape: _Shape) -> float:
-        return float(sum(part.max(axis=-1).sum() for part in _worths(stakes, shape)))
-
     feet_parts, cup_parts = SIZES[size]
     finest, balances = tuple(range(2 * HAND + 1)) if feet_parts > 1 else (0,), range(HAND - 1, -HAND - 1, -1)
-    shape = max((_Shape(finest, (0,), *bus) for bus in product(balances, repeat=2)), key=worth)
-    cuts = product(_cuts(HAND, feet_parts), _cuts(CUP, cup_parts))
-    return max((shape._replace(feet_cut=feet, cup_cut=cup) for feet, cup in cuts), key=worth)
+    shape = max(
+        (_Shape(finest, (0,), *bus) for bus in product(balances, repeat=2)), key=lambda one: _Rows(stakes, one).worth()
+    )
+    # The bus row stands beside the row for even feet, so there must be one.
+    needed = {HAND, HAND + 1} if rules.bus and feet_parts > 1 else set()
+    worths = {}
+    for feet_cut in filter(needed.issubset, _cuts(HAND, feet_parts)):
+        rows = _Rows(stakes, shape._replace(feet_cut=feet_cut))
+        for cup_cut in _cuts(CUP, cup_parts):
+            worths[shape._replace(feet_cut=feet_cut, cup_cut=cup_cut)] = rows.worth(cup_cut, CAPS[size])
+    return max(worths, key=worths.__getitem__)
 
 
 def _rising(worth: Array) -> Array:
@@ -126,13 +126,16 @@ def _ranges(cut: tuple[int, ...], reach: int) -> list[Range]:
     return [(low, following - 1) for low, following in pairwise(edges)]
 
 
-def _fitted(rules: RuleSet, size: str, stakes: Array) -> Card:
-    shape, lines = _best_shape(stakes, size), []
-    worths = _worths(stakes, shape)
-    for lives in range(len(stakes) - 1, 0, -1):
-        if stakes[lives].any():
+def _fitted(rules: RuleSet, size: str, stakes: CardStakes) -> Card:
+    shape, lines = _best_shape(rules, stakes, size), []
+    worths = np.split(_Rows(stakes, shape).worths(shape.cup_cut, CAPS[size]), [-1], axis=1)  # on foot, and by bus
+    for lives in range(len(stakes.gains) - 1, 0, -1):
+        if stakes.gains[lives].any():
             never = NEVER_FROM.get(lives, BRAINS // 2)
             grids = [_rising(worth[lives]) for worth in worths]
+            if rules.bus and size == "small" and grids[1].item() < grids[0].item():
+                # The bus is no riskier: it only seems so because those who get off it hold good feet.
+                grids = [_rising(worths[0][lives] + worths[1][lives])] * 2
             if all(worth[lives].sum(axis=(0, 1)).argmax() >= never for worth in worths if worth[lives].any()):
                 grids = [np.full_like(grid, never) for grid in grids]  # its few exceptions are not worth a row
             on_foot, (by_bus,) = ([[n if n < never else inf for n in row] for row in grid.tolist()] for grid in grids)
@@ -147,18 +150,14 @@ def search(rules: RuleSet) -> list[Card]:
     """A card of each size."""
     label, found = f"Searching for cards for {rules.name}", []
     expect(label, numbering_of(rules).count / STATES_A_SECOND)
-    with task(label, len(SIZES) + 3) as advance:
-        solution, stakes = solve(rules), np.zeros(1)
-        if not solution.value:
-            raise InputError(f"the dice of {rules.name} can never score a brain, so there is nothing to chart")
-        advance(1)
-        optimal = Best(rules, "optimal", lambda standing: solution)
-        for strategy, share in ((optimal, 1 - ORDINARY_SHARE), (Rule(rules, ORDINARY), ORDINARY_SHARE)):
-            stakes = stakes + share * _stakes(strategy)
-            advance(1)
+    if not (optimal := solve(rules).value):
+        raise InputError(f"the dice of {rules.name} can never score a brain, so there is nothing to chart")
+    stakes = card_stakes(rules)
+    with task(label, len(SIZES)) as advance:
         for size in SIZES:
             card = _fitted(rules, size, stakes)
-            found.append(card._replace(mean=spread(card.chart(rules)).mean, optimal=solution.value))
+            chart = card.chart(rules)
+            found.append(card._replace(mean=spread(chart).mean, optimal=optimal, worst=stakes.worst_loss(chart)))
             advance(1)
     return found
 
