@@ -56,7 +56,7 @@ def test_when_run_over_the_card_gives_up_what_best_play_does(name, brains):
 
 
 @pytest.mark.parametrize(("kind", "across", "down"), [("card", 3, 2), ("win", 2, 1)])
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", ["horde", *(pytest.param(name, marks=pytest.mark.large) for name in BUILT_IN)])
 def test_all_of_a_cards_words_fit_on_it(name, kind, across, down, monkeypatch):
     drawn = []
     monkeypatch.setattr("zdice.charts.card_side.save", lambda pages, path: drawn.extend(pages))
