@@ -27,7 +27,7 @@ from zdice.rules.standing import standing_from
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from app_checks import Scripts, decisions, gaps, roll_json, transcript
+from app_checks import app_scripts, decisions, gaps, roll_json, transcript
 from phone import PHONE, QUIET, Phone, chromium_path, serving
 
 DECISIONS = 100  # of each kind, for each objective
@@ -190,12 +190,14 @@ def main():
     parser.add_argument("parts", nargs="*", default=["accuracy", "speed", "writing"])
     parser.add_argument("--sets", nargs="+", default=BUILT_IN)
     options = parser.parse_args()
-    with serving(site_files(load_rules(), lambda rules: {})) as address, sync_playwright() as driver:
+    files = site_files(load_rules(), lambda rules: {})
+    with serving(files) as address, sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium_path(), args=QUIET)
         if "speed" in options.parts:
             speed(browser, address)
         if "accuracy" in options.parts:
-            accuracy(Scripts(Phone(browser.new_page(), address)), options.sets)
+            with app_scripts(browser, files) as scripts:
+                accuracy(scripts, options.sets)
     if "writing" in options.parts:
         writing()
 

@@ -1,10 +1,13 @@
 """The app's rules and solver, called in a browser and set beside zdice's own. The tests and the benchmark use it."""
 
 import random
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from phone import Phone, serving
 from zdice.advice.advise import Advice
 from zdice.advice.objective import objective_for
+from zdice.app.site import source_files
 from zdice.rules import moves
 from zdice.rules.dice import SHOTGUNS
 from zdice.rules.play import Roll, play
@@ -22,6 +25,13 @@ LOAD = """async () => {
     const paths = Object.entries(folders).flatMap(([folder, names]) => names.map((name) => `./${folder}/${name}.js`));
     globalThis.app = Object.assign({}, ...(await Promise.all(paths.map((path) => import(path)))));
 }"""
+
+
+@contextmanager
+def app_scripts(browser, files):
+    """The `Scripts` of a site, whose modules are served beside it one by one."""
+    with serving(source_files() | files) as address, browser.new_page() as page:
+        yield Scripts(Phone(page, address))
 
 
 class Scripts:

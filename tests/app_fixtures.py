@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from app_checks import Scripts
+from app_checks import app_scripts
 from phone import PHONE, QUIET, Phone, chromium_path, serving
 from zdice import load_rules
 from zdice.app.site import site_files
@@ -58,5 +58,6 @@ def phone(new_phone):
 
 
 @pytest.fixture(scope="module")
-def scripts(chromium, address):
-    return Scripts(Phone(chromium.new_page(), address))
+def scripts(chromium):
+    with app_scripts(chromium, app_files()) as loaded:
+        yield loaded

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from zdice import __version__
+from zdice.app.bundle import bundle
 from zdice.app.rule_data import Document, rule_data
 from zdice.errors import InputError
 from zdice.game.menu_making import menu_for
@@ -21,6 +22,7 @@ Files = dict[str, bytes]  # by path within the site
 
 WEB = Path(__file__).parent / "web"
 SERVICE_WORKER = "service-worker.js"
+SCRIPTS = ("main.js", "solver/worker.js")  # each is served with all that it imports
 HOUSE = "house"  # the id of a set that is not built in
 MENU_PLACES = 8  # as in the shipped menus
 MOST_WORK = 400_000  # see `_work`; a third more than sequel-bus, the largest built-in set
@@ -33,9 +35,14 @@ def site_files(chosen: RuleSet, cards_of: Callable[[RuleSet], Document]) -> File
     data = {"catalogue": catalogue(sets, chosen)}
     for name, rules in sets.items():
         data |= {name: set_data(rules), f"{name}-cards": cards_of(rules)}
-    files = {path.relative_to(WEB).as_posix(): path.read_bytes() for path in sorted(WEB.rglob("*.*"))}
+    files = {name: content for name, content in source_files().items() if not name.endswith(".js")}
+    files |= {name: bundle(WEB / name).encode() for name in SCRIPTS}
     files |= {f"data/{name}.json": compact(document).encode() for name, document in data.items()}
     return files | {SERVICE_WORKER: _service_worker(files)}
+
+
+def source_files() -> Files:
+    return {path.relative_to(WEB).as_posix(): path.read_bytes() for path in sorted(WEB.rglob("*.*"))}
 
 
 def write_site(files: Files, folder: Path) -> None:
@@ -111,6 +118,7 @@ def _work(rules: RuleSet) -> int:
 
 def _service_worker(files: Files) -> bytes:
     """Its text changes whenever any file does, which is how a browser learns of a new version."""
+    source = (WEB / SERVICE_WORKER).read_bytes()
     digest = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]
-    release = {"version": digest, "files": sorted(files.keys() - {SERVICE_WORKER})}
-    return files[SERVICE_WORKER].replace(b'{ version: "", files: [""] }', json.dumps(release).encode())
+    release = {"version": digest, "files": sorted(files)}
+    return source.replace(b'{ version: "", files: [""] }', json.dumps(release).encode())

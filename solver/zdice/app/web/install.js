@@ -6,9 +6,12 @@ let awake = false;
 /** @type {WakeLockSentinel | undefined} */
 let lock;
 
-export function keepForOffline() {
+/** @param {number} delay  milliseconds to wait first */
+export function keepForOffline(delay) {
   if (!("serviceWorker" in navigator)) return;
-  registered = navigator.serviceWorker.register("service-worker.js").catch(() => undefined);
+  registered = new Promise((resolve) => setTimeout(resolve, delay))
+    .then(() => navigator.serviceWorker.register("service-worker.js"))
+    .catch(() => undefined);
 }
 
 /** Resolves once the app is kept for use offline; with false, if it cannot be. */

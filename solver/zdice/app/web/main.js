@@ -17,8 +17,9 @@ import { setupScreen } from "./ui/setup.js";
 import { sentence } from "./ui/words.js";
 
 const RECENT = 12 * 60 * 60 * 1000; // milliseconds for which the app opens on the game last played
+const ANSWER_FIRST = 3000; // milliseconds in which a link is answered, before the other sets are fetched
 
-const advisor = new Advisor(() => new Worker(new URL("solver/worker.js", import.meta.url), { type: "module" }));
+const advisor = new Advisor(() => new Worker("solver/worker.js", { type: "module" }));
 let leaving = new AbortController();
 
 /** @param {string} fragment @param {AbortSignal} left  aborted when the screen is left */
@@ -60,6 +61,6 @@ storeEvents.addEventListener("trouble", () =>
   document.getElementById("trouble")?.toggleAttribute("hidden", !storageFails()),
 );
 addEventListener("hashchange", show);
-keepForOffline();
+keepForOffline(location.hash.includes("=") ? ANSWER_FIRST : 0);
 resume();
 show();

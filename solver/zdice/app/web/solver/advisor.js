@@ -7,7 +7,7 @@ import { Refusal } from "../rules/ruleset.js";
 /** @import {Answers} from "./answers.js" */
 
 /**
- * @typedef {"chances" | "advice" | "survey"} Method
+ * @typedef {"chances" | "advice" | "survey" | "prepare"} Method
  * @typedef {{key: string, rules: Rules, method: Method, args: unknown[], resolve: (answer: any) => void,
  *   reject: (error: Error) => void}} Job
  */
@@ -62,6 +62,14 @@ export class Advisor {
       this.#next();
       return answer;
     });
+  }
+
+  /** Have a turn solved, after the questions that are waiting. Answers that are remembered would not see to that.
+   * @param {Rules} rules @param {import("./answers.js").Objective} objective */
+  prepare(rules, objective) {
+    const ignore = () => {}; // if it fails, so will the next question, which is reported
+    this.#waiting.push({ key: "", rules, method: "prepare", args: [objective], resolve: ignore, reject: ignore });
+    this.#next();
   }
 
   /** Forget the questions not yet begun, which are then never answered: the screen has moved on. */

@@ -2,9 +2,9 @@
 
 import { Estimate } from "../estimate/estimate.js";
 import { fittingPositions } from "../link/fitting.js";
-import { highest, remembered } from "../lists.js";
+import { remembered } from "../lists.js";
 import { legalActions, prepare } from "../rules/play.js";
-import { brainsOf } from "../rules/position.js";
+import { brainsOf, start } from "../rules/position.js";
 import { Refusal } from "../rules/ruleset.js";
 import { afterTurn } from "../rules/standing.js";
 import { advise, adviseRunOver, bestOf } from "./advice.js";
@@ -61,6 +61,11 @@ export class Answers {
     return (runOver ? adviseRunOver : advise)(this.#turn(objective), position);
   }
 
+  /** Solve a turn before it is asked about. @param {Objective} objective */
+  prepare(objective) {
+    this.#turn(objective).roughWorth(start(this.rules));
+  }
+
   /** In how many of the positions that fit bare counts each action is best, and the position if there is only one.
    * @param {Description} said @param {Objective} objective */
   survey(said, objective) {
@@ -79,7 +84,7 @@ export class Answers {
       counts[action] = (counts[action] ?? 0) + 1;
     }
     const shares = /** @type {[Action, number][]} */ (Object.entries(counts));
-    const best = shares.length === 1 ? highest(shares, ([, count]) => count)[0] : null;
+    const best = shares.length === 1 ? shares[0][0] : null;
     return { best, shares, positions: positions.length, only: positions.length === 1 ? positions[0] : null };
   }
 }

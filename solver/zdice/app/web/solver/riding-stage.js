@@ -85,8 +85,9 @@ export class RidingStage extends Stage {
     const { throws } = this.layer.lanes;
     const sum = beginSum();
     this.addLandings(pool, hand);
-    this.#turning[hand.number] ??= throws.of(hand, "turning", this.situation.item);
-    for (const effect of this.#turning[hand.number] ?? []) {
+    const turning = this.#turning[hand.number] ?? throws.of(hand, "turning", this.situation.item);
+    this.#turning[hand.number] = turning;
+    for (const effect of turning) {
       const { step, feet, gain, rescue, chance } = effect;
       const stage = this.after(effect);
       if (!stage) continue;

@@ -100,9 +100,14 @@ class Play {
     if (advice && warning && !(await mayGoAhead(game, advice, move))) return;
     if (game.now !== now) return;
     if (!saved.practice) return game.play(move);
-    const choice = move.type === "pick" ? move.action : move.type === "loss" ? move.name : "";
-    this.#mark = advice && markOf(game, now, advice, choice);
-    game.play(...(move.type === "pick" ? actedOut(rules, now, move.action) : [move]));
+    if (move.type === "pick") this.#practise(advice, move.action, actedOut(rules, now, move.action));
+    else if (move.type === "loss") this.#practise(advice, move.name, [move]);
+  }
+
+  /** Mark a choice, and carry it out. @param {Advice | null} advice @param {string} choice @param {Move[]} moves */
+  #practise(advice, choice, moves) {
+    this.#mark = advice && markOf(this.game, this.game.now, advice, choice);
+    this.game.play(...moves);
   }
 
   #why() {
@@ -172,6 +177,7 @@ class Play {
         })
         .then(() => isCurrent() && this.#draw());
     }
+    if (isFreshTurn(game.rules, now) && !this.#byTotal) advisor.prepare(game.rules, game.objectiveAt(now));
   }
 
   /** @param {Moment} moment */
