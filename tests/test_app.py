@@ -115,7 +115,9 @@ def test_only_what_can_happen_can_be_tapped_and_nothing_moves(phone):
     phone.roll("hunk double brain, red feet, red feet")
     assert tappable() == {"green", "yellow", "red", "hottie", "bus"}
     assert phone.page.locator(".hand [data-paint=red]").count() == 2
+    assert "Next roll: feet" in phone.text(".hand")
     phone.roll("hottie shotgun")
+    assert "tap 2 more" in phone.text(".hand")
     assert tappable() == {"red"}
     phone.roll("red brain, red feet")
     phone.best()
@@ -144,6 +146,26 @@ def test_the_advice_is_asks_and_says_why_and_when_to_refill(phone, zdice_json):
     phone.roll("green brain, yellow brain, green brain, green brain, green brain, red brain")
     phone.roll("yellow brain, yellow brain, red brain")
     assert "put the brain dice back in the cup (you keep your 12)" in phone.text(".message")
+
+
+def test_a_turn_is_solved_before_its_first_roll_even_if_its_opening_is_remembered(phone):
+    phone.page.add_init_script(
+        """const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (job) { post.call(this, (window.lastJob = job)); };"""
+    )
+    phone.set_up(advised=(0, 1))
+    for seat in (1, 0):
+        phone.roll("red shotgun, red shotgun, red shotgun")
+        solving = "(seat) => lastJob.method === 'prepare' && lastJob.args[0].standing.seat === seat"
+        phone.page.wait_for_function(solving, arg=seat)
+
+
+def test_the_cards_are_for_the_win_and_for_brains(phone):
+    phone.open("cards")
+    assert "you play last" in phone.text(".cards table")
+    phone.tick("Brains")
+    assert "By heart" in phone.text(".cards h2")
+    assert_fits(phone, in_play=False)
 
 
 def test_twelve_players_with_every_box_fit_the_screen(phone):

@@ -14,7 +14,7 @@ from phone import serving
 from zdice import load_rules
 from zdice.app import server
 from zdice.app.site import WEB, set_id
-from zdice.charts.phone import MOST_COLUMNS, for_a_phone
+from zdice.charts.phone import MOST_COLUMNS, cards_for_the_app, for_a_phone
 from zdice.charts.sheet import Cell, Grid, Sheet
 from zdice.errors import InputError
 from zdice.reading.rule_files import BUILT_IN
@@ -30,7 +30,10 @@ def test_all_eight_sets_are_written_within_ten_megabytes(zdice_cli, tmp_path):
     assert zdice_cli("app", "--out", "site/zdice")[0] == 0
     site = tmp_path / "site" / "zdice"
     assert sum(path.stat().st_size for path in site.rglob("*.*")) < 10_000_000
-    assert all(json.loads((site / "data" / f"{name}-cards.json").read_text())["tables"] for name in BUILT_IN)
+    for name in BUILT_IN:
+        cards = json.loads((site / "data" / f"{name}-cards.json").read_text())
+        assert cards["win"]["tables"]
+        assert cards["brains"]["tables"]
 
 
 @pytest.mark.usefixtures("_no_cards")
@@ -46,6 +49,11 @@ def test_a_folder_is_written_again_but_another_site_is_spared(zdice_cli, refused
 
 def test_a_set_too_large_for_a_phone_is_refused(refused):
     assert "too large for a phone" in refused("app", "--rules", "horde", "--set", "dice.green.count=20")
+
+
+def test_the_app_does_not_wait_for_a_long_search_for_cards():
+    assert cards_for_the_app(load_rules("horde", **{"dice.red.count": 2})) == {}
+    assert cards_for_the_app(load_rules("horde", target=20)).keys() == {"brains"}
 
 
 def test_which_sets_are_house_sets():

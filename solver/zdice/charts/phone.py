@@ -2,18 +2,29 @@
 
 from typing import Any
 
+from zdice.app.site import HOUSE, set_id
 from zdice.charts.card_sheet import card_sheet
 from zdice.charts.sheet import Cell, Grid, Sheet, with_columns
+from zdice.charts.win_card_words import win_card_sheet
+from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
+from zdice.turn.numbering import numbering_of
 
+MOST_STATES = 200_000  # base-bus has 158,000
 MOST_COLUMNS = 13  # of numbers, across 360 pixels
 WIDEST_BESIDE = 40  # characters in a row, its label included; with more, the label has a line of its own
 NARROWEST_COLUMN = 3  # characters
 
 
 def cards_for_the_app(rules: RuleSet) -> dict[str, Any]:
-    """What app/web/ui/cards.js shows."""
-    return for_a_phone(card_sheet(rules))
+    """What app/web/ui/cards.js shows. A large set has only those that are shipped, as a search takes too long."""
+    small, built_in = numbering_of(rules).count <= MOST_STATES, set_id(rules) != HOUSE
+    cards = {}
+    if small or (built_in and rules.game_fingerprint == load_rules(rules.name).game_fingerprint):
+        cards["win"] = for_a_phone(win_card_sheet(rules))
+    if small or built_in:
+        cards["brains"] = for_a_phone(card_sheet(rules))
+    return cards
 
 
 def for_a_phone(sheet: Sheet) -> dict[str, Any]:

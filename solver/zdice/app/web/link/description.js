@@ -19,6 +19,9 @@ import { quoted, readDice, squeezed, tooMany } from "./notation.js";
 /** @type {Part[]} */
 export const PARTS = ["brains", "shotguns", "feet", "discarded", "cup"];
 
+/** As a table is on the way to any position, while it is being set up. */
+export class TooFewDice extends Refusal {}
+
 /** @param {URLSearchParams} options @param {string} name */
 export function wholeNumber(options, name) {
   const text = options.get(name);
@@ -186,5 +189,5 @@ export function settle(rules, said) {
   };
   if (followsARoll(rules, position) || isStart(rules, position)) return position;
   const missing = countIn(position, "feet") < handSize(said.bus) ? "feet, brains or shotguns" : "brains or shotguns";
-  throw new Refusal(`the last roll must have left more dice on the table: add the missing ${missing}`);
+  throw new TooFewDice(`the last roll must have left more dice on the table: add the missing ${missing}`);
 }

@@ -21,7 +21,7 @@ export function paintOf(rules, kind) {
 }
 
 /** The fewest letters that tell a die from the others. @param {Rules} rules @param {number} kind */
-export function initialOf(rules, kind) {
+function initialOf(rules, kind) {
   const letters = [...rules.dice[kind].name];
   /** @param {string} start */
   const isOwn = (start) => rules.dice.every((die, other) => other === kind || !die.name.startsWith(start));
@@ -60,11 +60,12 @@ export function sampleDie(paint, face) {
   return element("span.die", { "data-paint": paint }, icon(face));
 }
 
-/** A die in hand, not yet rolled. @param {Rules} rules @param {number | null} kind */
-export function blankDie(rules, kind) {
+/** Feet that are held, or the bus die: in outline, as it is yet to be rolled. @param {Rules} rules @param {number | null} kind */
+export function heldDie(rules, kind) {
   const label = `${kind === null ? "bus" : rules.dice[kind].name} die, to be rolled`;
   const attributes = { "data-paint": paintOf(rules, kind), role: "img", "aria-label": label };
-  return element("span.die.blank", attributes, kind === null ? icon("bus") : initialOf(rules, kind));
+  if (kind === null) return element("span.die.held", attributes, icon("bus"));
+  return element("span.die.held", attributes, icon("feet"), element("i", {}, initialOf(rules, kind)));
 }
 
 /** So many dice of each kind, as small chips. @param {Rules} rules @param {number[]} counts */

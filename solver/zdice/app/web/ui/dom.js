@@ -12,7 +12,8 @@ import { icon } from "./icons.js";
 function present(children) {
   return children
     .flat()
-    .flatMap((child) => (child instanceof Node ? child : child || child === 0 ? String(child) : []));
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : String(child)));
 }
 
 /** Replace what is in an element. @param {Element} parent @param {...(Child | Child[])} children */

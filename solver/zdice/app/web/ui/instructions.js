@@ -107,6 +107,7 @@ export function whatNext(rules, position, action) {
   steps.push(...refillStep(rules, position, action));
   if (drawn) steps.push(`draw ${plural(drawn, "die", "dice")}`);
   const feet = countIn(ready, "feet") ? " with the feet" : "";
-  steps.push(action === "bus" ? "roll with the bus die" : drawn ? `roll${feet}` : "roll the three feet again");
+  if (action === "bus") steps.push("roll with the bus die");
+  else steps.push(drawn ? `roll${feet}` : "roll the three feet again");
   return [`${capital(listed(steps))}.`];
 }

@@ -1,19 +1,17 @@
 // The screen in play. Each part has a fixed place and size, so nothing moves under the finger.
 
 import { isFreshTurn, openActions, openKeys } from "../game/moments.js";
-import { repeat } from "../lists.js";
-import { prepare, readKey } from "../rules/play.js";
-import { diceIn } from "../rules/position.js";
-import { HAND } from "../rules/ruleset.js";
+import { isStart } from "../rules/position.js";
 import { actionButtons, adviceBox, captionOf } from "./advice.js";
-import { blankDie, die } from "./dice.js";
+import { die } from "./dice.js";
 import { backLink, button, element, enable, fill, heading, iconButton, refill } from "./dom.js";
+import { hand } from "./hand.js";
 import { whatHappened, whatNext } from "./instructions.js";
 import { keypad } from "./keypad.js";
 import { feltPad, lossesPad, resultPad, totalsPad } from "./pads.js";
 import { piles } from "./piles.js";
 import { scoreboard } from "./scoreboard.js";
-import { listed, measureOf, plural } from "./words.js";
+import { listed, lossPhrase, measureOf, plural } from "./words.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Move} from "../game/moments.js" */
@@ -32,6 +30,10 @@ import { listed, measureOf, plural } from "./words.js";
  * @property {Mark | null} mark  on the last decision, in practice
  * @property {string} failure  of the solver
  */
+
+// The letters that fit the message's three lines: beside the last roll's dice, and without them.
+const MOST_BESIDE_DICE = 105;
+const MOST_IN_FULL_SIZE = 150;
 
 export class PlayView {
   /** What the pad was last filled for. @type {unknown} */
@@ -89,7 +91,7 @@ export class PlayView {
     this.scoreboard.update(now.standing, extras.chances);
     fill(this.piles, piles(rules, now.position));
     this.#drawAdvice(extras);
-    fill(this.hand, this.#handDice(action));
+    fill(this.hand, hand(rules, now, action));
     const open = player.bot ? [] : openActions(rules, { ...now, picked: null });
     this.actions.update(open, now.picked, now.losses.length ? null : shown);
     const switchable = isFreshTurn(rules, now) && !saved.practice;
@@ -110,7 +112,8 @@ export class PlayView {
   #drawTitle() {
     const { now, rules, player, isOver } = this.game;
     const { closing, tiebreak } = now.standing;
-    const round = tiebreak ? "Tiebreak" : closing.length ? "Final round" : `Target ${rules.settings.target}`;
+    const lastRound = tiebreak ? "Tiebreak" : "Final round";
+    const round = closing.length ? lastRound : `Target ${rules.settings.target}`;
     const turn = player.name === "You" ? "Your turn" : `${player.name}’s turn`;
     fill(
       this.title,
@@ -120,35 +123,27 @@ export class PlayView {
     );
   }
 
-  /** @param {Extras} extras */
-  #drawAdvice({ advice, thinking, byTotal }) {
-    const { now, rules, players, player, isOver } = this.game;
-    const winners = now.standing.winners.map((seat) => players[seat].name);
-    this.node.classList.toggle("over", isOver);
-    this.hand.hidden = isOver || byTotal;
-    if (isOver) {
-      const wins = winners.length > 1 ? "share the win" : winners[0] === "You" ? "win" : "wins";
-      this.advice.say(listed(winners), `${wins} with ${plural(Math.max(...now.standing.scores), "brain")}`);
-    } else if (byTotal) this.advice.say(player.name, "How did the turn end?");
-    else if (advice?.giveUp)
-      this.advice.say("Run Over", captionOf(advice, now.position.bus).replace("once you g", "G"), true);
-    else if (advice) this.advice.show(advice.best, captionOf(advice, now.position.bus));
-    else if (thinking) this.advice.say("…", "Thinking");
-    else if (player.bot) this.advice.say(player.name, "is playing");
-    else if (isFreshTurn(rules, now)) this.advice.say("Go", "Roll three dice");
-    else this.advice.say("Your call", "Tap for a hint", true);
+  #drawWinners() {
+    const { winners, scores } = this.game.now.standing;
+    const names = winners.map((seat) => this.game.players[seat].name);
+    const wins = names[0] === "You" ? "win" : "wins";
+    const verb = names.length > 1 ? "share the win" : wins;
+    this.advice.say(listed(names), `${verb} with ${plural(Math.max(...scores), "brain")}`);
   }
 
-  /** The dice tapped so far, then the feet still to be tapped, then a gap for each die to be drawn.
-   * @param {Action | null} action */
-  #handDice(action) {
-    const { rules, now } = this.game;
-    const ready = action && action !== "stop" ? prepare(rules, now.position, action) : null;
-    /** @type {(number | null)[]} */
-    const held = [...diceIn(ready ?? now.position, "feet"), ...(action === "bus" ? [null] : [])];
-    for (const { kind } of now.tapped.map(readKey)) if (held.includes(kind)) held.splice(held.indexOf(kind), 1);
-    const dice = [...now.tapped.map((key) => die(rules, key)), ...held.map((kind) => blankDie(rules, kind))];
-    return [...dice, ...repeat(0, HAND - dice.length).map(() => element("span.die.gap"))].slice(0, HAND);
+  /** @param {Extras} extras */
+  #drawAdvice({ advice, thinking, byTotal }) {
+    const { now, rules, player, isOver } = this.game;
+    this.node.classList.toggle("over", isOver);
+    this.hand.hidden = isOver || byTotal;
+    if (isOver) this.#drawWinners();
+    else if (byTotal) this.advice.say(player.name, "How did the turn end?");
+    else if (advice?.giveUp) this.advice.say("Run Over", `Give up ${lossPhrase(advice.giveUp)}`, true);
+    else if (advice) this.advice.show(advice.best, captionOf(advice, now.position.bus));
+    else if (player.bot) this.advice.say(player.name, "is playing");
+    else if (isStart(rules, now.position)) this.advice.say("Roll", "three dice from the cup");
+    else if (thinking) this.advice.say("…", "Thinking");
+    else this.advice.say("Your call", "Tap for a hint", true);
   }
 
   /** @param {Extras} extras @param {Action | null} action */
@@ -158,17 +153,15 @@ export class PlayView {
     if (!saved.practice && !isOver && !byTotal && !now.losses.length) {
       said.push(...whatNext(rules, now.position, action));
     }
-    const roll =
-      !saved.practice &&
-      now.rolled &&
-      element(
-        "span.rolled",
-        {},
-        now.rolled.roll.map((key) => die(rules, key)),
-      );
-    const marked = mark && element("b.mark", { "data-grade": mark.grade ?? "Best" }, mark.text, " ");
     const words = failure || said.join(" ");
-    fill(this.message, roll, element(words.length > 120 ? "span.dense" : "span", {}, marked, words));
+    const roll = saved.practice || words.length > MOST_BESIDE_DICE ? [] : (now.rolled?.roll ?? []);
+    const dice = roll.map((key) => die(rules, key));
+    const marked = mark && element("b.mark", { "data-grade": mark.grade ?? "Best" }, mark.text, " ");
+    fill(
+      this.message,
+      dice.length > 0 && element("span.rolled", {}, dice),
+      element(words.length > MOST_IN_FULL_SIZE ? "span.dense" : "span", {}, marked, words),
+    );
     const news = [mark?.text, words, advice && this.advice.node.textContent].filter(Boolean).join(" ");
     if (!thinking && !now.tapped.length && this.spoken.textContent !== news) fill(this.spoken, news);
   }

@@ -191,7 +191,8 @@ export class PositionForm {
   settings() {
     const { options, rules } = this;
     const aims = { brains: {}, win: { scores: "0,0", seat: 1 }, need: { need: 5 } };
-    const aim = options.has("scores") ? "win" : options.has("need") ? "need" : "brains";
+    const aimAlone = options.has("need") ? "need" : "brains";
+    const aim = options.has("scores") ? "win" : aimAlone;
     /** @param {keyof typeof aims} chosen */
     const choose = (chosen) => this.#set({ scores: null, seat: null, need: null, ...aims[chosen] });
     return [

@@ -49,7 +49,7 @@ function tryAgain(game, { moment, advice }) {
     "What would you do?",
     scores.node,
     element("div.piles", {}, piles(rules, position)),
-    element("div.row.held", {}, feet.length ? feet : "No feet.", element("span.note", {}, bus)),
+    element("div.row.in-hand", {}, feet.length ? feet : "No feet.", element("span.note", {}, bus)),
     losses.length ? lossesPad(rules, losses, choose, null) : actions.node,
     answer,
   );

@@ -17,7 +17,28 @@ import { sentence } from "./words.js";
 /** @import {Player, Setup} from "../game/store.js" */
 
 const LONGEST_NAME = 40; // as in the coach's logs
-const CUPS = ["base", "heroes", "santa", "sequel"]; // with neither, the heroes, Santa, and both
+
+/** @typedef {{heroes: boolean, santa: boolean, bus: boolean, house: boolean}} Boxes */
+
+/** @param {string} set @returns {Boxes} */
+function boxesOf(set) {
+  const [cup, bus] = set.split("-");
+  const both = cup === "sequel";
+  return {
+    heroes: both || cup === "heroes",
+    santa: both || cup === "santa",
+    bus: Boolean(bus),
+    house: cup === "house",
+  };
+}
+
+/** @param {Boxes} boxes */
+function setOf({ heroes, santa, bus, house }) {
+  if (house) return "house";
+  const [withHeroes, without] = santa ? ["sequel", "santa"] : ["heroes", "base"];
+  const cup = heroes ? withHeroes : without;
+  return bus ? `${cup}-bus` : cup;
+}
 
 /** @param {Catalogue} catalogue @param {boolean} practice @returns {Setup} */
 function firstSetup({ usual }, practice) {
@@ -36,19 +57,12 @@ function firstSetup({ usual }, practice) {
 /** @param {Setup} setup @param {Catalogue} catalogue */
 function boxes(setup, { sets }) {
   const house = sets.find(({ id }) => id === "house");
-  const cup = Math.max(CUPS.indexOf(setup.set.replace("-bus", "")), 0);
-  const on = {
-    heroes: [1, 3].includes(cup),
-    santa: [2, 3].includes(cup),
-    bus: setup.set.endsWith("-bus"),
-    house: setup.set === "house",
-  };
+  const on = boxesOf(setup.set);
   /** @param {keyof typeof on} box @param {string} label @param {string} about @param {string[][]} dice */
   const tick = (box, label, about, dice) => {
     const changed = (/** @type {boolean} */ ticked) => {
       on[box] = ticked;
-      const name = CUPS[(on.heroes ? 1 : 0) + (on.santa ? 2 : 0)];
-      setup.set = on.house ? "house" : on.bus ? `${name}-bus` : name;
+      setup.set = setOf(on);
       expansions.hidden = on.house;
     };
     const picture = element(
@@ -158,7 +172,7 @@ function endings({ settings }) {
     settings.target = value;
   });
   return [
-    group("The target", element("div.list", {}, row("Brains that begin the end", target))),
+    group("The target", element("div.list", {}, row("Brains to reach", target))),
     radios(
       "Once someone reaches it",
       [

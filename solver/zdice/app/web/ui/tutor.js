@@ -13,7 +13,7 @@ import { actionPhrase, lossPhrase, measureOf } from "./words.js";
 /** @import {Advice} from "../solver/advice.js" */
 
 /** A choice in words: an action, or when Run Over the name of a brain. @param {Moment} moment @param {string} choice */
-export function choicePhrase({ losses, position }, choice) {
+function choicePhrase({ losses, position }, choice) {
   return losses.length ? `give up ${lossPhrase(choice)}` : actionPhrase(choice, position.bus);
 }
 

@@ -15,7 +15,7 @@ function ifStopping(position, { standing }, lost) {
   if (!standing) return `Stopping banks ${plural(brains, "brain")}.`;
   const total = standing.scores[standing.seat] + brains;
   const lead = total - Math.max(...standing.scores.filter((_, seat) => seat !== standing.seat));
-  const stands = lead ? `${Math.abs(lead)} ${lead > 0 ? "ahead" : "behind"}` : "level with the leader";
+  const stands = lead ? `${lead > 0 ? "ahead" : "behind"} by ${Math.abs(lead)}` : "level with the leader";
   return `Stopping puts you on ${total}, ${stands}${standing.closing.length ? ", and this is your last turn" : ""}.`;
 }
 

@@ -2,6 +2,8 @@
 
 /** @import {Bus} from "../rules/ruleset.js" */
 
+const LIST = new Intl.ListFormat("en-GB");
+
 /** @param {string} text */
 export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -19,7 +21,7 @@ export function plural(count, one, many = `${one}s`) {
 
 /** @param {string[]} words */
 export function listed(words) {
-  return new Intl.ListFormat("en-GB").format(words);
+  return LIST.format(words);
 }
 
 /** Never rounded to a certainty that it is not. @param {number} chance @param {number} places */
