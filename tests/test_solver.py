@@ -80,10 +80,9 @@ def test_the_fraction_of_a_miniature_is_the_textbooks():
 @pytest.mark.parametrize("name", ["santa", "base-bus"])
 def test_solving_in_windows_of_lanes_changes_nothing(name, monkeypatch):
     graph = graph_of(load_rules(name))
-    whole = iterate(graph, Score(graph.floor)).rows
-    monkeypatch.setattr("zdice.mdp.settle.WINDOW_VALUES", 0)
-    monkeypatch.setattr("zdice.mdp.settle.FEWEST_LANES", 37)
     windowed = iterate(graph, Score(graph.floor)).rows
+    monkeypatch.setattr("zdice.mdp.settle.WINDOW", 4000)
+    whole = iterate(graph, Score(graph.floor)).rows
     assert (whole.width == windowed.width).all()
     assert np.abs(whole.premium - windowed.premium).max() < 1e-13
 

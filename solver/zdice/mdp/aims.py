@@ -4,7 +4,7 @@ import numpy as np
 
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled
-from zdice.mdp.graph import Graph, Outline, Stage, Steps
+from zdice.mdp.graph import Graph, Layout, Outline, Stage
 from zdice.mdp.iterate import CLEARLY, Aim
 from zdice.mdp.rows import Rows
 
@@ -31,26 +31,26 @@ class Score(Aim):
     def payoffs(self, count: int) -> Array:
         return np.arange(count, dtype=float)
 
-    def widths(self, stage: Stage, steps: Steps, offered: Array, widest: int) -> Array:
-        widths, risky = np.zeros(stage.size, np.int64), np.flatnonzero(offered & (steps.risk > 0))
-        risk = steps.risk[risky]
-        break_even = (steps.gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
+    def widths(self, stage: Stage, layout: Layout, offered: Array, widest: int) -> Array:
+        widths, risky = np.zeros(stage.size, np.int64), np.flatnonzero(offered & (layout.risk > 0))
+        risk = layout.risk[risky]
+        break_even = (layout.gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
         widths[risky] = np.maximum(break_even - self._floor[stage.nodes][risky], 0) + _SPARE_LANES
-        widths[offered & (steps.risk == 0)] = max(widths.max() + 1, widest, self._safe_width)
+        widths[offered & (layout.risk == 0)] = max(widths.max() + 1, widest, self._safe_width)
         return widths
 
-    def endless(self, steps: Steps) -> Array:
-        safe: Array = steps.risk == 0
+    def endless(self, layout: Layout) -> Array:
+        safe: Array = layout.risk == 0
         return safe
 
-    def wider(self, steps: Steps, offered: Array, rows: Rows) -> Array | None:
-        risky = np.flatnonzero(offered & (steps.risk > 0))
+    def wider(self, layout: Layout, offered: Array, rows: Rows) -> Array | None:
+        risky = np.flatnonzero(offered & (layout.risk > 0))
         last = rows.premium[rows.start[risky] + rows.width[risky] - 1]
         short, excess = risky[last > -CLEARLY], last[last > -CLEARLY]
         if not len(short):
             return None
-        widths, safe = np.where(offered, rows.width, 0).astype(np.int64), offered & (steps.risk == 0)
-        widths[short] += (excess / steps.risk[short]).astype(int) + _SPARE_LANES  # each lane costs about the risk
+        widths, safe = np.where(offered, rows.width, 0).astype(np.int64), offered & (layout.risk == 0)
+        widths[short] += (excess / layout.risk[short]).astype(int) + _SPARE_LANES  # each lane costs about the risk
         widths[safe] = np.maximum(widths[safe], widths[short].max() + 1)
         return widths
 
@@ -70,7 +70,7 @@ class Levelling(Aim):
     def payoffs(self, count: int) -> Array:
         return self._payoff.take(np.arange(count), mode="clip")
 
-    def widths(self, stage: Stage, steps: Steps, offered: Array, widest: int) -> Array:
+    def widths(self, stage: Stage, layout: Layout, offered: Array, widest: int) -> Array:
         widths = np.where(offered, np.maximum(self._limits[stage.number] - self._graph.floor[stage.nodes], 0), 0)
         if stage.low <= self._graph.start < stage.high:  # the first throw is made whether or not it pays
             widths[self._graph.start - stage.low] = max(self._limits[stage.number], 1)

@@ -7,12 +7,20 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+LINE = 64  # bytes
+
 
 def starts(widths: Array) -> Array:
     """Where rows of these widths begin when laid end to end, and where the last one ends."""
     start = np.zeros(len(widths) + 1, np.int64)
     np.cumsum(widths, out=start[1:])
     return start
+
+
+def aligned(length: int) -> Array:
+    """Zeros that begin at the start of one of the processor's cache lines."""
+    room = np.zeros(length + LINE // 8)
+    return room[-room.ctypes.data % LINE // 8 :][:length]
 
 
 def ranges(begins: Array, counts: Array) -> Array:
@@ -28,8 +36,9 @@ class Growing:
     Room that is never written to takes up no memory, so plenty is set aside at the start.
     """
 
-    def __init__(self, kind: str, room: int) -> None:
-        self._room, self._length = np.empty(room, kind), 0
+    def __init__(self, kind: str, room: int, spare: int = 0) -> None:
+        """There is always `spare` room past its end."""
+        self._room, self._length, self._spare = np.empty(room + spare, kind), 0, spare
 
     @property
     def array(self) -> Array:
@@ -38,8 +47,8 @@ class Growing:
     def extend(self, length: int) -> Array:
         """Add so many entries, and return them to be filled in."""
         begin, end = self._length, self._length + length
-        if end > len(self._room):
-            larger = np.empty(2 * end, self._room.dtype)
+        if end + self._spare > len(self._room):
+            larger = np.empty(2 * end + self._spare, self._room.dtype)
             larger[:begin] = self.array
             self._room = larger
         self._length = end

@@ -1,4 +1,4 @@
-"""How edges are kept: not one by one, but as a few moves for each block of nodes. Only `graph` reads this.
+"""How edges are kept: not one by one, but as a few moves for each block of nodes.
 
 A *block* is a run of nodes numbered like a car's odometer: each *digit* runs through the first symbols of an alphabet.
 A *move* takes every node of a block to a node of another, by putting each digit through a *map* of its own. So an
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.mdp.arrays import Array
-from zdice.mdp.compiled import compiled, inlined, u
+from zdice.mdp.compiled import compiled, inlined, signed, u
 
 ANY_AMOUNT = 1 << 14  # more than can be free
 
@@ -34,10 +34,12 @@ class Maps(NamedTuple):
 
 class Blocks(NamedTuple):
     first: Array  # block b has the nodes first[b] to first[b + 1]
-    sizes: Array  # by block and digit, as are the next two
+    sizes: Array  # by block and digit, as are the next three
+    strides: Array
     alphabet: Array
     capacity: Array
-    depth: Array  # added to its nodes' depths
+    depth: Array  # added to the depths of its nodes' steps
+    decision_depth: Array  # and to those of their decisions
     total: Array  # of a throw's weights, those of a bust included; 0 for a draw
     stage: Array
 
@@ -62,27 +64,68 @@ class Edges(NamedTuple):
     weight: Array
 
 
-# While it is added up, an edge is one integer: target, rise, weight. One barred term makes the whole sum negative.
+class Fans(NamedTuple):
+    """The edges of some nodes, unlisted: small enough to stay in the processor's cache, and as quick to read as a list.
+
+    An edge is packed in one integer, the sum of a term for its node's leading digits and a term for the trailing ones.
+    With `lead, trail, move, count = places[n]`, the nth node's are `terms[lead + m] + terms[trail + m]`, for each m
+    below `count`. A negative one is barred. What a move asks to be free in all the stores together is not looked at.
+    """
+
+    places: Array
+    terms: Array
+    weights: Array  # `weights[move + m]` is the weight of a throw's edge, none of which is barred
+
+
+# A packed edge holds its target, rise and weight. One barred term makes the whole sum negative.
 _TARGET_BIT, _RISE_BIT = 24, 16
 _BARRED = -(1 << 59)
 
 
+@inlined
+def unpacked(edge: int) -> tuple[int, int, int]:
+    """Its target, rise and weight."""
+    return u(edge) >> u(_TARGET_BIT), edge >> _RISE_BIT & 0xFF, edge & 0xFFFF
+
+
+@inlined
+def fan(places: Array, node: int) -> tuple[int, int, int, int]:
+    return u(places[node, 0]), u(places[node, 1]), u(places[node, 2]), u(places[node, 3])
+
+
+def in_table(fans: Fans, low: int, stride: int) -> Array:
+    """Terms that add up to where a throw's edge leads, in a table with a row of lanes for each node from `low`."""
+    # Both terms take off half, as they cannot be told apart.
+    terms: Array = (fans.terms >> _TARGET_BIT) * stride + (fans.terms >> _RISE_BIT & 0xFF) - low * stride // 2
+    return terms
+
+
 def figures(blocks: Blocks, span: range, by_symbol: Array, by_block: Array) -> Array:
     """For each node of these blocks: its block's own figure, plus those of its symbols."""
-    found = np.empty(blocks.first[span.stop] - blocks.first[span.start], np.int16)
-    _add_up(blocks, span.start, span.stop, by_symbol, by_block.astype(np.int16), found)
+    found = np.empty(blocks.first[span.stop] - blocks.first[span.start], np.int32)
+    _add_up(blocks, span.start, span.stop, by_symbol, by_block.astype(np.int32), found)
     return found
 
 
-def list_edges(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves: Moves) -> Edges:
+def fans_of(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves: Moves) -> Fans:
     """The edges that these moves give the nodes of these blocks."""
-    bounds = slice(span.start, span.stop + 1)
-    nodes, counts = np.diff(blocks.first[bounds]), np.diff(moves.first[bounds])
-    room = int(nodes @ counts) + 1
-    edges = Edges(np.zeros(nodes.sum() + 1, np.uint32), *(np.empty(room, kind) for kind in ("u4", "u1", "u2")))
+    sizes, first = blocks.sizes[span.start : span.stop], moves.first[span.start : span.stop + 1]
+    counts, half = np.diff(first), sizes.shape[1] // 2
+    room = counts @ (sizes[:, :half].prod(axis=1) + sizes[:, half:].prod(axis=1))
+    places = np.empty((blocks.first[span.stop] - blocks.first[span.start], 4), np.uint32)
+    fans = Fans(places, np.empty(room, np.int64), moves.weight[first[0] : first[-1]].astype(float))
+    _fan_out(blocks, span.start, span.stop, alphabets.used, maps, moves, np.empty(counts.max(), np.int64), fans)
+    return fans
+
+
+def list_edges(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves: Moves) -> Edges:
+    """The same, one by one."""
+    fans, bounds = fans_of(blocks, span, alphabets, maps, moves), slice(span.start, span.stop + 1)
+    room = int(np.diff(blocks.first[bounds]) @ np.diff(moves.first[bounds])) + 1
+    edges = Edges(np.zeros(len(fans.places) + 1, np.uint32), *(np.empty(room, kind) for kind in ("u4", "u1", "u2")))
     free = figures(blocks, span, -alphabets.used, blocks.capacity[span.start : span.stop].sum(axis=1))
-    sums, terms = np.empty(int((nodes * counts).max()), np.int64), np.empty(alphabets.used.shape[1], np.int64)
-    _list(blocks, span.start, span.stop, alphabets.used, maps, moves, free, (sums, terms), edges)
+    own = slice(moves.first[span.start], None)
+    _list(fans, moves.least[own], moves.most[own], free, edges)
     count = edges.first[-1]
     return Edges(edges.first, edges.target[:count], edges.rise[:count], edges.weight[:count])
 
@@ -108,45 +151,61 @@ def _add_up(blocks: Blocks, begin: int, end: int, by_symbol: Array, by_block: Ar
 
 
 @compiled
-def _list(
-    blocks: Blocks,
-    begin: int,
-    end: int,
-    used: Array,
-    maps: Maps,
-    moves: Moves,
-    free: Array,
-    scratch: tuple[Array, Array],
-    edges: Edges,
+def _fan_out(
+    blocks: Blocks, begin: int, end: int, used: Array, maps: Maps, moves: Moves, term: Array, fans: Fans
 ) -> None:
-    sums, terms = scratch  # the edges of one block, by move and node; and one digit's term for each symbol
-    node = edge = u(0)
-    for block in range(begin, end):
-        nodes = blocks.first[block + 1] - blocks.first[block]
-        for move in range(moves.first[block], moves.first[block + 1]):
-            at, target, done, stride = (move - moves.first[block]) * nodes, moves.target[move], 1, 1
-            sums[at] = (blocks.first[target] << _TARGET_BIT) + moves.weight[move]
-            for digit in range(blocks.sizes.shape[1] - 1, -1, -1):
-                through = moves.maps[move, digit]
-                for symbol in range(u(blocks.sizes[block, digit])):
-                    left = blocks.capacity[block, digit] - used[blocks.alphabet[block, digit], symbol]
-                    new, rise = maps.symbol[through, symbol], maps.rise[through, symbol]
-                    term = (new * stride << _TARGET_BIT) + (rise << _RISE_BIT)
-                    term += left if digit == moves.weighed_by[move] else 0
-                    terms[symbol] = _BARRED if new < 0 or left < maps.needs[through] else term
-                done = _add_digit(sums, at, done, terms, blocks.sizes[block, digit])
-                stride *= blocks.sizes[target, digit]
-            least, most = moves.least[move], moves.most[move]
-            if least > 0 or most < ANY_AMOUNT:
-                for own in range(u(nodes)):
-                    sums[u(at) + own] |= 0 if least <= free[node + own] <= most else _BARRED
+    """`term` is scratch, for one symbol's term in each move."""
+    (places, terms, _), digits = fans, blocks.sizes.shape[1]
+    (new_symbols, rises, needs), strides = maps, blocks.strides
+    targets, maps_of, weighed_by = moves.target, moves.maps, moves.weighed_by
 
-        columns = moves.first[block + 1] - moves.first[block]
-        for own in range(u(nodes)):
-            for column in range(u(columns)):  # write every edge, and step past those that stand
-                packed = sums[column * u(nodes) + own]
-                edges.target[edge] = packed >> _TARGET_BIT
-                edges.rise[edge], edges.weight[edge] = packed >> _RISE_BIT, packed
+    def term_of(move: int, digit: int, symbol: int, left: int) -> int:
+        """What one symbol of one digit adds to a move's edge, if so much is `left` free in its store."""
+        through = u(maps_of[move, digit])
+        new, rise = new_symbols[through, symbol], rises[through, symbol]
+        packed = (new * strides[u(targets[move]), digit] << _TARGET_BIT) + (rise << _RISE_BIT)
+        packed += left if signed(digit) == weighed_by[move] else 0
+        return _BARRED if new < 0 or left < needs[through] else packed
+
+    node = at = 0
+    for block in range(begin, end):
+        first, count = moves.first[block], moves.first[block + 1] - moves.first[block]
+        trail, lead, rows = at, at, 1  # the table of the trailing digits is made first, a digit at a time
+        for move in range(count):
+            terms[at + move] = 0
+        for digit in range(digits - 1, -1, -1):
+            if digit == digits // 2 - 1:
+                lead, rows = at + rows * count, 1
+                at = lead
+                for move in range(count):
+                    terms[at + move] = (blocks.first[moves.target[first + move]] << _TARGET_BIT) + moves.weight[
+                        first + move
+                    ]
+            for symbol in range(blocks.sizes[block, digit] - 1, -1, -1):
+                left = blocks.capacity[block, digit] - used[blocks.alphabet[block, digit], symbol]
+                for move in range(u(count)):
+                    term[move] = term_of(u(first) + move, u(digit), u(symbol), left)
+                for row in range(rows):
+                    old, new = u(at + row * count), u(at + (symbol * rows + row) * count)
+                    for move in range(u(count)):
+                        terms[new + move] = terms[old + move] + term[move]
+            rows *= blocks.sizes[block, digit]
+        at += rows * count
+        for leading in range(rows):
+            for trailing in range((blocks.first[block + 1] - blocks.first[block]) // rows):
+                places[u(node), 0], places[u(node), 1] = lead + leading * count, trail + trailing * count
+                places[u(node), 2], places[u(node), 3] = first - moves.first[begin], count
+                node += 1
+
+
+@compiled
+def _list(fans: Fans, least: Array, most: Array, free: Array, edges: Edges) -> None:
+    (first, target, rise, weight), terms, edge = edges, fans.terms, u(0)
+    for node in range(u(len(free))):
+        (lead, trail, move, count), left = fan(fans.places, node), free[node]
+        for m in range(count):
+            if least[move + m] <= left <= most[move + m]:  # write the edge, and step past it if it stands
+                packed = terms[lead + m] + terms[trail + m]
+                target[edge], rise[edge], weight[edge] = unpacked(packed)
                 edge += u(packed >= 0)
-            node += u(1)
-            edges.first[node] = edge
+        first[node + u(1)] = edge

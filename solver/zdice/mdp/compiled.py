@@ -8,7 +8,6 @@ import numpy as np
 from numba import njit
 from numba.core import event
 
-from zdice.mdp.arrays import Array
 from zdice.progress import expect
 from zdice.storage.source import source_digest
 
@@ -56,10 +55,3 @@ def compiled(function: F) -> F:
 def inlined(function: F) -> F:
     """A part of a compiled loop, given a name of its own at no cost."""
     return cast(F, njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)(function))
-
-
-@inlined
-def add_lanes(sums: Array, to: int, values: Array, at: int, lanes: int, weight: float) -> None:
-    """`sums[to:][:lanes] += weight * values[at:][:lanes]`, where most of the solver's time is spent."""
-    for lane in range(u(max(lanes, 0))):
-        sums[u(to) + lane] += weight * values[u(at) + lane]

@@ -20,11 +20,11 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.mdp.arrays import Array
-from zdice.mdp.blocks import Alphabets, Blocks, Edges, Maps, Moves, figures, list_edges
+from zdice.mdp.blocks import Alphabets, Blocks, Edges, Fans, Maps, Moves, fan, fans_of, figures, list_edges, unpacked
 from zdice.mdp.compiled import compiled, u
 from zdice.mdp.threads import in_parallel
 
-__all__ = ["HEADROOM", "Array", "Edges", "Graph", "Options", "Stage", "Steps"]
+__all__ = ["HEADROOM", "Array", "Edges", "Graph", "Layout", "Options", "Stage", "Steps"]
 
 HEADROOM = 384  # a floor and a rise together stay below this
 SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
@@ -54,16 +54,30 @@ class Options(NamedTuple):
     label: Array
 
 
-class Steps(NamedTuple):
-    """The steps of one stage. Arrays count from `low`, but an edge's target is a node's own number."""
+class Layout(NamedTuple):
+    """One stage, as the solver reads it. Arrays count from `low`, but an edge's target is a node's own number."""
 
     low: int
-    inner: Edges  # those that stay in the stage, as all of a draw's do
-    outer: Edges
+    inner: Fans  # the edges that stay in the stage, as all of a draw's do
+    outer: Fans
+    edge_count: int
+    most_rise: int  # no inner edge has more
     throws: Array  # true for a throw, false for a draw
     total: Array  # an edge's probability is exactly its weight over this
     risk: Array  # the chance to bust at the next throw, in floating point; exactly 0 where it cannot
     gain: Array  # no less than the mean gain from that throw
+    depth: Array  # of each step, and then of each decision. Only an option, or a throw's own decision, can be shallower
+    order: Array  # places in `depth`: the deepest first, and a step before a decision that is as deep
+
+
+class Steps(NamedTuple):
+    """The steps of one stage as in its `Layout`, but with their edges listed."""
+
+    low: int
+    inner: Edges
+    outer: Edges
+    throws: Array
+    total: Array
     order: Array  # each step after those that it leads to, as far as cycles allow
 
     @property
@@ -108,8 +122,11 @@ class Graph:
         ]
         self.step_count = self.stages[stepping].high
         self.is_small = self.step_count <= SMALL
+        self.lays_out_anew = not self.is_small
         stays = self._sources(throws) == blocks.stage[throws.target]
         self._inner, self._outer = _only(throws, stays), _only(throws, ~stays)
+        self.layout = lru_cache(maxsize=None if self.is_small else 0)(self._lay_out)
+        """A stage that has steps, ready to be solved."""
         self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
         """The steps of a stage."""
         self.options = lru_cache(maxsize=None if self.is_small else 0)(self._list_options)
@@ -135,15 +152,31 @@ class Graph:
     def _list_options(self, stage: Stage) -> Options:
         return Options(*self.list_edges(stage, self._options))
 
-    def _list_steps(self, stage: Stage) -> Steps:
+    def _lay_out(self, stage: Stage) -> Layout:
         blocks, span = self._blocks, self._span(stage)
         own, nodes = slice(span.start, span.stop), np.diff(blocks.first[span.start : span.stop + 1])
         total, risk, gain = (np.repeat(figure[own], nodes) for figure in (blocks.total, *self._block_hazards))
-        order = np.argsort(-figures(blocks, span, self._alphabets.depth, blocks.depth[own]), kind="stable")
-        inner, outer = self.list_edges(stage, self._inner), self.list_edges(stage, self._outer)
-        steps = Steps(stage.low, inner, outer, total > 0, total, risk, gain, order)
-        _average_draws(steps)
-        return steps
+        offsets = blocks.depth[own], blocks.decision_depth[own]
+        depth = np.concatenate([figures(blocks, span, self._alphabets.depth, offset) for offset in offsets])
+        inner, outer = (fans_of(blocks, span, self._alphabets, self._maps, some) for some in (self._inner, self._outer))
+        moves = slice(self._inner.first[span.start], self._inner.first[span.stop])
+        throws, order = total > 0, np.empty(len(depth), np.uint32)
+        edges = _average_draws(stage.low, inner, self._inner.least[moves], total, risk, gain)
+        edges += sum(
+            int(nodes @ (np.diff(some.first[span.start : span.stop + 1]) * (blocks.total[own] > 0)))
+            for some in (self._inner, self._outer)
+        )
+        _deepest_first(depth, np.zeros(depth.max() + 1, np.int64), order)
+        most_rise = int(self._inner.gain[moves].max(initial=0))
+        return Layout(stage.low, inner, outer, edges, most_rise, throws, total, risk, gain, depth, order)
+
+    def _list_steps(self, stage: Stage) -> Steps:
+        layout, inner, outer = (
+            self.layout(stage),
+            self.list_edges(stage, self._inner),
+            self.list_edges(stage, self._outer),
+        )
+        return Steps(stage.low, inner, outer, layout.throws, layout.total, layout.order[layout.order < stage.size])
 
     @cached_property
     def _block_hazards(self) -> tuple[Array, Array]:
@@ -155,12 +188,12 @@ class Graph:
 
     @cached_property
     def hazards(self) -> tuple[Array, Array]:
-        """`Steps.risk` and `Steps.gain`, for all the steps."""
+        """`Layout.risk` and `Layout.gain`, for all the steps."""
         risk, gain = np.empty(self.step_count), np.empty(self.step_count, np.float32)
 
         def fill(stage: Stage) -> None:
-            steps = self.steps(stage)
-            risk[stage.nodes], gain[stage.nodes] = steps.risk, steps.gain
+            layout = self.layout(stage)
+            risk[stage.nodes], gain[stage.nodes] = layout.risk, layout.gain
 
         list(in_parallel(fill, [stage for stage in self.stages if stage.has_steps], not self.is_small))
         return risk, gain
@@ -219,16 +252,35 @@ def _only(moves: Moves, kept: Array) -> Moves:
 
 
 @compiled
-def _average_draws(steps: Steps) -> None:
-    """Give each draw its total, and the mean risk and gain of the steps that it leads to."""
-    first, target, _, weight = steps.inner
-    for step in range(len(steps.total) - 1, -1, -1):  # a draw leads to a higher node
-        if not steps.throws[step]:
-            total, risk, gain = 0, 0.0, 0.0
-            for edge in range(first[step], first[step + 1]):
-                onward = u(target[edge] - steps.low)
-                total += weight[edge]
-                risk += weight[edge] * steps.risk[onward]
-                gain += weight[edge] * steps.gain[onward]
-            total = max(total, 1)  # a draw with no edges is never reached
-            steps.total[step], steps.risk[step], steps.gain[step] = total, risk / total, gain / total
+def _deepest_first(depth: Array, deeper: Array, order: Array) -> None:
+    """A stable sort by counting, which is several times quicker than NumPy's. `deeper` is zeroed scratch, by depth."""
+    for place in range(u(len(depth))):
+        deeper[u(depth[place])] += 1
+    count = 0
+    for level in range(len(deeper) - 1, -1, -1):
+        deeper[level], count = count, count + deeper[level]
+    for place in range(u(len(depth))):
+        order[u(deeper[u(depth[place])])] = place
+        deeper[u(depth[place])] += 1
+
+
+@compiled
+def _average_draws(low: int, inner: Fans, least: Array, totals: Array, risks: Array, gains: Array) -> int:
+    """Give each draw its total, and the mean risk and gain of the steps that it leads to. Count the draws' edges."""
+    (places, terms, _), edges = inner, 0
+    for place in range(len(risks) - 1, -1, -1):  # a draw leads to a higher node
+        step = u(place)
+        if not totals[step]:
+            (lead, trail, move, count), total, risk, gain, standing = fan(places, step), 0, 0.0, 0.0, 0
+            for m in range(count):
+                edge = terms[lead + m] + terms[trail + m]
+                if edge >= 0:
+                    target, _, weight = unpacked(edge)
+                    total, standing = total + weight, standing + 1
+                    risk += weight * risks[target - u(low)]
+                    gain += weight * gains[target - u(low)]
+            if total and total >= least[move]:
+                totals[step], risks[step], gains[step], edges = total, risk / total, gain / total, edges + standing
+            else:  # too little is free, and such a draw is never reached
+                totals[step], risks[step], gains[step] = 1, 0.0, 0.0
+    return edges

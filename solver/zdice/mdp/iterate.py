@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.mdp import FOREVER
-from zdice.mdp.agenda import widen_for_draws
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, signed
-from zdice.mdp.graph import HEADROOM, Graph, Stage, Steps
+from zdice.mdp.graph import HEADROOM, Graph, Layout, Stage
 from zdice.mdp.policy import Choices, Policy, PolicySoFar, best_choices, horizon_of
 from zdice.mdp.rows import Rows, RowsSoFar, blank_rows
 from zdice.mdp.settle import Equations, settle
@@ -35,14 +34,14 @@ class Aim(ABC):
         """What it is worth to stop with each of the first so many scores."""
 
     @abstractmethod
-    def widths(self, stage: Stage, steps: Steps, offered: Array, widest: int) -> Array:
+    def widths(self, stage: Stage, layout: Layout, offered: Array, widest: int) -> Array:
         """How many lanes to work out for each `offered` step. No row of a later stage has more than `widest`."""
 
-    def endless(self, steps: Steps) -> Array:
+    def endless(self, layout: Layout) -> Array:
         """Which steps keep the premium of their last lane for ever."""
-        return np.zeros(len(steps.total), bool)
+        return np.zeros(len(layout.total), bool)
 
-    def wider(self, steps: Steps, offered: Array, rows: Rows) -> Array | None:
+    def wider(self, layout: Layout, offered: Array, rows: Rows) -> Array | None:
         """Widths with which to try again, if these rows have proved too short."""
         return None
 
@@ -98,15 +97,14 @@ def _solve_stage(graph: Graph, stage: Stage, aim: Aim, offered: Array, later: _L
     options, rows, widest, edges = graph.options(stage), blank_rows(np.zeros(0)), later.widest, 0
     worth_keeping = np.zeros(stage.size, np.uint32)
     if stage.has_steps:
-        steps = graph.steps(stage)
-        widths: Array | None = aim.widths(stage, steps, offered, later.widest)
+        layout = graph.layout(stage)
+        widths: Array | None = aim.widths(stage, layout, offered, later.widest)
         while widths is not None:
-            widen_for_draws(steps, widths)
-            payoff, endless = aim.payoffs(int(widths.max()) + HEADROOM), aim.endless(steps)
-            equations = Equations(steps, options, graph.floor, payoff, aim.bust, endless, later.rows, later.policy)
+            payoff, endless = aim.payoffs(int(widths.max()) + HEADROOM), aim.endless(layout)
+            equations = Equations(layout, options, graph.floor, payoff, aim.bust, endless, later.rows, later.policy)
             rows = settle(equations, widths, aim.settled)
-            widths = aim.wider(steps, offered, rows)
-        widest, edges = max(widest, int(rows.width.max())), steps.edge_count
+            widths = aim.wider(layout, offered, rows)
+        widest, edges = max(widest, int(rows.width.max())), layout.edge_count
         _measure(rows, offered, endless, graph.start - stage.low, worth_keeping)
     choices = best_choices(
         options, graph.floor[stage.nodes], stage.low, rows, later.rows, aim.payoffs(widest + HEADROOM)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array, Growing, starts
+from zdice.mdp.arrays import Array, Growing, aligned, starts
 from zdice.mdp.compiled import compiled, u
+from zdice.mdp.lanes import AT_ONCE
 
 MOST_VALUES = 500_000_000
 TYPICAL_WIDTH = 12  # more than the built-in rule sets keep on average
@@ -33,7 +34,7 @@ class RowsSoFar:
 
     def __init__(self, steps: int) -> None:
         self._start, self._width, self._live = np.zeros((3, steps), np.uint32)
-        self._premium = Growing("f8", TYPICAL_WIDTH * steps)
+        self._premium = Growing("f8", TYPICAL_WIDTH * steps, spare=AT_ONCE)
 
     @property
     def rows(self) -> Rows:
@@ -53,7 +54,7 @@ def blank_rows(widths: Array) -> Rows:
     check_size(size := int(widths.sum(dtype=np.int64)))
     width, (start, live) = widths.astype(np.uint32), np.zeros((2, len(widths)), np.uint32)
     np.cumsum(width[:-1], out=start[1:])
-    return Rows(start, width, live, np.zeros(size))
+    return Rows(start, width, live, aligned(size + AT_ONCE)[:size])
 
 
 def check_size(values: int) -> None:

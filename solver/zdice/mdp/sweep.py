@@ -9,63 +9,96 @@ With P for a premium, and k for the lane:
 For example, take one die that busts half the time and otherwise scores 1, with the score as the payoff. Then
 P(throw, k) = (1 + P(decision, k + 1)) / 2 - k / 2. That is negative from lane 2 on, 0 in lane 1, and 1/2 in lane 0.
 
-`mdp.fixed` adds up once what cannot change, and `mdp.agenda` lists the rest in order. A sweep works down that list, and
-is repeated until the values settle. They start from "always stop", and so can only rise.
+`mdp.window` adds up once what cannot change. A sweep works out the rest, step by step, and is repeated until the values
+settle. They start from "always stop", and so can only rise.
 """
 
-from zdice.mdp.agenda import NARROW, NONE, Agenda
 from zdice.mdp.arrays import Array
-from zdice.mdp.compiled import add_lanes, compiled, inlined, signed, u
+from zdice.mdp.blocks import fan, unpacked
+from zdice.mdp.compiled import compiled, signed, u
+from zdice.mdp.graph import Layout
+from zdice.mdp.lanes import AT_ONCE, Lanes, each, first_of, larger, largest, load, prefetch, store
+from zdice.mdp.rows import Rows
+from zdice.mdp.window import NONE, Window, premiums
 
-
-@inlined
-def _raise_to(values: Array, own: int, width: int, at: int, lanes: int, endless: bool) -> None:
-    """A decision is worth the most of what it was and its option, which has so many lanes from `at`."""
-    for lane in range(u(lanes)):
-        values[u(own) + lane] = max(values[u(own) + lane], values[u(at) + lane])
-    if endless:
-        last = values[u(at + lanes - 1)]
-        for lane in range(u(lanes), u(width)):
-            values[u(own) + lane] = max(values[u(own) + lane], last)
-
-
-@inlined
-def _weighted_sums(sums: Array, width: int, values: Array, terms: Array, begin: int, end: int) -> None:
-    """Add each term's weight times its row. Short rows are quickest lane by lane, and long ones term by term."""
-    if width <= NARROW:
-        for lane in range(u(width)):
-            total = sums[lane]
-            for term in range(u(begin), u(end)):
-                total += terms[term].weight * values[terms[term].at + lane]
-            sums[lane] = total
-    else:
-        for term in range(u(begin), u(end)):
-            add_lanes(sums, 0, values, terms[term].at, signed(terms[term].lanes), float(terms[term].weight))
+MOST_SWEEPS = 20_000
+AHEAD = 24  # places in the order. Most of the time would go in waiting for memory, so rows are sent for this early
 
 
 @compiled
-def sweep(agenda: Agenda, fixed: Array, values: Array, sums: Array) -> float:
-    """Make every update, in place. Return the largest change to a value that had already been used.
+def sweep(layout: Layout, leads_to: Array, own: Rows, window: Window) -> float:
+    """Update every step and decision in place. Return the largest change to a value that had already been used.
 
-    `sums` is scratch, as wide as any row.
+    `leads_to` holds the terms of the inner edges as places in `window.decisions`.
     """
-    updates, terms = agenda
-    begin, moved = 0, 0.0
-    for number in range(len(updates)):
-        update = updates[number]
-        own, width, end = u(update.at), u(update.width), signed(update.terms_end)
-        if not update.total:
-            _raise_to(values, own, width, terms[u(begin)].at, terms[u(begin)].lanes, update.endless)
-        else:
-            for lane in range(width):
-                sums[lane] = 0.0 if update.fixed == NONE else fixed[update.fixed + lane]
-            _weighted_sums(sums, width, values, terms, begin, end)
-            total, not_again = float(update.total), float(update.total - update.again)
-            for lane in range(width):  # P = (sums + again * max(P, 0)) / total, solved for P
-                sums[lane] /= not_again if sums[lane] > 0 else total
-            for lane in range(u(update.used_from), width):
-                moved = max(moved, abs(max(sums[lane], 0.0) - max(values[own + lane], 0.0)))
-            for lane in range(width):
-                values[own + lane] = sums[lane]
-        begin = end
-    return moved
+    base, lanes, stride, fixed, decisions, option, rise, used_from = window
+    (start, width, live, premium), (places, terms, weights) = own, layout.inner
+    low, order, depth, throws, totals = u(layout.low), layout.order, layout.depth, layout.throws, layout.total
+    nodes, zero = u(len(width)), each(0.0)
+
+    def decide(node: int) -> None:
+        """Raise a decision's premiums to those of its option in this stage."""
+        if option[node] != NONE:
+            step, row, reached = u(option[node]), signed(node) * stride, base + rise[node]
+            for lane in range(0, min(live[step] - reached, stride), AT_ONCE):
+                offer = premiums(own, step, reached + lane)
+                store(decisions, row + lane, larger(offer, load(decisions, row + lane)))
+
+    def going_round(node: int) -> float:
+        """The weight with which a throw leads straight back to itself, by way of its own decision."""
+        (lead, trail, move, count), again = fan(places, node), 0.0
+        for m in range(count):
+            if leads_to[lead + m] + leads_to[trail + m] == signed(node) * stride:
+                again += weights[move + m]
+        return again
+
+    def throw(node: int, column: int, again: float) -> Lanes:
+        lead, trail, move, count = fan(places, node)
+        sums = load(fixed, signed(node) * lanes + column)
+        for m in range(count):
+            sums += each(weights[move + m]) * load(decisions, leads_to[lead + m] + leads_to[trail + m] + column)
+        value = sums / each(totals[node])
+        if again:  # throwing again for as long as nothing changes is worth the mean of the other results
+            others = sums - each(again) * load(decisions, signed(node) * stride + column)
+            value = larger(others / each(totals[node] - again), value)
+        return value
+
+    def draw(node: int, lane: int) -> Lanes:
+        (lead, trail, _, count), sums = fan(places, node), zero
+        for m in range(count):
+            edge = terms[lead + m] + terms[trail + m]
+            if edge >= 0:
+                step, _, weight = unpacked(edge)
+                sums += each(weight) * load(premium, start[step - low] + lane)
+        return sums / each(totals[node])
+
+    def get_ready(entry: int) -> None:
+        if entry >= nodes:
+            prefetch(decisions, (entry - nodes) * u(stride))
+            prefetch(decisions, (entry - nodes) * u(stride) + u(AT_ONCE))
+            prefetch(option, entry - nodes)
+        elif width[entry] > base:
+            prefetch(fixed, entry * u(lanes))
+            prefetch(places, entry * u(4))
+            prefetch(premium, start[entry] + base)
+
+    moved = zero
+    for place in range(u(len(order))):
+        node, again = u(order[place]), 0.0
+        get_ready(u(order[min(place + u(AHEAD), u(len(order) - 1))]))
+        if node >= nodes:
+            decide(node - nodes)
+            continue
+        top = min(signed(width[node]), base + lanes)
+        if top > base and throws[node] and depth[nodes + node] <= depth[node]:  # its own decision is yet to come
+            if option[node] == signed(node) and not rise[node]:
+                again = going_round(node)
+            else:
+                decide(node)
+        for lane in range(base, top, AT_ONCE):
+            value = throw(node, lane - base, again) if throws[node] else draw(node, lane)
+            if used_from[node] < top:
+                change = larger(value, zero) - larger(load(premium, start[node] + lane), zero)
+                moved = larger(first_of(used_from[node] - lane, zero, first_of(top - lane, change, zero)), moved)
+            store(premium, start[node] + lane, value)
+    return float(largest(moved))

@@ -22,6 +22,8 @@ from zdice.rules.ruleset import HAND, RuleSet
 from zdice.turn.numbering import Numbering, Stage, numbering_of
 from zdice.turn.patterns import BANKED, RUN_OVER, Pattern, Patterns, code
 
+BRAIN_DEPTH = HAND + 1  # a die in the brain pile counts for more than a whole hand; see `_alphabets`
+
 
 class _Place(NamedTuple):
     """What a block stands for."""
@@ -121,25 +123,42 @@ def _buses(numbering: Numbering) -> list[Bus | None]:
     return list(Bus) if numbering.rules.bus else [None]
 
 
+def _discard_depth(rules: RuleSet) -> int:
+    return len(rules.dice) * BRAIN_DEPTH
+
+
 def _alphabets(numbering: Numbering) -> Alphabets:
     """For each state of the bus, one for each kind of die; and last, one for the token.
 
-    Steps are solved deepest first: emptiest cup first, and a full hand before the draws that lead to it. Then only a
-    refill leads back. A rescue under Yield puts heroes back, but leaves the rescuer to be discarded, so discards weigh
-    more.
+    Steps are solved deepest first, and then only a refill leads back; see `_depths`.
     """
-    kinds = len(numbering.rules.dice)
+    depths = _depths(numbering.rules)
     rows: list[Iterable[tuple[int, int, int]]] = [
         [
-            (singles + doubles + discarded, singles + 2 * doubles, (singles + doubles + kinds * discarded) * (HAND + 1))
+            (singles + doubles + discarded, singles + 2 * doubles, (singles + doubles) * brain + discarded * discard)
             for singles, doubles, discarded in digit.piles
         ]
         for bus in _buses(numbering)
-        for digit in numbering.digits(bus)
+        for digit, (brain, discard) in zip(numbering.digits(bus), depths, strict=True)
     ]
     listed = [*map(list, rows), [(0, 0, 0), (0, 1, 0)]]
-    padded = np.array([row + [(0, 0, 0)] * (max(map(len, listed)) - len(row)) for row in listed], np.int16)
+    padded = np.array([row + [(0, 0, 0)] * (max(map(len, listed)) - len(row)) for row in listed], np.int32)
     return Alphabets(*(padded[..., figure].copy() for figure in range(len(Alphabets._fields))))
+
+
+def _depths(rules: RuleSet) -> list[tuple[int, int]]:
+    """By kind: how much deeper a state lies for each die in the brain pile, and for each discard.
+
+    A full hand is deeper than the draws that lead to it, and any spent die counts for more than a whole hand. A rescue
+    under Yield puts heroes back, but leaves the rescuer to be discarded, so his discard outweighs them all. Other dice
+    never go back. Each kind of them outweighs all after it, which keeps the work in one part of memory at a time.
+    """
+    discard, depths = _discard_depth(rules), []
+    weight = discard * (sum(die.hero for die in rules.dice) + HAND)
+    for die in reversed(rules.dice):
+        depths.append((BRAIN_DEPTH, discard) if die.hero else (weight, weight))
+        weight *= 1 if die.hero else die.number + 1
+    return depths[::-1]
 
 
 def _blocks(numbering: Numbering) -> tuple[list[_Place], Array, Blocks]:
@@ -164,10 +183,14 @@ def _blocks(numbering: Numbering) -> tuple[list[_Place], Array, Blocks]:
     sizes[:-1, -1] = np.array([2 if numbering.counts_tokens(one) else 1 for one in buses])[bus]
 
     sides = (np.array([die.sides for die in rules.dice]) ** np.array(hands)).prod(axis=1)[hand]
-    sides[np.array([one is Bus.RIDING for one in buses])[bus]] *= sum(count for _, count in rules.bus)
+    riding = np.array([one is Bus.RIDING for one in buses])[bus]
+    sides[riding] *= sum(count for _, count in rules.bus)
     total = np.where((held[hand] == full[stage]) & (stage < len(numbering.stages)), sides, 0)
-    first, depth = starts(sizes.prod(axis=1)), np.append(held[hand], 0)
-    blocks = Blocks(first, sizes, alphabet, capacity, depth, np.append(total, 0), np.append(stage, len(stages)))
+    # A decision lies as deep as its option in the stage: on the bus, that is with the feet discarded.
+    depths = np.append(held[hand], 0), np.append(held[hand] * np.where(riding, _discard_depth(rules), 1), 0)
+    first, strides = starts(sizes.prod(axis=1)), sizes[:, ::-1].cumprod(axis=1)[:, ::-1] // sizes
+    total, stage = np.append(total, 0), np.append(stage, len(stages))
+    blocks = Blocks(first, sizes, np.ascontiguousarray(strides), alphabet, capacity, *depths, total, stage)
     return places, np.append(codes, BANKED), blocks
 
 
