@@ -26,7 +26,7 @@ from zdice.turn.numbering import Stage, numbering_of
 from zdice.turn.solved import SHOWN, SolvedTurn
 
 KEPT_STATES = 5_000_000  # of the solved turns that the strategy keeps, which bounds its memory
-SETTLED, ROUGHLY_SETTLED = 1e-14, 1e-9  # how closely a turn is solved: against solved chances, and against estimates
+SETTLED, ROUGHLY_SETTLED = 1e-14, 1e-6  # how closely a turn is solved: against solved chances, and against estimates
 
 
 @dataclass(frozen=True)

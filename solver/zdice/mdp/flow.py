@@ -84,7 +84,7 @@ def _spread(graph: Graph, course: Course, scores: Array) -> float:
     """Move the waiting mass on, and add what stops to `scores`. Return how much went bust."""
     (start, waiting), busts, scratch = course.waiting, np.zeros(AT_ONCE), _Scratch()
     stages = [stage for stage in reversed(graph.in_order()) if stage.has_steps and start[stage.high] > start[stage.low]]
-    for stage, layout in zip(stages, in_parallel(graph.layout, stages, graph.lays_out_anew), strict=True):
+    for stage, layout in zip(stages, in_parallel(graph.layout, stages, not graph.is_small), strict=True):
         if not waiting[start[stage.low] : start[stage.high]].any():
             continue
         widths = np.diff(start[stage.low : stage.high + 1])

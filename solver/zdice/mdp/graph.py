@@ -122,7 +122,6 @@ class Graph:
         ]
         self.step_count = self.stages[stepping].high
         self.is_small = self.step_count <= SMALL
-        self.lays_out_anew = not self.is_small
         stays = self._sources(throws) == blocks.stage[throws.target]
         self._inner, self._outer = _only(throws, stays), _only(throws, ~stays)
         self.layout = lru_cache(maxsize=None if self.is_small else 0)(self._lay_out)

@@ -124,7 +124,8 @@ def drain(layout: Layout, course: Course, pool: Pool, stopped: Array, busts: Arr
                 add(drawn, signed(target - low) * lanes + column, each(weight) * share)
                 busy[target - low] = True
 
-    def sweep() -> float:
+    sweeps, drained = 0, False
+    while sweeps < MOST_SWEEPS and not drained:
         moved = none
         for place in range(len(order) - 1, -1, -1):
             node, soon, counted = u(order[u(place)]), u(order[u(max(place - AHEAD, 0))]), NO_STEP
@@ -156,11 +157,8 @@ def drain(layout: Layout, course: Course, pool: Pool, stopped: Array, busts: Arr
                 if largest(mass) > 0:
                     store(decisions, signed(node) * stride + column, none)
                     decide(low + node, base + column, mass, counted)
-        return float(largest(moved))
+        sweeps, drained = sweeps + 1, largest(moved) <= DRAINED
 
-    sweeps = 0
-    while sweeps < MOST_SWEEPS and sweep() > DRAINED:
-        sweeps += 1
     for node in range(nodes):
         for column in range(0, lanes if busy[u(2) * nodes + node] else 0, AT_ONCE):
             mass = load(thrown, signed(node) * lanes + column)
@@ -171,4 +169,4 @@ def drain(layout: Layout, course: Course, pool: Pool, stopped: Array, busts: Arr
                 for m in range(count):
                     decision, up, _ = unpacked(outer_terms[lead + m] + outer_terms[trail + m])
                     decide(decision, base + column + up, each(outer_weights[move + m]) * share, NO_STEP)
-    return sweeps < MOST_SWEEPS
+    return drained

@@ -21,6 +21,7 @@ from zdice.mdp.sweep import MOST_SWEEPS, sweep
 from zdice.mdp.window import Window, fix_throws, start_decisions
 
 WINDOW = 16  # lanes; a multiple of `AT_ONCE`
+FEW_NODES = 60_000  # a stage with no more has room for twice as many lanes, which is quicker for its long rows
 
 
 class Equations(NamedTuple):
@@ -41,7 +42,7 @@ def settle(equations: Equations, widths: Array, settled: float) -> Rows:
     _widen_for_draws(layout, widths)
     live = np.where(endless & (widths > 0), np.uint32(FOREVER), widths)
     rows, widest = blank_rows(rounded_up(widths))._replace(width=widths, live=live), int(widths.max())
-    lanes = rounded_up(min(max(widest, 1), WINDOW))
+    lanes = rounded_up(min(max(widest, 1), 2 * WINDOW if nodes <= FEW_NODES else WINDOW))
     stride = rounded_up(lanes + layout.most_rise)
     tables = aligned(nodes * lanes), aligned(nodes * stride), np.empty(nodes, np.int32), np.empty(nodes, np.uint8)
     leads_to = in_table(layout.inner, layout.low, stride)
