@@ -101,6 +101,21 @@ def test_every_draws_weights_sum_to_its_total():
         assert (sums <= steps.total).all()
 
 
+@pytest.mark.parametrize("name", ["heroes on the bus", "when-short", "bus, never"])
+def test_a_layout_has_room_for_every_rise_and_puts_each_step_after_what_it_reads(name):
+    graph = graph_of(MINIATURES[name])
+    for stage in (stage for stage in graph.stages if stage.has_steps):
+        layout, steps, options = graph.layout(stage), graph.steps(stage), graph.options(stage)
+        assert layout.edge_count == steps.edge_count
+        assert steps.inner.rise.max(initial=0) <= layout.most_rise
+        step, node = np.repeat(np.arange(stage.size), np.diff(steps.inner.first)), steps.inner.target - stage.low
+        read = node + np.where(steps.throws[step], stage.size, 0)
+        assert ((layout.depth[read] > layout.depth[step]) | (node == step)).all()
+        decision = np.repeat(np.arange(stage.size), np.diff(options.first))
+        staying = decision[(stage.low <= options.step) & (options.step < stage.high)]
+        assert len(set(staying)) == len(staying)
+
+
 def test_a_late_question_solves_only_what_can_follow_it(tmp_path, monkeypatch):
     monkeypatch.setenv("ZDICE_CACHE", str(tmp_path))
     monkeypatch.setattr("zdice.turn.brains.QUICKLY_SOLVED", 0)

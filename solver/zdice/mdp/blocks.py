@@ -2,7 +2,7 @@
 
 A *block* is a run of nodes numbered like a car's odometer: each *digit* runs through the first symbols of an alphabet.
 A *move* takes every node of a block to a node of another, by putting each digit through a *map* of its own. So an
-edge's target, its rise and its weight are each a sum with one term for each digit, and can be listed very quickly.
+edge's target, its rise and its weight are each a sum with one term for each digit, and the sums are quickly made.
 
 Each digit also stands for a store. A symbol uses up some of the store's capacity, and what is left is *free*. A move
 may ask for so much to be free, in one store or in all together, and may take its weight from what is free in one.
@@ -14,6 +14,7 @@ import numpy as np
 
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, inlined, signed, u
+from zdice.mdp.fans import BARRED, RISE_BIT, TARGET_BIT, Fans, fan, unpacked
 
 ANY_AMOUNT = 1 << 14  # more than can be free
 
@@ -64,42 +65,6 @@ class Edges(NamedTuple):
     weight: Array
 
 
-class Fans(NamedTuple):
-    """The edges of some nodes, unlisted: small enough to stay in the processor's cache, and as quick to read as a list.
-
-    An edge is packed in one integer, the sum of a term for its node's leading digits and a term for the trailing ones.
-    With `lead, trail, move, count = places[n]`, the nth node's are `terms[lead + m] + terms[trail + m]`, for each m
-    below `count`. A negative one is barred. What a move asks to be free in all the stores together is not looked at.
-    """
-
-    places: Array
-    terms: Array
-    weights: Array  # `weights[move + m]` is the weight of a throw's edge, none of which is barred
-
-
-# A packed edge holds its target, rise and weight. One barred term makes the whole sum negative.
-_TARGET_BIT, _RISE_BIT = 24, 16
-_BARRED = -(1 << 59)
-
-
-@inlined
-def unpacked(edge: int) -> tuple[int, int, int]:
-    """Its target, rise and weight."""
-    return u(edge) >> u(_TARGET_BIT), edge >> _RISE_BIT & 0xFF, edge & 0xFFFF
-
-
-@inlined
-def fan(places: Array, node: int) -> tuple[int, int, int, int]:
-    return u(places[node, 0]), u(places[node, 1]), u(places[node, 2]), u(places[node, 3])
-
-
-def in_table(fans: Fans, low: int, stride: int) -> Array:
-    """Terms that add up to where a throw's edge leads, in a table with a row of lanes for each node from `low`."""
-    # Both terms take off half, as they cannot be told apart.
-    terms: Array = (fans.terms >> _TARGET_BIT) * stride + (fans.terms >> _RISE_BIT & 0xFF) - low * stride // 2
-    return terms
-
-
 def figures(blocks: Blocks, span: range, by_symbol: Array, by_block: Array) -> Array:
     """For each node of these blocks: its block's own figure, plus those of its symbols."""
     found = np.empty(blocks.first[span.stop] - blocks.first[span.start], np.int32)
@@ -108,7 +73,10 @@ def figures(blocks: Blocks, span: range, by_symbol: Array, by_block: Array) -> A
 
 
 def fans_of(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves: Moves) -> Fans:
-    """The edges that these moves give the nodes of these blocks."""
+    """The edges that these moves give the nodes of these blocks, whatever they ask to be free in all the stores.
+
+    One of an edge's terms stands for its node's leading digits, and the other for the trailing ones.
+    """
     sizes, first = blocks.sizes[span.start : span.stop], moves.first[span.start : span.stop + 1]
     counts, half = np.diff(first), sizes.shape[1] // 2
     room = counts @ (sizes[:, :half].prod(axis=1) + sizes[:, half:].prod(axis=1))
@@ -119,7 +87,7 @@ def fans_of(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves
 
 
 def list_edges(blocks: Blocks, span: range, alphabets: Alphabets, maps: Maps, moves: Moves) -> Edges:
-    """The same, one by one."""
+    """The edges that these moves give the nodes of these blocks, one by one."""
     fans, bounds = fans_of(blocks, span, alphabets, maps, moves), slice(span.start, span.stop + 1)
     room = int(np.diff(blocks.first[bounds]) @ np.diff(moves.first[bounds])) + 1
     edges = Edges(np.zeros(len(fans.places) + 1, np.uint32), *(np.empty(room, kind) for kind in ("u4", "u1", "u2")))
@@ -163,9 +131,9 @@ def _fan_out(
         """What one symbol of one digit adds to a move's edge, if so much is `left` free in its store."""
         through = u(maps_of[move, digit])
         new, rise = new_symbols[through, symbol], rises[through, symbol]
-        packed = (new * strides[u(targets[move]), digit] << _TARGET_BIT) + (rise << _RISE_BIT)
+        packed = (new * strides[u(targets[move]), digit] << TARGET_BIT) + (rise << RISE_BIT)
         packed += left if signed(digit) == weighed_by[move] else 0
-        return _BARRED if new < 0 or left < needs[through] else packed
+        return BARRED if new < 0 or left < needs[through] else packed
 
     node = at = 0
     for block in range(begin, end):
@@ -178,7 +146,7 @@ def _fan_out(
                 lead, rows = at + rows * count, 1
                 at = lead
                 for move in range(count):
-                    terms[at + move] = (blocks.first[moves.target[first + move]] << _TARGET_BIT) + moves.weight[
+                    terms[at + move] = (blocks.first[moves.target[first + move]] << TARGET_BIT) + moves.weight[
                         first + move
                     ]
             for symbol in range(blocks.sizes[block, digit] - 1, -1, -1):

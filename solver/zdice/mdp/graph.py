@@ -8,8 +8,8 @@ has a decision, and all but the last few have a step too.
 A node stands for many scores. The score at stake is its *floor* plus a *lane*, a whole number that never falls. The
 edges are the same in every lane, and each has a *rise*, which it adds to the lane.
 
-Nodes fall into *stages*, which play passes through in one direction. No edge is stored: those of a stage are listed
-when they are asked for.
+Nodes fall into *stages*, which play passes through in one direction. At most one of a decision's options stays in its
+stage. No edge is stored: a stage is laid out, or its edges are listed, when that is asked for.
 """
 
 from collections.abc import Iterable
@@ -20,8 +20,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.mdp.arrays import Array
-from zdice.mdp.blocks import Alphabets, Blocks, Edges, Fans, Maps, Moves, fan, fans_of, figures, list_edges, unpacked
+from zdice.mdp.blocks import Alphabets, Blocks, Edges, Maps, Moves, fans_of, figures, list_edges
 from zdice.mdp.compiled import compiled, u
+from zdice.mdp.fans import Fans, fan, unpacked
 from zdice.mdp.threads import in_parallel
 
 __all__ = ["HEADROOM", "Array", "Edges", "Graph", "Layout", "Options", "Stage", "Steps"]
@@ -66,7 +67,7 @@ class Layout(NamedTuple):
     total: Array  # an edge's probability is exactly its weight over this
     risk: Array  # the chance to bust at the next throw, in floating point; exactly 0 where it cannot
     gain: Array  # no less than the mean gain from that throw
-    depth: Array  # of each step, and then of each decision. Only an option, or a throw's own decision, can be shallower
+    depth: Array  # of each step, and then of each decision. A step leads to what is deeper, or to its own decision
     order: Array  # places in `depth`: the deepest first, and a step before a decision that is as deep
 
 
@@ -154,27 +155,24 @@ class Graph:
     def _lay_out(self, stage: Stage) -> Layout:
         blocks, span = self._blocks, self._span(stage)
         own, nodes = slice(span.start, span.stop), np.diff(blocks.first[span.start : span.stop + 1])
+        inner, outer = (fans_of(blocks, span, self._alphabets, self._maps, some) for some in (self._inner, self._outer))
+        inner_moves = slice(self._inner.first[span.start], self._inner.first[span.stop])
+        most_rise = int(self._inner.gain[inner_moves].max(initial=0))
+
         total, risk, gain = (np.repeat(figure[own], nodes) for figure in (blocks.total, *self._block_hazards))
+        throws, throw_moves = total > 0, np.diff(self._throws.first)[own] * (blocks.total[own] > 0)
+        draw_edges = _average_draws(stage.low, inner, self._inner.least[inner_moves], total, risk, gain)
+        edges = draw_edges + int(nodes @ throw_moves)
+
         offsets = blocks.depth[own], blocks.decision_depth[own]
         depth = np.concatenate([figures(blocks, span, self._alphabets.depth, offset) for offset in offsets])
-        inner, outer = (fans_of(blocks, span, self._alphabets, self._maps, some) for some in (self._inner, self._outer))
-        moves = slice(self._inner.first[span.start], self._inner.first[span.stop])
-        throws, order = total > 0, np.empty(len(depth), np.uint32)
-        edges = _average_draws(stage.low, inner, self._inner.least[moves], total, risk, gain)
-        edges += sum(
-            int(nodes @ (np.diff(some.first[span.start : span.stop + 1]) * (blocks.total[own] > 0)))
-            for some in (self._inner, self._outer)
-        )
+        order = np.empty(len(depth), np.uint32)
         _deepest_first(depth, np.zeros(depth.max() + 1, np.int64), order)
-        most_rise = int(self._inner.gain[moves].max(initial=0))
         return Layout(stage.low, inner, outer, edges, most_rise, throws, total, risk, gain, depth, order)
 
     def _list_steps(self, stage: Stage) -> Steps:
-        layout, inner, outer = (
-            self.layout(stage),
-            self.list_edges(stage, self._inner),
-            self.list_edges(stage, self._outer),
-        )
+        layout = self.layout(stage)
+        inner, outer = (self.list_edges(stage, moves) for moves in (self._inner, self._outer))
         return Steps(stage.low, inner, outer, layout.throws, layout.total, layout.order[layout.order < stage.size])
 
     @cached_property

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from zdice.mdp import STOP
 from zdice.mdp.arrays import Array
-from zdice.mdp.blocks import fan, unpacked
 from zdice.mdp.compiled import compiled, signed, u
+from zdice.mdp.fans import fan, unpacked
 from zdice.mdp.graph import Layout
 from zdice.mdp.lanes import AT_ONCE, Lanes, add, add_roughly, each, first_of, largest, load, prefetch, store
 from zdice.mdp.policy import Policy

@@ -11,8 +11,8 @@ import numpy as np
 from zdice.errors import InputError
 from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array, aligned
-from zdice.mdp.blocks import fan, in_table, unpacked
 from zdice.mdp.compiled import compiled, u
+from zdice.mdp.fans import fan, in_table, unpacked
 from zdice.mdp.graph import Layout, Options
 from zdice.mdp.lanes import rounded_up
 from zdice.mdp.policy import Policy

@@ -14,8 +14,8 @@ settle. They start from "always stop", and so can only rise.
 """
 
 from zdice.mdp.arrays import Array
-from zdice.mdp.blocks import fan, unpacked
 from zdice.mdp.compiled import compiled, signed, u
+from zdice.mdp.fans import fan, unpacked
 from zdice.mdp.graph import Layout
 from zdice.mdp.lanes import AT_ONCE, Lanes, each, first_of, larger, largest, load, prefetch, store
 from zdice.mdp.rows import Rows

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from zdice.mdp import FOREVER, STOP
 from zdice.mdp.arrays import Array
-from zdice.mdp.blocks import fan, unpacked
 from zdice.mdp.compiled import compiled, inlined, signed, u
+from zdice.mdp.fans import fan, unpacked
 from zdice.mdp.graph import Layout, Options
 from zdice.mdp.lanes import AT_ONCE, Lanes, each, first_of, larger, load, store
 from zdice.mdp.policy import Policy

@@ -22,7 +22,7 @@ from zdice.rules.ruleset import HAND, RuleSet
 from zdice.turn.numbering import Numbering, Stage, numbering_of
 from zdice.turn.patterns import BANKED, RUN_OVER, Pattern, Patterns, code
 
-BRAIN_DEPTH = HAND + 1  # a die in the brain pile counts for more than a whole hand; see `_alphabets`
+BRAIN_DEPTH = HAND + 1  # a die in the brain pile counts for more than a whole hand; see `_depths`
 
 
 class _Place(NamedTuple):
@@ -124,7 +124,8 @@ def _buses(numbering: Numbering) -> list[Bus | None]:
 
 
 def _discard_depth(rules: RuleSet) -> int:
-    return len(rules.dice) * BRAIN_DEPTH
+    """Of a hero; any other die counts for more."""
+    return (sum(die.hero for die in rules.dice) + 1) * BRAIN_DEPTH
 
 
 def _alphabets(numbering: Numbering) -> Alphabets:
@@ -186,7 +187,8 @@ def _blocks(numbering: Numbering) -> tuple[list[_Place], Array, Blocks]:
     riding = np.array([one is Bus.RIDING for one in buses])[bus]
     sides[riding] *= sum(count for _, count in rules.bus)
     total = np.where((held[hand] == full[stage]) & (stage < len(numbering.stages)), sides, 0)
-    # A decision lies as deep as its option in the stage: on the bus, that is with the feet discarded.
+    # A decision must come after its option in the stage, and before the throws that lead to it. On the bus, that
+    # option has the feet discarded.
     depths = np.append(held[hand], 0), np.append(held[hand] * np.where(riding, _discard_depth(rules), 1), 0)
     first, strides = starts(sizes.prod(axis=1)), sizes[:, ::-1].cumprod(axis=1)[:, ::-1] // sizes
     total, stage = np.append(total, 0), np.append(stage, len(stages))
