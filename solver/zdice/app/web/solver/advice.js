@@ -31,6 +31,7 @@ function prospectOf(turn, position, action, worthOf) {
   const { rules } = turn.states;
   /** @type {Map<number, Group>} */
   const groups = new Map();
+  const held = brainsOf(position);
   let bust = 0;
   for (const { played, chance } of outcomes(rules, prepare(rules, position, action))) {
     if (played.ended === "bust") {
@@ -38,10 +39,11 @@ function prospectOf(turn, position, action, worthOf) {
       continue;
     }
     const onward = played.losses.length ? played.losses.map((loss) => loss.left) : [played.position];
-    const [brains, shotguns] = [brainsOf(onward[0]), played.position.shotguns - position.shotguns];
+    const brains = brainsOf(onward[0]);
+    const shotguns = played.position.shotguns - position.shotguns;
     const group = remembered(groups, shotguns, () => ({ shotguns, brains: 0, chance: 0, worth: 0 }));
     group.chance += chance;
-    group.brains += chance * (brains - brainsOf(position));
+    group.brains += chance * (brains - held);
     group.worth += chance * (played.ended ? turn.payoff(brains) : Math.max(...onward.map(worthOf)));
   }
   const totals = [...groups.values()].sort((one, other) => one.shotguns - other.shotguns);

@@ -20,27 +20,8 @@ import { Throws } from "./throws.js";
 /** @import {Situation} from "./origin.js" */
 /** @import {Pool} from "./states.js" */
 
-/**
- * @typedef {object} Layer  Stages that are solved together.
- * @property {Origin} origin
- * @property {Lanes} lanes
- * @property {Rows} rows
- * @property {(situation: Situation) => Stage} stage
- * @property {(pool: Pool, situation: Situation) => number} simplify  a pool with the same dice in play, to stand in
- */
-
 // One turn is solved at a time, so all share this memory.
 const memory = { far: new Rows(), near: new Rows() };
-
-/** @param {Situation} situation */
-function nameOf({ shotguns, item, bus }) {
-  return `${shotguns} ${item} ${bus}`;
-}
-
-/** @param {Layer} layer @param {Situation} situation @param {(() => Stage) | null} afterRefill @returns {Stage} */
-function newStage(layer, situation, afterRefill) {
-  return new (situation.bus === "riding" ? RidingStage : Stage)(layer, situation, afterRefill);
-}
 
 /** All of the small model that is the same in every turn. */
 export class Model {
@@ -52,61 +33,55 @@ export class Model {
   }
 }
 
-/** @implements {Layer} */
-export class FarLayer {
+/** Stages that are solved together. */
+export class Layer {
   /** @type {Map<string, Stage>} */
   #stages = new Map();
-  rows = memory.far;
 
-  /** @param {Model} model @param {(brains: number) => number} payoff
-   * @param {number} first  the brains of the first lane @param {number} count  of lanes */
-  constructor({ states, throws, fullCup }, payoff, first, count) {
-    this.origin = fullCup;
-    this.rows.reset(count, throws.furthest, states.hands.length);
-    this.lanes = new Lanes(throws, payoff, first, this.rows);
-    this.itemDie = itemDie(states.rules);
-  }
-
-  /** A refill leads back into its own stage. A draft of the stage stands in for that, as a player seldom goes far
-   * without a new shotgun. @param {Situation} situation @returns {Stage} */
-  stage(situation) {
-    return remembered(this.#stages, nameOf(situation), () => {
-      const draft = newStage(this, situation, null);
-      return newStage(this, situation, () => draft);
-    });
-  }
-
-  /** Heroes at risk are forgotten if none is left to rescue them, or if the shotgun that did so would be the last.
-   * @param {Pool} pool @param {Situation} situation */
-  simplify(pool, { shotguns, item }) {
-    const lastLife = shotguns + 1 === deadly(this.origin.states.rules, item) && !pool.lots[this.itemDie]?.cup;
-    return lastLife || !pool.hasHero ? pool.riskless : pool.number;
-  }
-}
-
-/** @implements {Layer} */
-export class NearLayer {
-  /** @type {Map<string, Stage>} */
-  #stages = new Map();
-  rows = memory.near;
-
-  /** @param {FarLayer} far @param {Position} position */
-  constructor(far, position) {
-    const { states } = far.origin;
+  /** @param {Origin} origin @param {Lanes} lanes @param {Rows} rows @param {Layer | null} far  null if this is it */
+  constructor(origin, lanes, rows, far) {
+    this.origin = origin;
+    this.lanes = lanes;
+    this.rows = rows;
     this.far = far;
-    this.origin = new Origin(states, position);
-    this.lanes = far.lanes;
-    this.rows.reset(far.lanes.count, far.lanes.throws.furthest, states.hands.length);
+    this.itemDie = itemDie(origin.states.rules);
   }
 
   /** @param {Situation} situation @returns {Stage} */
-  stage(situation) {
-    const afterRefill = () => this.far.stage(situation);
-    return remembered(this.#stages, nameOf(situation), () => newStage(this, situation, afterRefill));
+  stage(situation, isDraft = false) {
+    const { shotguns, item, bus } = situation;
+    return remembered(
+      this.#stages,
+      `${shotguns} ${item} ${bus} ${isDraft}`,
+      () => new (bus === "riding" ? RidingStage : Stage)(this, { shotguns, item, bus }, isDraft),
+    );
   }
 
-  /** @param {Pool} pool */
-  simplify(pool) {
-    return pool.number;
+  /** In the far layer a refill would lead back into its own stage. A draft of the stage stands in for that, as a player
+   * seldom goes far without a new shotgun. @param {Situation} situation @returns {Stage} */
+  afterRefill(situation) {
+    return this.far ? this.far.stage(situation) : this.stage(situation, true);
   }
+
+  /** A pool with the same dice in play, to stand in. The far layer forgets the heroes at risk if none is left to rescue
+   * them, or if the shotgun that did so would be the last. @param {Pool} pool @param {Situation} situation */
+  simplify(pool, { shotguns, item }) {
+    const mayGainALife = this.itemDie >= 0 && pool.lots[this.itemDie].cup > 0;
+    const lastLife = shotguns + 1 === deadly(this.origin.states.rules, item) && !mayGainALife;
+    return !this.far && (lastLife || !pool.hasHero) ? pool.riskless : pool.number;
+  }
+}
+
+/** It takes the place of the last. @param {Model} model @param {(brains: number) => number} payoff
+ * @param {number} first  the brains of the first lane @param {number} count  of lanes */
+export function farLayer({ states, throws, fullCup }, payoff, first, count) {
+  memory.far.reset(count, throws.furthest, states.hands.length);
+  return new Layer(fullCup, new Lanes(throws, payoff, first, memory.far), memory.far, null);
+}
+
+/** It takes the place of the last. @param {Layer} far @param {Position} position */
+export function nearLayer(far, position) {
+  const { states } = far.origin;
+  memory.near.reset(far.lanes.count, far.lanes.throws.furthest, states.hands.length);
+  return new Layer(new Origin(states, position), far.lanes, memory.near, far);
 }

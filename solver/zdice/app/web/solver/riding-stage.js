@@ -15,9 +15,9 @@ export class RidingStage extends Stage {
   /** By hand, the effects of a bus die that turns the other dice. @type {(Effect[] | null)[]} */
   #turning;
 
-  /** @param {Layer} layer @param {Situation} situation @param {(() => Stage) | null} afterRefill */
-  constructor(layer, situation, afterRefill) {
-    super(layer, situation, afterRefill);
+  /** @param {Layer} layer @param {Situation} situation @param {boolean} isDraft */
+  constructor(layer, situation, isDraft) {
+    super(layer, situation, isDraft);
     this.landings = new Int32Array(this.states.poolCount);
     this.goings = new Int32Array(this.states.poolCount);
     // Staying on the bus, once the feet are discarded, is like catching it.

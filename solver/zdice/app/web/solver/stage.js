@@ -34,16 +34,15 @@ export class Stage {
   #withBus = null;
 
   /** @param {Layer} layer @param {Situation} situation
-   * @param {(() => Stage) | null} afterRefill  null for a draft, which values a refill like a stop, and forgets the
-   *   heroes after one roll */
-  constructor(layer, situation, afterRefill) {
+   * @param {boolean} isDraft  a draft forgets the heroes after one roll, and values a refill like a stop */
+  constructor(layer, situation, isDraft) {
     const { states } = layer.origin;
     this.layer = layer;
     this.situation = situation;
-    this.afterRefill = afterRefill;
+    this.isDraft = isDraft;
     this.states = states;
     this.rows = layer.rows;
-    this.places = afterRefill ? states.places : states.herolessPlaces;
+    this.places = isDraft ? states.herolessPlaces : states.places;
     this.handCount = states.hands.length;
     this.handSize = handSize(situation.bus);
     this.lastRoll = layer.lanes.lastRolls(situation);
@@ -89,7 +88,7 @@ export class Stage {
   /** @param {number} number */
   #find(number) {
     const pool = this.states.pool(number);
-    const simpler = this.afterRefill ? this.layer.simplify(pool, this.situation) : pool.heroless;
+    const simpler = this.isDraft ? pool.heroless : this.layer.simplify(pool, this.situation);
     if (simpler === number) return this.solve(pool);
     if (!this.decisions[simpler]) this.#find(simpler);
     this.share(simpler, number);
@@ -133,8 +132,8 @@ export class Stage {
   #refill(pool, hand, plan, row) {
     const held = plan.leftovers ? this.states.handOf(pool.lots.map((lot) => lot.cup)) : hand.number;
     const sum = beginSum();
-    if (this.afterRefill) {
-      const next = this.afterRefill();
+    if (!this.isDraft) {
+      const next = this.layer.afterRefill(this.situation);
       for (const refilled of this.layer.origin.refills(pool.number, this.situation)) {
         addTerm(next.ready(refilled.pool, held), refilled.chance);
       }

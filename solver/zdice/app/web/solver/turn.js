@@ -3,7 +3,7 @@
 import { range } from "../lists.js";
 import { brainsOf } from "../rules/position.js";
 import { deadly } from "../rules/ruleset.js";
-import { FarLayer, NearLayer } from "./layers.js";
+import { farLayer, nearLayer } from "./layers.js";
 import { LANES_AT_ONCE } from "./rows.js";
 
 /** @import {Position} from "../rules/position.js" */
@@ -30,7 +30,7 @@ function isNear(rules, { lots, shotguns, item, bus }) {
 }
 
 export class SolvedTurn {
-  /** @type {FarLayer | null} */
+  /** @type {Layer | null} */
   #far = null;
 
   /** @param {Model} model @param {(brains: number) => number} payoff  never falls as the brains rise */
@@ -56,7 +56,7 @@ export class SolvedTurn {
     const fitsFromNone = brains + LANES_ABOVE <= MOST_LANES || this.#isLevel(MOST_LANES);
     const first = fitsFromNone ? 0 : brains - LANES_BELOW;
     const count = range(1, MOST_LANES).find((lane) => lane % LANES_AT_ONCE === 0 && this.#isLevel(first + lane));
-    this.#far = new FarLayer(this.model, this.payoff, first, count ?? MOST_LANES);
+    this.#far = farLayer(this.model, this.payoff, first, count ?? MOST_LANES);
     return this.#far;
   }
 
@@ -64,7 +64,7 @@ export class SolvedTurn {
    * @param {Position} position @returns {(later: Position) => number} */
   outlookFrom(position) {
     const far = this.#farFor(brainsOf(position));
-    const layer = isNear(this.states.rules, position) ? new NearLayer(far, position) : far;
+    const layer = isNear(this.states.rules, position) ? nearLayer(far, position) : far;
     return (later) => this.#worth(layer, later, "decision");
   }
 

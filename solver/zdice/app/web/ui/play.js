@@ -151,8 +151,8 @@ class Play {
       this.advisor.dropWaiting();
     }
     this.#asked = now;
+    this.#consult(this.#known); // first, so that the solver works while the screen is drawn
     this.#draw();
-    this.#consult(this.#known);
     clearTimeout(this.#botTimer);
     if (this.game.player.bot && !this.game.isOver) this.#botTimer = setTimeout(() => this.#playBot(now), BOT_PAUSE);
   }
