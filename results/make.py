@@ -1,73 +1,121 @@
-"""Write this folder: python results/make.py [--check] [RULE SET ...]
+"""Write this folder: python results/make.py [--check] [--only PART] [RULE SET ...]
 
-With names, only those rule sets' files are written. With --check nothing is, and stale files are an error.
+Each rule set's folder is made in parts, as the largest sets take many minutes. The guide is then written from what the
+folders hold. With --check nothing is written, and stale files are an error.
 """
 
+import argparse
 import json
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
+from figures import game_figures, turn_figures, win_card_figures
+from guide import guide
+from guide_pictures import draw_pictures
+
+from zdice import chart, load_rules
+from zdice.charts.card_sheet import card_sheet
+from zdice.charts.plain import as_markdown
+from zdice.charts.win_card_words import win_card_sheet
 from zdice.reading.rule_files import BUILT_IN
 
 HERE = Path(__file__).parent
+PLACES = 6  # to which figures are kept, and give or take a few units, compared
+PROVED = ("exact", "tables", "edges", "ties", "undecided")  # bounds may differ in their last bits between machines
 
 
-def zdice(*args: object) -> str:
-    return subprocess.run(
-        [sys.executable, "-m", "zdice", *map(str, args)], stdout=subprocess.PIPE, text=True, check=True
-    ).stdout
+def write_proof(name: str, folder: Path) -> None:
+    command = [sys.executable, "-m", "zdice", "solve", "--rules", name, "--exact", "--prove", "--json"]
+    (folder / "proof.json").write_text(subprocess.check_output(command, text=True))
 
 
-def write(name: str, folder: Path) -> None:
-    (folder / f"{name}.json").write_text(zdice("solve", "--rules", name, "--exact", "--prove", "--json"))
-    for ending in ("md", "svg", "csv"):
-        zdice("chart", "--rules", name, "--out", folder / f"{name}-card.{ending}")
+def write_cards(name: str, folder: Path) -> None:
+    for kind, file in (("card", "cards.pdf"), ("card", "cards.csv"), ("win", "win-card.pdf")):
+        chart(name, kind, out=folder / file)
+    links = (
+        "To print: [the three cards](cards.pdf), [the win card](win-card.pdf) and [the full chart](full-chart.pdf).\n"
+    )
+    sheets = (as_markdown(sheet(load_rules(name))) for sheet in (card_sheet, win_card_sheet))
+    (folder / "README.md").write_text("\n".join([links, *sheets]))
+
+
+def write_charts(name: str, folder: Path) -> None:
+    chart(name, "full", out=folder / "full-chart.pdf")
     if name == "base":
-        for ending in ("md", "pdf"):
-            zdice("chart", "--players", 2, "--out", folder / f"base-wins.{ending}")
+        chart(name, "two-players", out=folder / "two-players.pdf")
 
 
-def is_current(new: Path) -> bool:
-    """Bounds and pictures may differ in their last bits from one machine to another; the figures may not."""
-    old = HERE / new.name
-    if new.suffix == ".json":
-        made, kept = json.loads(new.read_text()), json.loads(old.read_text())
-        return all(made.get(key) == kept.get(key) for key in ("exact", "tables", "edges", "ties", "undecided"))
-    return new.suffix in (".svg", ".pdf") or new.read_bytes() == old.read_bytes()
+def write_figures(figures: dict[str, Any], path: Path) -> None:
+    rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), PLACES))
+    path.write_text("{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(rounded[key])}" for key in rounded) + "\n}\n")
 
 
-def summarise() -> None:
-    lines = [
-        "# Results\n",
-        "Written by `python results/make.py`. Each set's JSON file has its proved bounds, and its fraction in full.",
-        "See also the [overview](overview.svg) and, for two players on `base`, [playing to win](base-wins.pdf).\n",
-        "| rule set | brains a turn | digits in the denominator | widest bounds "
-        "| decisions proved | exact ties | undecided | states | edges | card |",
-        "| --- |" + " ---: |" * 8 + " --- |",
-    ]
-    for name in BUILT_IN:
-        found = json.loads((HERE / f"{name}.json").read_text())
-        digits = f"{len(found['exact'].partition('/')[2]):,}" if "exact" in found else "out of reach"
-        counts = " | ".join(f"{found[key]:,}" for key in ("proved", "ties", "undecided", "tables", "edges"))
-        cards = ", ".join(f"[{ending}]({name}-card.{ending})" for ending in ("svg", "md", "csv"))
-        lines.append(
-            f"| [{name}]({name}.json) | {found['value']:.12f} | {digits} | {found['width']:.0e} | {counts} | {cards} |"
-        )
-    (HERE / "README.md").write_text("\n".join(lines) + "\n")
-    for ending in ("md", "svg"):
-        zdice("chart", "--kind", "overview", "--out", HERE / f"overview.{ending}")
+PARTS = {
+    "proof": write_proof,
+    "cards": write_cards,
+    "charts": write_charts,
+    "turn": lambda name, folder: write_figures(turn_figures(load_rules(name)), folder / "turn.json"),
+    "win-card": lambda name, folder: write_figures(win_card_figures(load_rules(name)), folder / "win-card.json"),
+    "game": lambda name, folder: name == "base" and write_figures(game_figures(load_rules(name)), folder / "game.json"),
+}
+
+
+def alike(made: Any, kept: Any) -> bool:
+    if isinstance(made, dict):
+        return made.keys() == kept.keys() and all(alike(made[key], kept[key]) for key in made)
+    if isinstance(made, list):
+        return len(made) == len(kept) and all(map(alike, made, kept))
+    return abs(made - kept) < 5 * 10**-PLACES if isinstance(made, float) and kept is not None else made == kept
+
+
+def is_current(new: Path, old: Path) -> bool:
+    """Pictures differ from one version of Matplotlib to the next, so they need only be there."""
+    if not old.exists() or new.suffix == ".pdf":
+        return old.exists()
+    if new.suffix != ".json":
+        return new.read_bytes() == old.read_bytes()
+    made, kept = json.loads(new.read_text()), json.loads(old.read_text())
+    return all(made.get(key) == kept.get(key) for key in PROVED) if new.stem == "proof" else alike(made, kept)
+
+
+def kept_figures() -> dict[str, dict[str, Any]]:
+    """By rule set and part."""
+    return {
+        name: {path.stem: json.loads(path.read_text()) for path in (HERE / name).glob("*.json")} for name in BUILT_IN
+    }
+
+
+def write(names: list[str], parts: list[str], root: Path) -> None:
+    for name in names:
+        (root / name).mkdir(exist_ok=True)
+        for part in parts:
+            print(f"{name}: {part}", file=sys.stderr)
+            PARTS[part](name, root / name)
+    (root / "README.md").write_text(guide(kept_figures()))
+
+
+def check(names: list[str], parts: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write(names, parts, Path(scratch))
+        made = [path.relative_to(scratch) for path in Path(scratch).rglob("*.*")]
+        if stale := [str(path) for path in made if not is_current(scratch / path, HERE / path)]:
+            sys.exit(f"stale, so run python results/make.py: {', '.join(stale)}")
 
 
 if __name__ == "__main__":
-    names = [name for name in sys.argv[1:] if name != "--check"] or BUILT_IN
-    if "--check" in sys.argv:
-        with tempfile.TemporaryDirectory() as scratch:
-            for name in names:
-                write(name, Path(scratch))
-            stale = [path.name for path in Path(scratch).iterdir() if not is_current(path)]
-        sys.exit(f"stale, so run python results/make.py: {', '.join(stale)}" if stale else 0)
-    for name in names:
-        write(name, HERE)
-    summarise()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(BUILT_IN), metavar="RULE SET")
+    parser.add_argument(
+        "--only", action="append", choices=[*PARTS, "guide"], help="make just this part; may be repeated"
+    )
+    parser.add_argument("--check", action="store_true")
+    given = parser.parse_args()
+    chosen = [load_rules(name).name for name in given.names], [part for part in PARTS if part in (given.only or PARTS)]
+    if given.check:
+        check(*chosen)
+    else:
+        write(*chosen, HERE)
+        draw_pictures(kept_figures(), HERE / "pictures")

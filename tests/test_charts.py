@@ -84,17 +84,36 @@ def test_each_chart_in_each_format(kind, ending, mark, zdice_cli, tmp_path):
     assert (tmp_path / f"chart.{ending}").read_bytes().lstrip(b'"').startswith(mark)
 
 
-def test_the_full_chart_shows_disagreement_and_plays_nearly_optimally(zdice_cli):
-    rows = [line.split("|") for line in zdice_cli("chart", "--kind", "full")[1].splitlines()]
-    assert {cell.strip() for cell in next(row for row in rows if row[0].strip() == "3 green")[1:]} == {"324", ""}
-    assert any("-" in cell for cell in next(row for row in rows if row[0].strip() == "none"))
-    zdice_cli("chart", "--kind", "full", "--out", "full.csv")
-    assert odds("card").mean < odds("full.csv").mean < solve().value
+def rows_labelled(text, label):
+    rows = ([cell.strip() for cell in line.split("|")] for line in text.splitlines())
+    return [row[1:] for row in rows if row[0] == label]
 
 
-def test_the_bus_map(zdice_cli):
-    out = zdice_cli("chart", "--kind", "full", "--rules", "base-bus")[1]
-    assert all(word in out.partition("Bus map")[2] for word in ("catch", "stay", "get off", "mixed"))
+def test_the_full_chart_has_one_entry_a_cell_and_plays_nearly_optimally(zdice_cli):
+    text = chart("base", "full", out="full.csv")
+    assert not re.search(r"\d-\d", text)
+    assert [set(row) - {""} for row in rows_labelled(text, "3 green")] == [{"go"}, {"20"}, {"3"}]
+    assert solve().value - 0.0005 < odds("full.csv").mean < solve().value
+
+
+def test_the_bus_map_and_rows_that_end_where_play_does():
+    text = chart("base-bus", "full")
+    assert rows_labelled(text.partition("Bus map: 1 shotgun, on the bus")[2], "2 green")[0] == ["roll"] * 6
+    assert rows_labelled(text.partition("Bus map: 1 shotgun, on the bus")[2], "2 red")[0] == ["bus"] * 6
+    assert set(rows_labelled(text, "3 green")[0]) == {"go", ""}
+
+
+def test_the_two_player_chart_goes_by_the_cups_that_come_up():
+    first, second = rows_labelled(chart("base", "two-players"), "0")[:2]
+    assert (first[0], second[0], second[12]) == ("5", "4", "13")
+
+
+@pytest.mark.parametrize("kind", ["full", "two-players"])
+def test_a_chart_of_the_base_game_is_one_page(kind, monkeypatch):
+    pages = []
+    monkeypatch.setattr("zdice.charts.picture.save", lambda figures, path: pages.extend(figures))
+    chart("base", kind, out="chart.pdf")
+    assert [round(page.get_figheight() * 25.4) for page in pages] == [279]
 
 
 def test_a_users_names_stay_text(nasty_rules, zdice_cli, tmp_path):

@@ -46,6 +46,16 @@ def test_it_plays_as_the_printed_card_reads(scores, seat, dice, action):
     assert read_strategy(rules, "win-card").chances(position(rules, **dice), 1, standing) == {action: 1.0}
 
 
+def test_no_strategys_name_is_taken_for_a_file_to_spare(zdice_cli, tmp_path):
+    (tmp_path / "card-small").write_text("old")
+    assert zdice_cli("simulate", "card-small", "--turns", "1", "--out", "card-small")[0] == 0
+
+
+def test_only_the_cards_for_brains_have_a_size(refused):
+    assert "have a size" in refused("chart", "--kind", "win", "--size", "small")
+    assert "have a size" in refused("chart", "--players", "2", "--size", "small")
+
+
 def test_the_printed_card(zdice_cli):
     out = zdice_cli("chart", "--kind", "win")[1]
     assert re.search(r"^6\+ behind\W+9\W+2\W+7\W+2\nrun for 13 from\W+13\W+19\W+17\W+22$", out, re.MULTILINE)

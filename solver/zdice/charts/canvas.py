@@ -14,7 +14,9 @@ from matplotlib.textpath import text_to_path
 
 from zdice.storage.output import writing_bytes
 
-INK, PALE = "#1a1a1a", "#9ecae1"
+INK, PALE, DARK, LIME = "#1a1a1a", "#9ecae1", "#1f2a1c", "#b6e36a"
+PAGE = (210.0, 279.0)  # millimetres; it fits both A4 and Letter
+POINTS_A_MM = 72 / 25.4
 
 
 @contextmanager

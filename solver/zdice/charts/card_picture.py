@@ -3,7 +3,8 @@
 from math import inf
 
 from zdice.charts import card_words as words
-from zdice.charts.card_side import BOTTOM, DARK, GREY, INSIDE, MARGIN, TINT, WIDTH, Side, page_of
+from zdice.charts.canvas import DARK
+from zdice.charts.card_side import BOTTOM, GREY, INSIDE, MARGIN, TINT, WIDTH, Side, page_of
 from zdice.charts.card_words import Note
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.card import Card, Line

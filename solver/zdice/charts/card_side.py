@@ -9,18 +9,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
-from zdice.charts.canvas import INK, house_style, save, text_width, wrapped
+from zdice.charts.canvas import DARK, INK, LIME, PAGE, POINTS_A_MM, house_style, save, text_width, wrapped
 from zdice.charts.card_words import Example, Note
-from zdice.charts.drawn_dice import POINTS_A_MM, draw_die, draw_icon
+from zdice.charts.drawn_dice import draw_die, draw_icon
 
 WIDTH, HEIGHT, MARGIN, BAND = 63.0, 88.0, 4.0, 12.5
 INSIDE, BOTTOM = WIDTH - 2 * MARGIN, HEIGHT - 6  # the footnote is below that
-PAGE = (210.0, 279.0)  # fits both A4 and Letter
 GAP = 3.0  # between the cards of a picture that is not for cutting
 DIE = 7.0  # in an example
 TEXT_SIZES = (9, 8.5, 8, 7.5, 7, 6.7, 6.4, 6.1, 5.8, 5.5, 5.2, 4.9, 4.5, 4)  # the largest that fits is used
 LEADING, AFTER_A_NOTE = 1.2 / POINTS_A_MM, 1.1  # a line's height for each point of its size, and a gap
-DARK, LIME, GREY, TINT = "#1f2a1c", "#b6e36a", "#4d4d4d", "#eaf1df"
+GREY, TINT = "#4d4d4d", "#eaf1df"
 FACES = {"singles": "brain", "aside": "shotgun", "feet": "feet"}
 
 

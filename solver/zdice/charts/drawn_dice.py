@@ -10,9 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 
-from zdice.charts.canvas import INK
+from zdice.charts.canvas import INK, POINTS_A_MM
 
-POINTS_A_MM = 72 / 25.4
 PAINTS = {  # the app's colours: a die's own, and its faces'
     "green": ("#5cc455", INK),
     "yellow": ("#f7d234", INK),
@@ -48,10 +47,23 @@ def draw_icon(axes: Axes, name: str, left: float, top: float, size: float, ink: 
             axes.add_patch(patch)
 
 
-def draw_die(axes: Axes, name: str, face: str, left: float, top: float, size: float) -> None:
+def _draw_blank(axes: Axes, name: str, left: float, top: float, size: float) -> tuple[str, str]:
+    """Returns the die's paint, and the ink that shows on it."""
     paint, ink = PAINTS.get(name.lower(), OTHER_PAINT)
     corners = f"round,pad=0,rounding_size={size * 0.2}"
     axes.add_patch(FancyBboxPatch((left, top), size, size, corners, facecolor=paint, edgecolor=INK, lw=0.4, zorder=3))
+    return paint, ink
+
+
+def draw_chip(axes: Axes, name: str, left: float, top: float, size: float) -> None:
+    """A die with only its initial, for where a face would be too small to make out."""
+    _, ink = _draw_blank(axes, name, left, top, size)
+    style = {"size": size * 1.9, "weight": "bold", "color": ink, "ha": "center", "va": "center_baseline"}
+    axes.text(left + size / 2, top + size / 2, name[0].upper(), style, zorder=5)
+
+
+def draw_die(axes: Axes, name: str, face: str, left: float, top: float, size: float) -> None:
+    paint, ink = _draw_blank(axes, name, left, top, size)
     if name == "bus":
         draw_icon(axes, face, left + size * 0.12, top + size * 0.1, size * 0.76, ink, paint)
         return

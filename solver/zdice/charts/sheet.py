@@ -1,7 +1,6 @@
 """A chart as plain tables of text, which any format can show."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from zdice.strategies.chart_csv import Chart
@@ -12,6 +11,7 @@ class Cell(NamedTuple):
     span: int = 1
     shade: float = 0.0  # from 0, white, to 1; the text always says it too
     bar: float = 0.0  # a bar to draw in place of a shade, as a share of the cell
+    dice: tuple[str, ...] = ()  # by name, to draw in place of the text
 
 
 class Grid(NamedTuple):
@@ -44,11 +44,6 @@ class Sheet(NamedTuple):
 
 def with_columns(row: list[Cell]) -> list[tuple[Cell, int]]:
     return [(cell, sum(before.span for before in row[:place])) for place, cell in enumerate(row)]
-
-
-def joined(cells: list[Cell]) -> list[Cell]:
-    """Neighbours that say the same, as one cell."""
-    return [cell._replace(span=len(list(run))) for cell, run in groupby(cells)]
 
 
 def spelt_out(grid: Grid) -> list[list[str]]:

@@ -2,7 +2,8 @@
 
 from zdice.charts import card_words
 from zdice.charts import win_card_words as words
-from zdice.charts.card_side import BOTTOM, DARK, GREY, INSIDE, MARGIN, TINT, Side, fitting_size, page_of
+from zdice.charts.canvas import DARK
+from zdice.charts.card_side import BOTTOM, GREY, INSIDE, MARGIN, TINT, Side, fitting_size, page_of
 from zdice.charts.card_words import Note
 from zdice.game.win_card_search import win_card
 from zdice.rules.ruleset import RuleSet

@@ -99,7 +99,7 @@ def _best_shape(rules: RuleSet, stakes: CardStakes, size: str) -> _Shape:
     return max(worths, key=worths.__getitem__)
 
 
-def _rising(worth: Array) -> Array:
+def rising(worth: Array) -> Array:
     """The best entries for a grid of cells, among those that never fall as the feet or the cup get better.
 
     Each row has a table with an axis for each of its cells: the most that it and the rows above it can be worth.
@@ -132,10 +132,10 @@ def _fitted(rules: RuleSet, size: str, stakes: CardStakes) -> Card:
     for lives in range(len(stakes.gains) - 1, 0, -1):
         if stakes.gains[lives].any():
             never = NEVER_FROM.get(lives, BRAINS // 2)
-            grids = [_rising(worth[lives]) for worth in worths]
+            grids = [rising(worth[lives]) for worth in worths]
             if rules.bus and size == "small" and grids[1].item() < grids[0].item():
                 # The bus is no riskier: it only seems so because those who get off it hold good feet.
-                grids = [_rising(worths[0][lives] + worths[1][lives])] * 2
+                grids = [rising(worths[0][lives] + worths[1][lives])] * 2
             if all(worth[lives].sum(axis=(0, 1)).argmax() >= never for worth in worths if worth[lives].any()):
                 grids = [np.full_like(grid, never) for grid in grids]  # its few exceptions are not worth a row
             on_foot, (by_bus,) = ([[n if n < never else inf for n in row] for row in grid.tolist()] for grid in grids)

@@ -35,7 +35,10 @@ START = SCORES
 
 
 class RoughTurn:
-    """`lives`, `balance` and `brains` describe each sight. `rolling` must never stop: it says how to use the bus."""
+    """`rolling` must never stop: it says how to use the bus.
+
+    `lives`, `balance` and `brains` describe each sight, and `visits` says how often a turn that never stops meets it.
+    """
 
     def __init__(self, rolling: Strategy, turns: int = TURNS) -> None:
         counts = np.zeros((np.prod(SIGHTS),) * 2, np.int32)
@@ -44,7 +47,7 @@ class RoughTurn:
         sights = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
         counts = counts[np.ix_(sights, sights)]
         self.lives, _, balance, self.brains = np.unravel_index(sights, SIGHTS)
-        self.balance = balance - HAND
+        self.balance, self.visits = balance - HAND, counts.sum(axis=1) / turns
         self._rolls, self._start = csr_array(counts / np.maximum(counts.sum(axis=0), 1)), sights == START
         self._known: dict[bytes, Array] = {}
 
@@ -55,6 +58,17 @@ class RoughTurn:
         if new := {key: place for place, key in enumerate(keys) if key not in self._known}:
             self._known.update(zip(new, self._followed(going[list(new.values())].T), strict=True))
         return np.array([self._known[key] for key in keys])
+
+    def premiums(self, payoffs: Array) -> Array:
+        """What going on gains over stopping, with the best play that goes by sights: by payoff and sight."""
+        stopping = worth = payoffs[:, self.brains]
+        for _ in range(MOST_MOVES):
+            going_on = worth @ self._rolls
+            before, worth = worth, np.where(self.lives > 0, np.maximum(stopping, going_on), stopping)
+            if np.abs(worth - before).max() < DRAINED:
+                break
+        premiums: Array = going_on - stopping
+        return premiums
 
     def _followed(self, going: Array) -> Array:
         here, met = self._start[:, None] * np.ones(going.shape), np.zeros(going.shape)

@@ -68,7 +68,7 @@ class WinCardPlayer(Clauses):
     def __init__(self, rules: RuleSet, card: WinCard) -> None:
         self.rules, self.name, self.card, self.safest_first = rules, "win-card", card, True
         self._uses(frozenset(["lives", "brains", "feet", "feet_balance", "available", "riding", "score", "rival"]))
-        self._stops = lru_cache(maxsize=4096)(self._list_stops)
+        self._stops_for = lru_cache(maxsize=4096)(self._list_stops)
 
     def wishes_at(self, view: View) -> list[tuple[Any, Any]]:
         seen = {name: facts(self.rules)[name](view) for name in self.used}
@@ -94,9 +94,11 @@ class WinCardPlayer(Clauses):
     def situation(self, standing: Standing) -> Hashable:
         return self._stops(standing).tobytes()
 
-    def _list_stops(self, standing: Standing) -> Array:
+    def _stops(self, standing: Standing) -> Array:
+        return self._stops_for(scores_at(self.rules, standing))
+
+    def _list_stops(self, scores: Scores) -> Array:
         """Whether to stop, by lives, feet and brains, up to the brains from which it always does."""
-        scores = scores_at(self.rules, standing)
         plenty = max(self.rules.target, scores.rival + max(self.card.margins), scores.own) - scores.own
         stops = self.card.stops(self.rules, scores, *np.ogrid[1 : COLUMNS + 2, -HAND : HAND + 1, : plenty + 1])
         return stops[..., : np.flatnonzero(~stops.all(axis=(0, 1))).max(initial=-1) + 2]

@@ -1,0 +1,131 @@
+"""The figures that the guide quotes."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from zdice import load_rules, match
+from zdice.charts.wins_sheet import stopping_points
+from zdice.game import dependent
+from zdice.game.spelling import read_strategy
+from zdice.game.win_card_search import GAMES, rough_turn, stakes_in, win_card
+from zdice.game.winning import estimated
+from zdice.rules.ruleset import HAND, OPTIONS, RuleSet
+from zdice.rules.standing import Standing, after_turn
+from zdice.strategies.card_search import cards
+from zdice.strategies.spread import spread
+from zdice.turn.goal import solve_for_need
+from zdice.turn.numbering import numbering_of
+
+PLAYERS = range(2, 7)
+MOST_STATES = 200_000  # with more, a match against `win` takes many minutes, and the win card's chance is estimated
+TURNS_DEALT = 3_000_000  # for that estimate
+GAMES_TIMED, SEED = 3000, 1  # the seed is not the search's, so that the win card is measured on games of its own
+LONGEST_START = 3  # brains
+OWN_SCORE = 4  # in the picture of how bold to be
+HABITS = {
+    "The win card": "win-card",
+    "The most brains each turn, played perfectly": "optimal",
+    "The card by feet and cup": "card",
+    "The card by your feet": "card-medium",
+    "The three rules": "card-small",
+    "Stop at two shotguns": "stop when shotguns >= 2",
+    "Stop at three brains": "stop when brains >= 3",
+    "Stop at four brains": "stop when brains >= 4",
+    "Roll twice": "stop when rolls >= 2",
+    "Roll until you lead; if ahead, to two shotguns": (
+        "stop when lead <= 0 and lead + brains > 0 or lead > 0 and shotguns >= 2"
+    ),
+    "Stop at one shotgun": "stop when shotguns >= 1",
+    "Toss a coin": "stop when coin",
+}
+
+
+def turn_figures(rules: RuleSet) -> dict[str, Any]:
+    best = spread(read_strategy(rules, "optimal"))
+    return {
+        "bust": best.bust,
+        "target in passing": float(best.scores[rules.target :].sum()),
+        "target if trying": solve_for_need(rules, rules.target).value,
+    }
+
+
+def win_card_figures(rules: RuleSet) -> dict[str, Any]:
+    """Its chance against best play, in a random seat. With two, the estimate needs the solved game."""
+    card, turn = win_card(rules), rough_turn(rules, TURNS_DEALT)
+    two, four = (stakes_in(rules, players, GAMES, SEED) for players in (2, 4))
+    small = numbering_of(rules).count <= MOST_STATES
+    return {
+        "two": match(["win-card", "win"], rules, shuffle_seats=True).wins[0] if small else None,
+        "two, estimated": 1 / 2 + two.gain(rules, turn, card) if two.solved else None,
+        "four, estimated": 1 / 4 + four.gain(rules, turn, card),
+    }
+
+
+def game_figures(rules: RuleSet) -> dict[str, Any]:
+    points = stopping_points(rules)
+    return {
+        "habits": _habits(rules),
+        "stopping points": {lives: by_seat[:, OWN_SCORE].tolist() for lives, by_seat in points.items()},
+        "bus": _ways_with_the_bus(load_rules("base-bus")),
+        "seats": {ending: _seats(replace(rules, ending=ending)) for ending in OPTIONS["ending"]},
+        "length": _lengths(rules),
+    }
+
+
+def _habits(rules: RuleSet) -> dict[str, dict[str, float | None]]:
+    """Brains a turn, and the chance against `win` in a random seat. The matches share the turns solved for `win`."""
+    best, found = read_strategy(rules, "win"), {}
+    turns: dependent.Turns = {}
+    for name, spelling in HABITS.items():
+        habit = read_strategy(rules, spelling)
+        first, second = (dependent.endings(rules, seats, turns) for seats in ((habit, best), (best, habit)))
+        found[name] = {"mean": None if habit.uses_scores else spread(habit).mean, "wins": (first[0,] + second[1,]) / 2}
+    return found
+
+
+def _ways_with_the_bus(rules: RuleSet) -> dict[str, float]:
+    """Brains a turn with the medium card's stopping points."""
+    card, never = cards(rules)["medium"], -HAND - 1
+    ways = {
+        "never": card._replace(catch_up_to=never),
+        "one roll": card._replace(stay_up_to=never),
+        "stay on": card._replace(stay_up_to=HAND),
+        "the card": card,
+    }
+    return {name: spread(way.chart(rules)).mean for name, way in ways.items()}
+
+
+def _seats(rules: RuleSet) -> dict[int, dict[str, list[float]]]:
+    """Each seat's chance, and the head starts that bring the best seat and the worst nearest together."""
+    chances, found = cache(lambda scores: estimated(rules).chances(Standing(scores))), {}
+    for players in PLAYERS:
+        rising = [(0, *rest) for rest in combinations_with_replacement(range(LONGEST_START + 1), players - 1)]
+        starts = min([*rising, *(start[::-1] for start in rising)], key=lambda start: np.ptp(chances(start)))
+        level = chances((0,) * players)
+        found[players] = {"chances": level.tolist(), "starts": list(starts), "evened": chances(starts).tolist()}
+    return found
+
+
+def _lengths(rules: RuleSet) -> dict[int, dict[str, float]]:
+    """Turns in a game where everyone follows the win card, drawing each turn's score from its true distribution."""
+    player, random, at_most = read_strategy(rules, "win-card"), np.random.default_rng(SEED), {}
+
+    def length(standing: Standing) -> int:
+        turns = 0
+        while not standing.winners:
+            if (situation := player.situation(standing)) not in at_most:
+                at_most[situation] = spread(player, standing).scores.cumsum()[:-1]
+            standing = after_turn(rules, standing, int(at_most[situation].searchsorted(random.random())))
+            turns += 1
+        return turns
+
+    found = {}
+    for players in PLAYERS:
+        turns = [length(Standing((0,) * players)) for _ in range(GAMES_TIMED)]
+        low, high = np.quantile(turns, (0.05, 0.95), method="nearest").tolist()
+        found[players] = {"mean": float(np.mean(turns)), "low": low, "high": high}
+    return found
