@@ -64,6 +64,12 @@ def test_each_fault_changes_the_log(fault, zdice_cli):
     assert (faulty[0], faulty[1] == sound[1]) == (0, False)
 
 
+def test_a_bot_that_is_blind_to_the_dice_plays_as_if_it_saw_them():
+    rules = [f"stop when shotguns >= 2 and brains > {blind}; bus when rolls == 2" for blind in ("1", "1 and cup >= 0")]
+    blind, seeing = (list(simulate(rule, "heroes-bus", turns=300, seed=1)) for rule in rules)
+    assert blind == seeing
+
+
 def test_several_faults_at_once():
     alone, both = (
         sum(simulate(TWO_SHOTGUNS, turns=5000, seed=1, fault=f))

@@ -29,12 +29,11 @@ from zdice.simulator.records import (
 FINISHED, ASKS, NEEDS_RANDOM, LOG_FULL = range(4)
 RANDOM_A_ROLL = 200  # far more than a roll takes, even if a biased draw tries many times
 MOST_ANSWERS = 1 << 20  # kept at a time
+UNKNOWN = -1.0  # in place of an answer
 
 # How far the work has got, and who is playing.
-JOB = np.dtype(
-    [("random", "i8"), ("turn", "i8"), ("row", "i8"), ("player", "i8"), ("counts_rolls", "?"), ("logs", "?")],
-    align=True,
-)
+_HABITS = [("counts_rolls", "?"), ("sees_dice", "?")]  # what the player's answers depend on
+JOB = np.dtype([("random", "i8"), ("turn", "i8"), ("row", "i8"), ("player", "i8"), *_HABITS, ("logs", "?")], align=True)
 RESULT = np.dtype([("score", "i8"), ("bust", "?")])
 
 State = tuple[Records, Records, Records]  # the box, the turn and the job, each in an array of one
@@ -48,10 +47,10 @@ def play(state: State, answers: Answers, random: Any, results: Records, log: Rec
     box, turn, job = state[0][0], state[1][0], state[2][0]
     while job.turn < len(results):
         if turn.action == UNDECIDED:
-            key = _key(box, turn, job)
-            if key not in answers:
+            first, second = answers.get(_key(box, turn, job), (UNKNOWN, UNKNOWN))
+            if first == UNKNOWN:
                 return ASKS
-            _decide(box, turn, answers[key], log[job.row - 1])
+            _decide(box, turn, (first, second), log[job.row - 1])
         elif turn.action in (STOP, BUST):
             _bank(box, turn, results[job.turn])
             job.turn += 1
@@ -126,7 +125,8 @@ def _decide(box: Record, turn: Record, answer: tuple[float, float], row: Record)
     elif turn.late:
         turn.action = STOP
     elif turn.coin >= answer[0]:
-        turn.action = BUS if turn.coin < answer[1] else ROLL
+        has_room = turn.held < HAND or turn.bus == RIDING  # a bot can miscount a faulty engine's feet
+        turn.action = BUS if turn.coin < answer[1] and has_room else ROLL
     elif box.stop_late:
         turn.action, turn.late = ROLL, True
     else:
@@ -154,7 +154,10 @@ def _write(turn: Record, side: int, number: int, row: Record) -> None:
 def _key(box: Record, turn: Record, job: Record) -> Key:
     """All that an answer may depend on. Each pile is one number, with a byte for each kind of die."""
     feet = singles = doubles = discarded = aside = 0
-    for kind in range(box.kinds):
+    tokens, sees_dice = turn.tokens, job.sees_dice or turn.sign == RUN_OVER
+    if not sees_dice:
+        feet, tokens = turn.held, steps.brains(box, turn)
+    for kind in range(box.kinds if sees_dice else 0):
         feet = feet * 256 + turn.feet[kind]
         singles = singles * 256 + turn.singles[kind]
         doubles = doubles * 256 + turn.doubles[kind]
@@ -163,7 +166,7 @@ def _key(box: Record, turn: Record, job: Record) -> Key:
     shotguns = turn.shotguns - turn.old_shotguns if box.shotguns_per_roll else turn.shotguns
     rest = ((shotguns * 256 + turn.item) * 256 + turn.bus) * 256 + (RUN_OVER if turn.sign == RUN_OVER else 0)
     rolls = turn.rolls if job.counts_rolls else 0
-    return feet, singles, doubles, discarded, aside, (rolls << 32) + turn.tokens, (job.player << 32) + rest
+    return feet, singles, doubles, discarded, aside, (rolls << 32) + tokens, (job.player << 32) + rest
 
 
 @compiled

@@ -1,10 +1,16 @@
 """The simulator's turn as the position that a strategy is asked about."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
 
 from zdice.rules.position import Bus, Counts, Lot, Position
 from zdice.rules.ruleset import RuleSet
-from zdice.simulator.records import BUS_STATES, FACES, NONE, Record
+from zdice.simulator.records import BUS_STATES, FACES, NONE, RIDING, Record, Records
+from zdice.strategies.base import Strategy
+from zdice.strategies.clauses import Clauses
+from zdice.strategies.facts import BLIND_TO_DICE
 from zdice.turn.numbering import numbering_of
 
 
@@ -16,6 +22,12 @@ def position_of(rules: RuleSet, turn: Record) -> Position:
     return Position(rules, lots, tokens, shotguns, None if item == NONE else FACES[item], BUS_STATES[bus])
 
 
+def sees_dice(strategy: Strategy) -> bool:
+    """Whether it may matter to a strategy where each die lies. If not, one answer does for many positions."""
+    by_counts = isinstance(strategy, Clauses) and strategy.used <= BLIND_TO_DICE - {"bust"}
+    return not by_counts or strategy.rules.refill == "never" or strategy.rules.leave_bus == "only-chasing"
+
+
 @lru_cache(maxsize=16)
 def _asides(rules: RuleSet) -> dict[tuple[object, ...], list[Counts]]:
     """For each count of shotguns, item and state of the bus: the dice that can lie aside."""
@@ -23,6 +35,20 @@ def _asides(rules: RuleSet) -> dict[tuple[object, ...], list[Counts]]:
     for stage in numbering_of(rules).stages:
         found.setdefault((stage.shotguns, stage.item, stage.bus), []).append(stage.aside)
     return found
+
+
+def are_lawful(rules: RuleSet, turns: Records) -> Any:
+    """Which of many `records.SEEN` the rules allow, so that `believable` would leave them as they are."""
+
+    def is_allowed(shotguns: int, item: int, bus: int, *aside: int) -> bool:
+        return aside in _asides(rules).get((shotguns, None if item == NONE else FACES[item], BUS_STATES[bus]), [aside])
+
+    kinds = len(rules.dice)
+    columns = (turns["shotguns"], turns["item"], turns["bus"], *turns["aside"].T[:kinds])
+    lawful = np.fromiter(map(cache(is_allowed), *(column.tolist() for column in columns)), bool)
+    out = turns["feet"] + turns["singles"] + turns["doubles"] + turns["discarded"] + turns["aside"]
+    lawful &= (out[:, :kinds] <= [die.number for die in rules.dice]).all(1)
+    return lawful & ((turns["bus"] >= RIDING) | ~turns["discarded"].any(1))
 
 
 def believable(position: Position) -> Position:

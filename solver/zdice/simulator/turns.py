@@ -13,7 +13,7 @@ from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 from zdice.simulator import kernel, records
 from zdice.simulator.faults import Faults, read_faults
-from zdice.simulator.positions import believable, position_of
+from zdice.simulator.positions import believable, position_of, sees_dice
 from zdice.simulator.records import Records
 from zdice.strategies.base import Strategy
 
@@ -53,6 +53,7 @@ class Simulator:
         job = self._job[0]
         job["turn"] = job["row"] = 0
         job["player"], job["counts_rolls"], job["logs"] = player, strategy.uses_rolls, log
+        job["sees_dice"] = sees_dice(strategy)
         while (need := kernel.play(self._state, self._answers, self._random, results, rolls)) != kernel.FINISHED:
             if self._turn[0]["rolls"] > MOST_ROLLS:
                 raise InputError("a simulated turn does not end; these dice are too safe for this strategy")
@@ -71,7 +72,7 @@ class Simulator:
         position = position_of(self.rules, turn)
         if "shotguns-per-roll" in self.faults:
             position = position._replace(shotguns=position.shotguns - int(turn["old_shotguns"]))
-        seen = believable(position)
+        seen = believable(position) if self.faults else position
         if turn["sign"] != records.RUN_OVER:
             chances = strategy.chances(seen, int(turn["rolls"]) if strategy.uses_rolls else 0, standing)
             stop = float(chances.get(Action.STOP, 0))
