@@ -3,13 +3,13 @@
 The parts are faults, alarms and speed. The exit status is 1 if an accuracy is below its target.
 """
 
+import csv
 import random
 import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import common
@@ -19,12 +19,10 @@ from scipy.stats import binom
 import zdice
 from zdice.game.spelling import read_strategy
 from zdice.reading.rule_files import BUILT_IN
-from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import BY_MECHANISM, FAULTS, can_plant
 from zdice.simulator.games import play_games
 from zdice.simulator.logs import Log
 from zdice.simulator.turns import Simulator
-from zdice.strategies.base import Strategy
 from zdice.validation.report import Report
 
 QUICK = "--quick" in sys.argv
@@ -39,17 +37,9 @@ BOTS = (
 strategy_of = cache(read_strategy)
 
 
-@cache
-def player(rules: RuleSet, rule: str) -> Strategy:
-    """For the simulator: the strategy, remembering its answers from one log to the next."""
-    strategy = read_strategy(rules, rule)
-    strategy.chances = lru_cache(1 << 15)(strategy.chances)
-    return strategy
-
-
 def log_of(name: str, rule: str, turns: int, seed: int, faults: list[str], games: bool) -> list[dict[str, object]]:
     rules = zdice.load_rules(name)
-    bot, log = player(rules, rule), Log(rules, faults=frozenset(faults))
+    bot, log = strategy_of(rules, rule), Log(rules, faults=frozenset(faults))
     if not games:
         rows = log.rows(Simulator(rules, seed, faults).play(bot, turns, log=True))
         return [dict(zip(log.columns, row, strict=True)) for row in rows]
@@ -113,8 +103,7 @@ def one_log(seed: int) -> Counter[str]:
 def faults() -> bool:
     logs = 16 if QUICK else 200
     checked("base", TWO_SHOTGUNS, log_of("base", TWO_SHOTGUNS, 10, 0, [], False))  # so that nothing timed is compiling
-    with ProcessPoolExecutor(2) as pool:
-        each = list(pool.map(one_log, range(logs)))
+    each = [one_log(seed) for seed in range(logs)]
     counts, slowest = sum(each, Counter()), max(one["seconds"] for one in each)
     missed = Counter({fault: counts[fault] for fault in FAULTS if counts[fault]})
     report("the wrong mechanisms are exactly the planted ones", f"{counts['exact']} of {logs} logs")
@@ -130,7 +119,7 @@ def faults() -> bool:
 
 def alarms() -> bool:
     """More false alarms than chance would give is a failure."""
-    sound, runs = True, 2 if QUICK else 25
+    sound, runs = True, 2 if QUICK else 16
     logs = {
         name: [
             (rule := setting(16 * seed, name), log_of(name, rule, 1000, seed, [], seed % 4 == 0))
@@ -151,17 +140,27 @@ def alarms() -> bool:
     return sound
 
 
+def as_printed(rolls: Path, printed: Path) -> None:
+    """The log as a logger would print it, so that no two lines are alike."""
+    with rolls.open() as table, printed.open("w") as file:
+        for n, row in enumerate(csv.DictReader(table)):
+            dice = ", ".join(f"{row[f'die{place}']} {row[f'face{place}']}" for place in "123")
+            when = f"2024-05-01 12:{n // 60_000:02}:{n // 1000 % 60:02},{n % 1000:03}"
+            print(when, f"INFO turn={row['turn']} roll={row['roll']}", dice, file=file)
+
+
 def speed() -> bool:
     with tempfile.TemporaryDirectory() as folder:
-        rolls, games, turns = Path(folder, "rolls.csv"), Path(folder, "games.csv"), 20_000 if QUICK else 420_000
-        common.zdice(
-            "simulate", TWO_SHOTGUNS, "--turns", str(turns), "--log", "rolls", "--out", str(rolls), cache=folder
-        )
+        rolls, as_json, printed, games = (Path(folder, name) for name in ("r.csv", "r.jsonl", "r.txt", "games.csv"))
+        for path in (rolls, as_json):
+            turns = "20000" if QUICK else "392000"
+            common.zdice("simulate", TWO_SHOTGUNS, "--turns", turns, "--log", "rolls", "--out", str(path), cache=folder)
+        as_printed(rolls, printed)
         common.zdice("solve", cache=folder)
-        reading = f"import csv; print(sum(1 for _ in csv.reader(open({str(rolls)!r}))) - 1)"
-        baseline = common.python("-c", reading)
-        run = common.zdice("validate", str(rolls), "--strategy", TWO_SHOTGUNS, cache=folder)
-        report(f"a log of {int(baseline.output):,} rolls", run, f"Python's csv module alone: {baseline.seconds:.3g} s")
+        baseline = common.python("-c", f"import csv; print(sum(1 for _ in csv.reader(open({str(rolls)!r}))) - 1)")
+        report(f"{int(baseline.output):,} rolls, read by Python's csv module alone", baseline)
+        for form, path in (("CSV", rolls), ("JSON Lines", as_json), ("a logger's lines", printed)):
+            report(f"as {form}", common.zdice("validate", str(path), "--strategy", TWO_SHOTGUNS, cache=folder))
 
         rule = "stop when shotguns >= 2 or score + brains >= 13"
         common.zdice("simulate", rule, rule, "--games", "500", "--fault", "shared-ties", "--out", str(games))

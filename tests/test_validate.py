@@ -80,6 +80,12 @@ def test_several_faults_are_told_apart(played, checked):
     assert [found["mechanisms"][name] for name in ("draws", "reset", "log")] == ["right"] * 3
 
 
+def test_a_bot_confused_by_copies_of_dice_still_cannot_catch_the_bus_with_three_feet(played):
+    rule = f"{BOLD}; bus when rolls == 2 and cup > 0"
+    log = played(rule, "--rules", "heroes-bus", "--turns", 1500, "--log", "rolls", "--fault", "full-cup")
+    assert not [row for row in (line.split(",") for line in log.splitlines()[1:]) if row[6] and row[8]]
+
+
 def test_a_fault_too_rare_to_show_is_unseen(played, checked):
     found = checked(played(TWO_SHOTGUNS, "--turns", 2000, "--log", "rolls", "--fault", "refill-shotguns"), *BOT)
     assert found["mechanisms"]["refill"] == "unseen"

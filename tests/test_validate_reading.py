@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections import Counter
 from itertools import groupby
 
 import pytest
@@ -80,6 +81,22 @@ FORMS = {
     ),
     "a turn a record": lambda turns: [json.dumps({"player": "a", "rolls": rolls}) for rolls in turns],
     "one document": lambda turns: [json.dumps({"turns": [{"rolls": [*map(objects, r)]} for r in turns]}, indent=1)],
+    "counted": under("{1} begins", lambda d: ", ".join(f"{n}x {c} {f}" for (c, f), n in Counter(d).items())),
+    "a name after a logger": each_roll(
+        lambda t, r, dice: f"12:00:01 [main] DEBUG zd.Engine - {('Red', 'Ann')[t % 2]} rolled {joined('{U}:{V}', dice)}"
+    ),
+    "between rules": under("-----", lambda dice: joined("{D}: {F}", dice, " | ")),
+    "a turn a line": lambda turns: [str(rolls) for rolls in turns],
+    "deep": each_roll(lambda t, r, dice: json.dumps({"data": {"turn": t, "roll": {"dice": objects(dice)}}})),
+    "bare lists": lambda turns: [json.dumps(turns)],
+    "columns from 0": lambda turns: [
+        "turn,color_0,face_0,color_1,face_1,color_2,face_2",
+        *each_roll(lambda t, r, dice: f"{t}," + joined("{d},{f}", dice, ","))(turns),
+    ],
+    "a count of brains": lambda turns: [
+        "turn,dice,brains",
+        *each_roll(lambda t, r, dice: f"{t},{joined('{U[0]}{V[0]}', dice, ' ')},{str(dice).count('brain')}")(turns),
+    ],
     "a die a row": lambda turns: [
         "turn,roll,colour,result",
         *each_roll(lambda t, r, dice: joined(f"{t},{r},{{d}},{{f}}", dice, "\n"))(turns),
@@ -98,6 +115,26 @@ def test_any_form_of_roll_log_gives_the_same_report(form, played, tmp_path):
     (tmp_path / "log").write_text("\n".join(FORMS[form](turns)) + "\n", "utf-8")
     expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "log"))
     assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")
+
+
+@pytest.mark.parametrize("faults", [[], ["--fault=running-total", "--fault=instant-end"]])
+def test_it_makes_no_difference_where_batches_end(faults, played, monkeypatch):
+    played(TWO_SHOTGUNS, TWO_SHOTGUNS, "--games", 30, "--log", "rolls", *faults)
+    whole = validate("played.csv", TWO_SHOTGUNS)
+    monkeypatch.setattr("zdice.validation.read.turns.BATCH", 200)
+    split = validate("played.csv", TWO_SHOTGUNS)
+    assert (split.sample, split.impossible, split.events) == (whole.sample, whole.impossible, whole.events)
+
+
+def test_a_printed_log_in_several_batches(checked, monkeypatch):
+    monkeypatch.setattr("zdice.validation.read.turns.BATCH", 5)
+    rounds = [PROSE.replace("Round 1", f"Round {n}").replace("[3,", f"[{3 * n},") for n in range(1, 5)]
+    assert checked("".join(rounds))["sample"] == "8 turns, 12 rolls"
+
+
+def test_a_rows_own_number_is_not_taken_for_a_turns(refused, tmp_path):
+    (tmp_path / "log").write_text("id,dice\n" + "".join(f"{n},GB YF RS\n" for n in range(30)))
+    assert "--column turn=" in refused("validate", "log", *BOT)
 
 
 def test_a_printed_logs_own_counts_are_checked(checked):
@@ -186,6 +223,7 @@ def test_columns_can_be_named(checked, refused):
     ("content", "sample"),
     [
         ("scores = [2, 0, 0, 4,\n 5, 1]", "6 turns"),
+        ("Simulating...\n[2, 0, 0, 4]\nMean: 1.5", "4 turns"),
         ("Counter({0: 36, 1: 16, 2: 12, 3: 13, 4: 12, 6: 11})", "100 turns"),
         ("Turn 1: scored 3\nTurn 2: bust\nTurn 3: scored 1", "3 turns"),
         ("n,score\n" + "".join(f"{n},{n * 7 % 5}\n" for n in range(1, 21)), "20 turns"),
@@ -201,7 +239,9 @@ def test_scores_as_they_are_printed(content, sample, checked):
         "Name | Games Won\nann | 12\nbo | 8",
         "After 20 games:\nann won 12 games (60%)\nbo won 8 games (40%)",
         "Player 1 wins: 12\nPlayer 2 wins: 8\nTies: 0",
-        "ann: 12 wins\nbo: 8 wins",
+        "ann: 12 wins (60.0%)\nbo: 8 wins (40.0%)",
+        "ann wins 12 times, bo wins 8 times",
+        "Wins: ann 12, bo 8",
         "ann wins!\n" * 12 + "Winner: bo\n" * 8,
     ],
 )

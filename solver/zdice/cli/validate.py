@@ -11,7 +11,7 @@ from zdice.cli.common import echo_json, json_option, numbers, rules_options
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
 from zdice.validation import validate as library
-from zdice.validation.read.evidence import Evidence, Notes, Summary, Tournament
+from zdice.validation.read.evidence import Evidence, Reading, Scores, Tournament
 from zdice.validation.read.forms import FORMS
 from zdice.validation.report import Report
 
@@ -51,9 +51,8 @@ def validate(
     if (file is not None) + summary + (how["wins"] is not None) != 1:
         raise InputError("give one thing to check: a FILE, or --mean with --turns, or --wins")
     if file is None:
-        notes = Notes()
-        notes.read_as = "a summary" if summary else "a win table"
-        report = library.judge(_typed(how, summary), notes, rules, list(strategies), how["alpha"], how["shuffle_seats"])
+        reading = Reading(rules, read_as="a summary" if summary else "a win table")
+        report = library.judge(_typed(how, summary), reading, list(strategies), how["alpha"], how["shuffle_seats"])
     else:
         if bad := [column for column in how["columns"] if not all(map(str.strip, column.partition("=")))]:
             raise InputError(f"--column takes ROLE=NAME, such as score=points, not {quoted(bad[0])}")
@@ -80,14 +79,14 @@ def _typed(how: dict[str, Any], summary: bool) -> Evidence:
     if (how["busts"] or 0) > how["turns"]:
         raise InputError("there are more busts than turns")
     if how["mean"] is None:
-        return Summary(how["turns"], None, 0.0, how["busts"])
+        return {"": Scores(how["turns"], busts=how["busts"])}
     try:
         mean = Decimal(how["mean"].replace(",", "."))
         if not 0 <= mean <= 10**6:
             raise InvalidOperation
     except InvalidOperation:
         raise InputError(f"--mean takes a number of brains, such as 2.18, not {quoted(how['mean'])}") from None
-    return Summary(how["turns"], float(mean), 10.0 ** min(int(mean.as_tuple().exponent), 0) / 2, how["busts"])
+    return {"": Scores(how["turns"], float(mean), 10.0 ** min(int(mean.as_tuple().exponent), 0) / 2, how["busts"])}
 
 
 def _json(report: Report, rules: RuleSet) -> dict[str, Any]:

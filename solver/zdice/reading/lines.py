@@ -9,7 +9,6 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
 from typing import Any
 
 import charset_normalizer
@@ -17,12 +16,13 @@ import charset_normalizer
 from zdice.errors import InputError
 
 LONGEST_LINE = 10_000
+BLOCK = 1 << 14  # characters that are checked and tidied at a time, which is quicker than line by line
 SAMPLE = 1 << 16  # bytes from which the encoding is told
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 _GZIP, _WORKBOOKS = b"\x1f\x8b", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _WHOLE_CHARACTERS = re.compile(rb"(?:(?:....)+(?<=[\0-\x7f]))?", re.DOTALL)  # a sample must not end inside one
-_DRESSING = re.compile(r"\x1b\[[\d;]*m|^```\w*$")
+_DRESSING = re.compile(r"\x1b\[[\d;]*m|^```\w*$", re.MULTILINE)
 
 
 def read_lines(path: str | os.PathLike[str], *, tidy: bool = True, longest: int = LONGEST_LINE) -> Iterator[str]:
@@ -32,20 +32,29 @@ def read_lines(path: str | os.PathLike[str], *, tidy: bool = True, longest: int 
     """
     try:
         with ExitStack() as stack:
-            stream = _opened(path, stack)
-            for number, line in enumerate(iter(partial(stream.readline, longest + 2), ""), 1):
-                text = line.rstrip("\n\x1a")
-                if len(text) > longest:
-                    raise InputError(f"{path}, line {number}: longer than the limit of {longest:,} characters")
-                if "\0" in text:
-                    raise InputError(f"{path}, line {number}: this is not a text file")
-                if not text.isascii():
-                    text = (unicodedata.normalize("NFKC", text) if tidy else text).lstrip("\ufeff")
-                yield _DRESSING.sub("", text) if tidy and ("\x1b" in text or "```" in text) else text
+            stream, first = _opened(path, stack), 1
+            while text := stream.read(BLOCK) + stream.readline(longest + 2):
+                lines = text.removesuffix("\n").split("\n")
+                if "\0" in text or max(map(len, lines)) > longest:
+                    at, line = next((n, one) for n, one in enumerate(lines, first) if "\0" in one or len(one) > longest)
+                    why = (
+                        "this is not a text file"
+                        if "\0" in line
+                        else f"longer than the limit of {longest:,} characters"
+                    )
+                    raise InputError(f"{path}, line {at}: {why}")
+                yield from _tidied(text, tidy).removesuffix("\n").split("\n")
+                first += len(lines)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{path}: the gzip data is damaged or cut off") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+
+
+def _tidied(text: str, tidy: bool) -> str:
+    text = text.replace("\ufeff", "").replace("\x1a", "")  # where files began and ended, before they were joined
+    text = unicodedata.normalize("NFKC", text) if tidy else text
+    return _DRESSING.sub("", text) if tidy and ("\x1b" in text or "```" in text) else text
 
 
 def _opened(path: str | os.PathLike[str], stack: ExitStack) -> io.TextIOWrapper:

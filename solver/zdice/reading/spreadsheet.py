@@ -3,7 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from operator import add
 
 import clevercsv
 
@@ -45,7 +46,7 @@ def rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]
 
 def raw_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """`rows` for long files: the cells are not stripped, and rows of empty cells are kept."""
-    ended = chain((line.strip(" ") + "\n" for line in lines), [_END])
+    ended = chain(map(add, map(str.strip, lines, repeat(" ")), repeat("\n")), [_END])
     reader, number = csv.reader(ended, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:

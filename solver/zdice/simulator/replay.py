@@ -22,8 +22,9 @@ WRONG_SCORE, WRONG_TALLY, FALSE_BUST, BROKEN_OFF, GOES_ON = range(8, 13)
 FIRST_ROLL, LOW_CUP, TWO_HEROES, AN_ITEM, THE_BUS = 1, 2, 4, 8, 16
 
 # A roll and what the log says of it. The score is on a turn's last roll; all that is not logged is NONE.
-_SAID = [("roll", "i4"), ("last", "?"), ("action", "i1"), ("score", "i8"), ("brains", "i2"), ("shotguns", "i2")]
-LOGGED = np.dtype([("thrown", r.THROWN), ("line", "i8"), *_SAID])
+_WHERE = [("line", "i8"), ("game", "i8"), ("player", "i4"), ("roll", "i4")]
+_SAID = [("action", "i1"), ("score", "i8"), ("brains", "i2"), ("shotguns", "i2"), ("winner", "i4"), ("last", "?")]
+LOGGED = np.dtype([("thrown", r.THROWN), *_WHERE, *_SAID])
 
 # The turn after a roll, and how it came to that. `cup`, `held` and `wanted` are from just before the draw.
 _COUNTS = [(name, "i1", MOST_KINDS) for name in ("cup", "held", "drawn")]

@@ -1,8 +1,9 @@
 """The verdict: what was found of each mechanism, and the evidence for it."""
 
+import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -51,6 +52,30 @@ class Suspect(NamedTuple):
     fits: bool = True  # whether it accounts for all that is wrong with its mechanism
 
 
+@dataclass
+class Breach:
+    """Impossible events of one kind: the first few, how many in all, and the turn that shows the first."""
+
+    events: list[Event] = field(default_factory=list)
+    times: int = 0
+    story: Sequence[str] = ()
+
+    def add(self, events: list[Event], times: int = 1, story: Sequence[str] = ()) -> "Breach":
+        self.events, self.times, self.story = (self.events + events)[:SHOWN], self.times + times, self.story or story
+        return self
+
+
+class Case(NamedTuple):
+    """All the evidence on one mechanism."""
+
+    breaches: Sequence[Breach] = ()
+    tests: Sequence[Test] = ()
+    suspects: Sequence[Suspect] = ()  # the faults that together explain it
+    others: Sequence[Suspect] = ()  # and those that would do as well in their place
+    unseen: str = ""  # if nothing is wrong: why that does not show it to be right
+    story: Sequence[str] = ()  # for a fault that shows only in the odds: the turn that points to it most
+
+
 class Finding(NamedTuple):
     """Of one mechanism. `text` is the fault if it is wrong, and what would show one if it is unseen."""
 
@@ -77,27 +102,18 @@ class Report:
     sample: str = ""
     example: str = ""  # the first turn, as it was read
     notes: list[str] = field(default_factory=list)
-    findings: dict[str, Finding] = field(default_factory=dict)  # of those mechanisms that the rule set has
-    tests: list[Test] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)  # the first few of each kind
-    impossible: Counter[str] = field(default_factory=Counter)  # how many of each kind
+    cases: dict[str, Case] = field(default_factory=dict)  # by mechanism; under "", what cannot be laid to any one
     comparisons: list[Comparison] = field(default_factory=list)
     # These take time, and so are worked out only when asked for.
     find_suspects: Callable[[], list[Suspect]] = list
     find_blind_spots: Callable[[], list[str]] = list
     find_lost: Callable[[], float | None] = lambda: None
 
-    def add_event(self, event: Event, times: int = 1) -> None:
-        self.impossible[event.kind] += times
-        alike = sorted([*(e for e in self.events if e.kind == event.kind), event], key=lambda e: e.line or 0)
-        others = [e for e in self.events if e.kind != event.kind]
-        self.events = sorted(others + alike[:SHOWN], key=lambda e: e.line or 0)
+    @cached_property
+    def tests(self) -> list[Test]:
+        return [test for case in self.cases.values() for test in case.tests]
 
-    @property
-    def mechanisms(self) -> dict[str, Status]:
-        return {name: self.findings[name].status if name in self.findings else "unseen" for name in RULES}
-
-    @property
+    @cached_property
     def level(self) -> float:
         """One share of alpha. The tests divide it, so that together they raise no more false alarms than that."""
         return self.alpha / max(sum(test.weight for test in self.tests), 1)
@@ -107,8 +123,29 @@ class Report:
         return [test for test in self.tests if test.p < self.level * test.weight]
 
     @property
+    def impossible(self) -> Counter[str]:
+        """How many events of each kind."""
+        return _kinds([breach for case in self.cases.values() for breach in case.breaches])
+
+    @property
+    def events(self) -> list[Event]:
+        """The first few of each kind."""
+        found = [event for case in self.cases.values() for breach in case.breaches for event in breach.events]
+        found.sort(key=lambda event: event.line or 0)
+        return [event for at, event in enumerate(found) if [e.kind for e in found[:at]].count(event.kind) < SHOWN]
+
+    @cached_property
+    def findings(self) -> dict[str, Finding]:
+        """Of those mechanisms that the rule set has, and the data bear on."""
+        return {name: self._finding(self.cases[name]) for name in RULES if name in self.cases}
+
+    @property
+    def mechanisms(self) -> dict[str, Status]:
+        return {name: self.findings[name].status if name in self.findings else "unseen" for name in RULES}
+
+    @property
     def consistent(self) -> bool:
-        return not (self.impossible or self.failed or "wrong" in self.mechanisms.values())
+        return not (self.impossible or self.failed)
 
     @property
     def verdict(self) -> str:
@@ -129,43 +166,64 @@ class Report:
         """The brains a turn that the logged decisions lose against optimal play."""
         return self.find_lost()
 
+    def _finding(self, case: Case) -> Finding:
+        breaches, kinds = [breach for breach in case.breaches if breach.times], _kinds(case.breaches)
+        failed = sorted((test for test in case.tests if test in self.failed), key=lambda test: test.p)
+        if not (breaches or failed):
+            return Finding("unseen" if case.unseen else "right", case.unseen)
+        evidence, symptom = (
+            [_result(test, "FAILED") for test in failed[:SHOWN]],
+            "its counts are far from those expected",
+        )
+        if breaches:
+            first, symptom = min(breaches, key=lambda breach: breach.events[0].line or 0), kinds.most_common(1)[0][0]
+            evidence.insert(0, "Cannot happen: " + "; ".join(f"{kind} ({n:,})" for kind, n in kinds.most_common()))
+            told = [f"  line {event.line}: {event.text}" if event.line else f"  {event.text}" for event in first.events]
+            evidence += ["The first turn that shows it:", *first.story] if first.story else told
+        elif case.story:
+            evidence += ["The turn that points to it most:", *case.story]
+        named = [*(suspect.text for suspect in case.suspects), *(f"or {suspect.text}" for suspect in case.others)]
+        return Finding("wrong", "; ".join(named[:SHOWN]) or f"no known fault fits: {symptom}", tuple(evidence))
+
     def __str__(self) -> str:
         wrong = [name for name, status in self.mechanisms.items() if status == "wrong"]
         lines = [self.verdict.upper(), f"{self.sample}; wrong: {listed(wrong)}." if wrong else f"{self.sample}.", ""]
-        for name in filter(self.findings.__contains__, RULES):
-            status, text, _ = self.findings[name]
+        for name, (status, text, _) in self.findings.items():
             lines.append(f"  {name:<10} {status.upper() if status == 'wrong' else status:<7} {text}")
         for name in wrong:
             lines += ["", f"{name}: {self.findings[name].text}", f"  The rule: {RULES[name]}"]
             lines += [f"  {line}" for line in self.findings[name].evidence]
-        if not self.example:
-            lines += self._counted()
+        lines += self._unplaced(self.cases[""]) if "" in self.cases else []
         lines += ["", f"Read as {self.read_as}."]
         lines += [f"Its first turn, {self.example}."] if self.example else []
         lines += [f"Note: {note}." for note in self.notes]
-        if self.lost is not None:
-            lines.append(f"Its decisions lose {self.lost:.4f} brains a turn against optimal play.")
         if self.tests:
             made = plural(len(self.tests), "statistical test")
             lines.append(f"{made}, {len(self.failed)} failed (false alarms: at most {self.alpha:g} in all).")
-        return "\n".join(_wrapped(harmless(line)) for line in lines).replace("\n\n\n", "\n\n")
+        if self.lost is not None:
+            cost = f"lose {self.lost:.4f} brains a turn against" if round(self.lost, 4) else "are as good as"
+            lines.append(f"How well it plays is no part of the verdict: its decisions {cost} optimal play.")
+        return re.sub("\n{3,}", "\n\n", "\n".join(_wrapped(harmless(line)) for line in lines))
 
-    def _counted(self) -> list[str]:
+    def _unplaced(self, case: Case) -> list[str]:
         """Scores and wins show that something is wrong, but seldom what: so list all that would fit."""
-        lines = [f"Cannot happen: {kind} ({times:,})" for kind, times in self.impossible.most_common()]
-        lines += [f"  line {event.line}: {event.text}" if event.line else f"  {event.text}" for event in self.events]
-        lines += [result_text(test, test in self.failed) for test in sorted(self.tests, key=lambda t: t.p)[: 2 * SHOWN]]
+        passed = sorted((test for test in case.tests if test not in self.failed), key=lambda test: test.p)
+        lines = ["", *self._finding(case).evidence, *(_result(test, "passed") for test in passed[:SHOWN])]
         if self.suspects:
             lines += ["", "Each of these would fit, the likeliest first:", *(f"  {s.text}" for s in self.suspects)]
         elif not self.consistent:
             lines += ["", "No known fault or rule option fits. A roll log would show what is wrong."]
         elif self.blind_spots:
             lines += ["", "This sample could not have shown:", *(f"  {spot}" for spot in self.blind_spots)]
-        return ["", *lines]
+        return lines
 
 
-def result_text(test: Test, failed: bool = True) -> str:
-    return f"{'FAILED' if failed else 'passed'} {test.name}: {test.detail} (p = {test.p:.2g})"
+def _kinds(breaches: Sequence[Breach]) -> Counter[str]:
+    return sum((Counter({breach.events[0].kind: breach.times}) for breach in breaches if breach.times), Counter[str]())
+
+
+def _result(test: Test, word: str) -> str:
+    return f"{word} {test.name}: {test.detail} (p = {test.p:.2g})"
 
 
 def _wrapped(line: str) -> str:

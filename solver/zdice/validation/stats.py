@@ -1,6 +1,11 @@
 """Chances of a count as far out as the one seen."""
 
+import numpy as np
 from scipy import special
+
+from zdice.mdp.arrays import Array
+
+THINNEST = 20  # cells are pooled until each expects this many
 
 
 def binomial_p(hits: float, trials: float, chance: float) -> float:
@@ -18,6 +23,25 @@ def count_p(count: float, mean: float, variance: float) -> float:
 
 def normal_p(deviation: float, variance: float) -> float:
     return float(2 * special.ndtr(-abs(deviation) / variance**0.5))
+
+
+def cells_for(due: Array, total: float) -> list[int]:
+    """Where each cell starts, for a chi-square test. The last has no end, and takes what is left of the `total`."""
+    starts, held = [0], 0.0
+    for place, count in enumerate(due.tolist(), 1):
+        held, total = held + count, total - count
+        if held >= THINNEST and total >= THINNEST:
+            starts, held = [*starts, place], 0.0
+    return starts
+
+
+def pooled(counts: Array, cells: list[int]) -> Array:
+    return np.add.reduceat(np.pad(counts, (0, max(cells[-1] + 1 - len(counts), 0))), cells)
+
+
+def chi_square(chi: float, cells: list[int]) -> tuple[float, str]:
+    """The chance, and the figures in words."""
+    return float(special.chdtrc(len(cells) - 1, chi)), f"chi-square {chi:,.1f} on {len(cells) - 1} degrees of freedom"
 
 
 def needed_z(level: float) -> float:

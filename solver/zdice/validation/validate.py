@@ -9,16 +9,15 @@ from zdice.game.spelling import Spelling, read_strategies
 from zdice.reading.lines import read_lines
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import Evidence, FinalScores, Notes, RollLog, Tournament
-from zdice.validation.read.forms import FORMS, LONGEST_DOCUMENT, Reader
+from zdice.validation.read.columns import USUAL
+from zdice.validation.read.evidence import Evidence, FinalScores, Reading, RollLog, Tournament
+from zdice.validation.read.forms import FORMS, LONGEST_DOCUMENT, from_lines, from_objects
 from zdice.validation.report import MOST_NOTES, Report
 from zdice.validation.rolls.check import check_rolls
 from zdice.validation.scores import check_scores
 from zdice.validation.wins import check_finals, check_wins
 
 Data = str | os.PathLike[str] | Iterable[int] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
-
-_ROLL = ("turn", "roll", "die1", "face1", "die2", "face2", "die3", "face3", "bus", "gave_up")
 
 
 def validate(
@@ -40,54 +39,47 @@ def validate(
     >>> report.verdict, report.mechanisms["feet"]
     ('inconsistent', 'wrong')
     """
-    rules, notes = load_rules(rules), Notes()
     if format not in (None, *FORMS):
         raise unknown("format", format, FORMS)
-    reader = Reader(rules, notes, format, columns or {}, turns)
+    spellings = strategy if isinstance(strategy, list) else [] if strategy is None else [strategy]
+    reading = Reading(load_rules(rules), format, columns or {}, turns, by_player=len(spellings) > 1)
     try:
         if isinstance(data, str | os.PathLike):
-            evidence = reader.from_lines(read_lines(data, longest=LONGEST_DOCUMENT))
+            evidence = from_lines(reading, read_lines(data, longest=LONGEST_DOCUMENT))
         else:
-            evidence = reader.from_objects(enumerate(map(_named, data), 1), "from Python")
-        return judge(evidence, notes, rules, strategy, alpha, shuffle_seats)
+            evidence = from_objects(reading, enumerate(map(_named, data), 1), "from Python")
+        return judge(evidence, reading, spellings, alpha, shuffle_seats)
     except RecursionError:
         raise InputError("its records are nested too deeply") from None
 
 
-def _named(row: Any) -> Mapping[str, Any]:
+def _named(row: Any) -> Any:
     if isinstance(row, Mapping):
-        return row
+        return dict(row)
     if isinstance(row, str) or not isinstance(row, Iterable):
-        return {"score": row}
+        return row
     cells = list(row)
-    return dict(zip(("score", "bust") if len(cells) <= 2 else _ROLL, cells, strict=False))
+    return dict(zip(("score", "bust") if len(cells) <= 2 else ("turn", "roll", *USUAL), cells, strict=False))
 
 
-def judge(
-    evidence: Evidence,
-    notes: Notes,
-    rules: RuleSet,
-    strategy: Spelling | list[Spelling] | None,
-    alpha: float,
-    shuffle: bool,
-) -> Report:
+def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha: float, shuffle: bool) -> Report:
     if not 1e-9 <= alpha <= 0.5:
         raise InputError("alpha must be from 1e-9 to 0.5")
-    strategies = read_strategies(
-        rules, strategy if isinstance(strategy, list) else [] if strategy is None else [strategy]
-    )
-    report = Report(alpha, notes.read_as)
+    rules, report = reading.rules, Report(alpha, reading.read_as, notes=reading.notes)
+    strategies = read_strategies(rules, spellings)
     if isinstance(evidence, RollLog):
-        check_rolls(report, rules, evidence.turns, strategies, notes)
+        check_rolls(report, reading, evidence.batches, strategies)
     elif isinstance(evidence, FinalScores):
         check_finals(report, rules, evidence, strategies, shuffle)
     elif isinstance(evidence, Tournament):
         check_wins(report, rules, evidence, strategies, shuffle)
     else:
         check_scores(report, rules, evidence, strategies)
-    if notes.doubt and not report.consistent:
-        raise InputError(f"this log does not follow the rules as it was read, but {notes.doubt}")
-    report.notes = notes.all() + report.notes
+    if reading.doubt and not report.consistent:
+        raise InputError(f"this log does not follow the rules as it was read, but {reading.doubt}")
+    for what, (count, first) in reading.skipped.items():
+        where = f" (line {first})" if count == 1 else f", {count:,} times from line {first}"
+        report.notes.append(f"passed over {what}{where}")
     if len(report.notes) > MOST_NOTES:
         report.notes[MOST_NOTES - 1 :] = [f"there are {len(report.notes) - MOST_NOTES + 1} more notes like these"]
     return report

@@ -1,7 +1,7 @@
 """Checking final scores, or a table of wins, against the chances that the strategies have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from math import inf, log
 
@@ -10,6 +10,7 @@ from zdice.errors import InputError
 from zdice.game import independent
 from zdice.game.independent import Endings
 from zdice.game.spelling import read_strategy
+from zdice.mdp.arrays import Array
 from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import check_players
@@ -17,13 +18,15 @@ from zdice.simulator.faults import FAULTS
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
 from zdice.validation.read.evidence import FinalScores, Tournament, at_line
-from zdice.validation.report import Comparison, Event, Finding, Report, Suspect, Test
-from zdice.validation.rolls.ending import listed, other_games
+from zdice.validation.report import Breach, Case, Comparison, Event, Report, Suspect, Test
+from zdice.validation.rolls.ending import listed, other_games, simplest
 from zdice.validation.scores import faulty_turns
 from zdice.validation.stats import binomial_p
 
 FEW_PLAYERS = 4  # with more, it would take too long to try other rules and faults
 SIMULATED = 5000  # games, where the chances to win cannot be worked out
+
+Leads = Collection[tuple[int, ...]]  # the best two scores of games, which show what rules they may have ended by
 
 
 def _why_not(rules: RuleSet, scores: Sequence[int]) -> str | None:
@@ -39,8 +42,8 @@ def check_finals(
     report: Report, rules: RuleSet, finals: FinalScores, strategies: list[Strategy], shuffle: bool
 ) -> None:
     """Strategies go with the names of the first game wherever those sit, and with seats if the names change."""
-    names, moved = list[str](), False
-    shapes, winners = set[tuple[int, int]](), Counter[tuple[int, ...]]()
+    names, moved, breaches = list[str](), False, defaultdict[str, Breach](Breach)
+    leads, winners = set[tuple[int, int]](), Counter[tuple[int, ...]]()
     for line, game in finals.games:
         scores, names = list(game.values()), names or list(game)
         check_players(len(scores))
@@ -48,20 +51,22 @@ def check_finals(
         if strategies and (len(scores) != len(names) or (shuffle and not same)):
             raise at_line(line, "the players differ from those of the first game")
         if why := _why_not(rules, scores):
-            report.add_event(Event(why, line, f"{why}: {listed(scores)}"))
+            breaches[why].add([Event(why, line, f"{why}: {listed(scores)}")])
         *_, second, top = sorted(scores)
         top_kept = min(top, rules.target + 2)  # all that matters of a game, in few enough forms to keep
-        shapes.add((top_kept, top_kept if second == top else min(second, top_kept - 1)))
+        leads.add((top_kept, top_kept if second == top else min(second, top_kept - 1)))
         players = [names.index(name) for name in game] if same else list(range(len(scores)))
         moved = moved or players != sorted(players)
         winners[tuple(sorted(player for player, score in zip(players, scores, strict=True) if score == top))] += 1
-    if moved and strategies and not shuffle:
-        report.notes.append("the names change seats, so the strategies go with the names, in the first game's order")
-    wins = [winners[player,] for player in range(len(names))]
     if not names:
         raise InputError("there are no games in this file")
+    if moved and strategies and not shuffle:
+        report.notes.append("the names change seats, so the strategies go with the names, in the first game's order")
+    if breaches:
+        report.cases["ending"] = Case([*breaches.values()], suspects=[Suspect("", why) for why in breaches])
+    wins = [winners[player,] for player in range(len(names))]
     table = Tournament(names, wins, winners.total() - sum(wins), winners.total())
-    check_wins(report, rules, table, strategies, shuffle or moved, lambda to: not any(_why_not(to, s) for s in shapes))
+    check_wins(report, rules, table, strategies, shuffle or moved, leads)
 
 
 def check_wins(
@@ -70,32 +75,29 @@ def check_wins(
     table: Tournament,
     strategies: list[Strategy],
     shuffle: bool,
-    allows: Callable[[RuleSet], bool] | None = None,
+    leads: Leads = frozenset(),
 ) -> None:
-    """`allows`, if there are final scores, says whether they could come from a rule set."""
-    players, shared = len(table.wins), table.games - sum(table.wins)
+    players, shared, tests = len(table.wins), table.games - sum(table.wins), list[Test]()
     check_players(players)
     if not table.games:
         raise InputError("there are no games to check")
     if strategies and len(strategies) != players:
         raise InputError(f"there are {players} players, so give {players} strategies, in order, or none")
     report.sample = f"{plural(table.games, 'game')} of {players} players"
-    possible = allows or (lambda other: not shared or (other.tiebreak != "until-decided" and other.ending != "instant"))
-    if not allows and not possible(rules):
-        text = f"{plural(shared, 'game')} ended in a tie, and these rules break every tie"
-        report.add_event(Event("a shared win", None, text), shared)
-    if report.impossible:
-        report.findings["ending"] = Finding("wrong", report.events[0].kind)
+    if shared and not leads and (why := _why_not(rules, *(leads := {(rules.target + 1,) * 2}))):
+        event = Event("a shared win", None, f"{plural(shared, 'game')} ended in a tie, and these rules break every tie")
+        report.cases["ending"] = Case([Breach([event], shared)], suspects=[Suspect("", why)])
     if strategies:
         found = match(strategies, rules, shuffle_seats=shuffle, games=SIMULATED)
         if found.games:  # the expected chances are a sample too: test as if the table were smaller by their noise
             report.notes.append(f"the chances to win are simulated, over {found.games:,} games")
             *wins, ties = (round(n * found.games / (found.games + table.games)) for n in (*table.wins, shared))
             table = Tournament(table.names, wins, None, sum(wins) + ties)
-        report.tests, expected, _ = _tests(table, found.endings)
+        tests, expected, _ = _tests(table, found.endings)
         observed = [*map(float, table.wins), table.games - sum(table.wins)]
         report.comparisons.append(Comparison("Games won", [*table.names, "shared"], observed, expected))
-    report.find_suspects = lambda: _suspects(report, rules, table, strategies, shuffle, possible)
+    report.cases[""] = Case(tests=tests)
+    report.find_suspects = lambda: _suspects(report, rules, table, strategies, shuffle, leads)
     spots = ["most faults in dice, draws and refills, or in who plays last: a roll log would"]
     spots += [] if strategies else ["any fault in who wins how often: give a --strategy for each player"]
     report.find_blind_spots = lambda: spots if report.consistent else []
@@ -120,53 +122,35 @@ def _tests(table: Tournament, endings: Endings) -> tuple[list[Test], list[float]
 
 
 def _suspects(
-    report: Report,
-    rules: RuleSet,
-    table: Tournament,
-    strategies: list[Strategy],
-    shuffle: bool,
-    possible: Callable[[RuleSet], bool],
+    report: Report, rules: RuleSet, table: Tournament, strategies: list[Strategy], shuffle: bool, leads: Leads
 ) -> list[Suspect]:
-    others = [(suspect, other) for suspect, other in other_games(rules) if possible(other)]
+    others = {one: other for one, other in other_games(rules).items() if not any(_why_not(other, s) for s in leads)}
     if len(table.wins) > FEW_PLAYERS or any(strategy.uses_scores for strategy in strategies):
-        # Their chances would take minutes, so only what is impossible can be explained.
-        ranked = [(0.0, suspect) for suspect, _ in others if not possible(rules)]
-    else:
-        ranked = []
-        for suspect, chances in _rivals(rules, len(table.wins), strategies, shuffle, others, possible(rules)):
-            tests, expected, likelihood = _tests(table, chances)
-            if not strategies:  # only the share of ties says anything
-                ranked.append((abs(expected[-1] - table.games + sum(table.wins)), suspect))
-            elif all(test.p >= report.level for test in tests):
-                ranked.append((-likelihood, suspect))
-    fitting = [suspect for _, suspect in sorted(ranked)]
-    return [suspect for suspect in fitting if "," not in suspect.name] or fitting
-
-
-def _rivals(
-    rules: RuleSet,
-    players: int,
-    strategies: list[Strategy],
-    shuffle: bool,
-    others: list[tuple[Suspect, RuleSet]],
-    lawful: bool,
-) -> Iterator[tuple[Suspect, Endings]]:
-    """With no strategies given, a sound one stands in, only to rank the suspects."""
+        return simplest(others if report.impossible else [])  # their chances would take minutes
+    # With no strategies given, a sound one stands in, only to rank the suspects by their share of ties.
     scores = {one: spread(one).scores for one in strategies or [read_strategy(rules, "optimal")]}
-    turns = [scores[one] for one in strategies] or [*scores.values()] * players
-    yield from ((suspect, independent.endings(other, turns, shuffle)) for suspect, other in others)
-    if not (strategies and lawful):
-        return
-    seating = (
-        "seats in the order given: leave out --shuffle-seats" if shuffle else "shuffled seats: pass --shuffle-seats"
-    )
-    yield Suspect("seating", seating), independent.endings(rules, turns, not shuffle)
+    turns = [scores[one] for one in strategies] or [*scores.values()] * len(table.wins)
+    rivals = {suspect: independent.endings(other, turns, shuffle) for suspect, other in others.items()}
+    if not report.impossible:
+        rivals |= _other_causes(rules, strategies, turns, shuffle)
+    misfits = {}
+    for suspect, chances in rivals.items():
+        tests, expected, likelihood = _tests(table, chances)
+        if not strategies or all(test.p >= report.level for test in tests):
+            misfits[suspect] = -likelihood if strategies else abs(expected[-1] - table.games + sum(table.wins))
+    return simplest(sorted(misfits, key=misfits.__getitem__))
+
+
+def _other_causes(rules: RuleSet, bots: list[Strategy], turns: list[Array], shuffle: bool) -> dict[Suspect, Endings]:
+    """What would change the chances to win, and yet leave every game's end a lawful one."""
+    seating = "seats in the order given: leave out" if shuffle else "shuffled seats: pass"
+    found = {Suspect("seating", f"{seating} --shuffle-seats"): independent.endings(rules, turns, not shuffle)}
     if not shuffle:
-        first: Endings = defaultdict(float)
+        first = found[Suspect("tie-to-first", FAULTS["tie-to-first"])] = defaultdict(float)
         for winners, chance in independent.endings(replace(rules, tiebreak="shared"), turns, False).items():
             first[winners[:1]] += chance
-        yield Suspect("tie-to-first", FAULTS["tie-to-first"]), first
-    for name in faulty_turns(rules, strategies[0]) if len(scores) <= 2 else ():
-        faulty = [faulty_turns(rules, one)[name].scores for one in strategies]
+    for name in faulty_turns(bots[0]) if len(set(bots)) <= 2 else ():
+        faulty = [faulty_turns(bot)[name].scores for bot in bots]
         if all(chances[1:].any() for chances in faulty):
-            yield Suspect(name, FAULTS[name]), independent.endings(rules, faulty, shuffle)
+            found[Suspect(name, FAULTS[name])] = independent.endings(rules, faulty, shuffle)
+    return found

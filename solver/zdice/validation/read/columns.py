@@ -1,18 +1,19 @@
 """Which column is which, from the header or from what it holds; and which rows are no data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, pairwise
+from typing import NamedTuple, TypeVar
 
 from zdice.errors import InputError, quoted, unknown
 from zdice.reading.spreadsheet import heading, is_comment, whole_number
 from zdice.rules.dice import FACE_WORDS, squeezed
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import Notes
+from zdice.validation.read.evidence import Reading, Rows, at_line
 
 _NAMES = {
-    "turn": "turn turnid turnno turnnumber turnnum trial sample id index",
+    "turn": "turn turnid turnno turnnumber turnnum turnindex gameturn trial sample id index",
     "roll": "roll rollid rollno rollnumber rollnum rollindex throw",
     "game": "game gameid gameno gamenumber gamenum match",
     "player": "player playerid playername seat bot zombie name strategy",
@@ -29,26 +30,64 @@ _NAMES = {
     "players": "players",
     "rules": "rules",
 }
-for _n in "123":
-    _NAMES[f"die{_n}"] = (
-        " ".join(word + _n for word in ("die", "dice", "d", "color", "colour", "c")) + f" die{_n}color die{_n}colour"
-    )
-    _NAMES[f"face{_n}"] = (
-        " ".join(word + _n for word in ("face", "f", "icon", "side", "result", "symbol")) + f" die{_n}face"
-    )
+_NAMES |= {f"die{n}": f"die{n} dice{n} d{n} color{n} colour{n} c{n} die{n}color die{n}colour" for n in "123"}
+_NAMES |= {f"face{n}": f"face{n} f{n} icon{n} side{n} result{n} symbol{n} die{n}face" for n in "123"}
 ROLES = {word: role for role, words in _NAMES.items() for word in words.split()}
 
 PAIRS = [(f"die{n}", f"face{n}") for n in "123"]
+USUAL = [*chain(*PAIRS), "bus", "gave_up", "action", "score"]  # a roll log's columns, after `turn` and `roll`
 TOTALS = re.compile(r"(grand|sub)?(totals?|sum|mean|average|avg|all|overall|count|summe|gesamt)\d*")
 
 LIKELY_SCORE = 50  # a number above this is hardly a turn's score, and a longer table hardly a histogram
 
+T = TypeVar("T")
 Columns = dict[str, int]
+
+
+class Table(NamedTuple):
+    rows: Rows
+    header: list[str]  # empty if there is none
+    columns: Columns
+
+    def each(self, reading: Reading, read: Callable[[list[str]], T]) -> Iterator[tuple[int, T]]:
+        """Read each row that is data. Any other that cannot be read stops the run."""
+        for number, cells in self.rows:
+            try:
+                if cells[0][:1].isalpha() and TOTALS.fullmatch(heading(cells[0])):
+                    raise InputError("a row of totals")
+                if self.header and any(cells[len(self.header) :]):
+                    raise InputError("it has more cells than the header")
+                yield number, read(cells)
+            except (InputError, IndexError) as error:
+                if not self.is_aside(reading, number, cells):
+                    raise at_line(number, error) from None
+
+    def is_aside(self, reading: Reading, number: int, cells: list[str]) -> bool:
+        """Whether a row that could not be read is no data at all. If so, it is noted."""
+        if not (filled := [cell.strip() for cell in cells if cell.strip()]):
+            return True
+        if is_comment(filled[0]) and not filled[0][1:].isdecimal():
+            reading.skip("a comment", number)
+        elif filled[0].isdecimal():
+            return False
+        elif list(map(heading, filled)) == [heading(cell) for cell in self.header if cell]:
+            reading.skip("a repeated header", number)
+        elif TOTALS.fullmatch(heading(filled[0].split()[0])):
+            reading.skip("a row of totals", number)
+        elif not re.search(r"[^\s|:=+-]", "".join(filled)):
+            reading.skip("a ruled line", number)
+        elif len(filled) == 1 and len(re.findall(r"[^\W\d]{2,}", filled[0])) > 1:
+            reading.skip("a line of text", number)
+        else:
+            return False
+        return True
 
 
 def from_header(cells: list[str], mapping: Mapping[str, str]) -> Columns:
     """The roles that this row names; the first word listed for a role wins over a later one."""
     words, columns = [heading(cell) for cell in cells], {}
+    if not mapping and any(word.endswith("0") and ROLES.get(f"{word[:-1]}1") == "face1" for word in words):
+        words = [re.sub(r"[012]$", lambda digit: str(int(digit[0]) + 1), word) for word in words]  # they count from 0
     for word, role in ROLES.items():
         if word in words and role not in columns:
             if words.count(word) > 1:
@@ -84,39 +123,17 @@ def label_of(text: str) -> str:
     return re.sub(r"[.,]00?$", "", text.strip())
 
 
-def is_aside(number: int, cells: list[str], header: list[str], notes: Notes) -> bool:
-    """Whether a row that could not be read is no data at all. If so, it is noted."""
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    if not filled:
-        return True
-    if is_comment(filled[0]) and not filled[0][1:].isdecimal():
-        notes.skip("a comment", number)
-    elif list(map(heading, filled)) == [heading(cell) for cell in header if cell]:
-        notes.skip("a repeated header", number)
-    elif TOTALS.fullmatch(heading(filled[0].split()[0])):
-        notes.skip("a row of totals", number)
-    elif not re.search(r"[^\s|:=+-]", "".join(filled)):
-        notes.skip("a ruled line", number)
-    elif len(filled) == 1 and len(re.findall(r"[^\W\d]{2,}", filled[0])) > 1:
-        notes.skip("a line of text", number)
-    else:
-        return False
-    return True
-
-
 def of_rolls(rules: RuleSet, first: list[str]) -> Columns:
     """For a table with no header: the columns of a roll log, if its first row has them in their usual order."""
-    pairs = (at for at, (die, face) in enumerate(pairwise(first)) if _is_pair(rules, die, face))
+    pairs = (
+        at for at, (die, face) in enumerate(pairwise(map(squeezed, first))) if die in rules.words and face in FACE_WORDS
+    )
     before = {2: ("turn", "roll"), 4: ("game", "player", "turn", "roll")}.get(at := next(pairs, 0))
-    roles = [*(before or ()), *chain(*PAIRS), "bus", "gave_up", "action", "score"]
+    roles = [*(before or ()), *USUAL]
     usual = len(first) in (at + 2 * len(PAIRS), len(roles)) or (rules.bus and len(first) <= len(roles))
     if not (before and usual and is_number(first[at - 1]) and is_number(first[at - 2])):
         return {}
     return {role: place for place, role in enumerate(roles[: len(first)])}
-
-
-def _is_pair(rules: RuleSet, die: str, face: str) -> bool:
-    return squeezed(die) in rules.words and squeezed(face) in FACE_WORDS
 
 
 def of_counts(rows: list[list[str]], form: str | None) -> Columns:
@@ -128,10 +145,8 @@ def of_counts(rows: list[list[str]], form: str | None) -> Columns:
                 return {role: place for place, role in enumerate(found)}
     elif len(first) in (2, 3) and all(map(is_number, first[1:])):
         return dict(zip(("player", "wins", "ties"), range(len(first)), strict=False))
-    raise InputError(
-        f"cannot tell what the columns of {quoted(','.join(first))} are; "
-        "add a header, or give --format or --column score=2"
-    )
+    remedy = "add a header, or give --format or --column score=2"
+    raise InputError(f"cannot tell what the columns of {quoted(','.join(first))} are; {remedy}")
 
 
 def _of_numbers(rows: list[list[str]], form: str | None) -> tuple[str, ...]:

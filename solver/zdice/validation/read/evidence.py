@@ -1,58 +1,43 @@
-"""What a simulator's output can hold, once read."""
+"""What a simulator's output can hold, and how it was read."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zdice.errors import InputError
+from zdice.rules.ruleset import RuleSet
+from zdice.simulator.records import NONE, Records
+from zdice.validation.report import Breach
 
-LONGEST_TURN, LONGEST_GAME, HIGHEST_SCORE, MOST_NAMES = 10_000, 20_000, 100_000, 64
+HIGHEST_SCORE, MOST_NAMES = 100_000, 64
 
-Rows = Iterator[tuple[int, list[str]]]  # each with its line's number
-
-
-@dataclass(slots=True)
-class Turn:
-    """A turn with its rolls; or without them, a turn given by its total, or a row that changes the game."""
-
-    line: int
-    game: str | None = None
-    player: str | None = None
-    rolls: list[bytes] = field(default_factory=list)  # each is a `records.THROWN`
-    lines: list[int] = field(default_factory=list)
-    actions: list[str] = field(default_factory=list)  # after each roll, if logged: stop, roll, bus or bust
-    score: int | None = None
-    tallies: dict[int, tuple[int, int]] | None = None  # any running counts of brains and shotguns, by roll
-    winner: str | None = None  # named after this turn
-    change: str = ""  # `set`: the score is the player's total from now on; `turn`: it is now this player's turn
+Lines = Iterator[tuple[int, str]]  # each with its number
+Rows = Iterator[tuple[int, list[str]]]
 
 
 class RollLog(NamedTuple):
-    turns: Iterator[Turn]
+    batches: Iterator[tuple[Records, bool]]  # rows of `replay.LOGGED`, and whether they end the log
 
 
 @dataclass
 class Scores:
-    """Turn scores, counted."""
+    """One player's turn scores: counted, or else only summed up."""
 
-    counts: Counter[int] = field(default_factory=Counter)
+    turns: int = 0
+    mean: float | None = None
+    rounding: float = 0.0  # half of the mean's last digit
     busts: int | None = None
+    counts: Counter[int] = field(default_factory=Counter)
     open_from: int | None = None  # this score's count includes all higher ones
     slack: float = 0.0  # how far each count may be out, if it came from a rounded percentage
-    first_line: dict[int, int] = field(default_factory=dict)  # of each score; and under -1, of a bust that scores
-    scoring_busts: int = 0
+    first_line: dict[int, int] = field(default_factory=dict)  # of each score
+    scoring_busts: Breach = field(default_factory=Breach)
 
-
-class ScoreLog(NamedTuple):
-    players: dict[str | None, Scores]
-
-
-class Summary(NamedTuple):
-    turns: int
-    mean: float | None
-    slack: float  # half of the mean's last digit
-    busts: int | None
+    def add(self, line: int, score: int, times: int) -> None:
+        self.turns += times
+        self.counts[score] += times
+        self.first_line.setdefault(score, line)
 
 
 class Tournament(NamedTuple):
@@ -66,29 +51,31 @@ class FinalScores(NamedTuple):
     games: Iterator[tuple[int, dict[str, int]]]  # each game's line, and its scores in seat order
 
 
-Evidence = RollLog | ScoreLog | Summary | Tournament | FinalScores
+Evidence = RollLog | dict[str, Scores] | Tournament | FinalScores
 
 
-class Notes:
-    """How the input was read, and every line that was passed over."""
+@dataclass
+class Reading:
+    """What the user said of the input (--format, --column and --turns), and then what was made of it."""
 
-    def __init__(self) -> None:
-        self.read_as = ""
-        self.remarks: list[str] = []
-        self.doubt = ""  # why the reading cannot be trusted to condemn an engine, and what would settle it
-        self.players: list[str] = []  # in seat order, if the log lists them
-        self._skipped: dict[str, list[int]] = {}
+    rules: RuleSet
+    form: str | None = None
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    turns: int | None = None
+    by_player: bool = False  # each player's scores are to be kept apart
+    read_as: str = ""
+    notes: list[str] = field(default_factory=list)
+    doubt: str = ""  # why the reading cannot be trusted to condemn an engine, and what would settle it
+    broken: tuple[int, InputError] | None = None  # a roll log's last line, if it cannot be read, and why
+    players: dict[str, int] = field(default_factory=dict)  # a roll log's names, numbered as they come
+    seats: list[int] = field(default_factory=list)  # those numbers in seat order, if the log lists the players
+    skipped: dict[str, list[int]] = field(default_factory=dict)  # each kind of line: how many, and the first
 
     def skip(self, what: str, line: int) -> None:
-        self._skipped.setdefault(what, [0, line])[0] += 1
+        self.skipped.setdefault(what, [0, line])[0] += 1
 
-    def all(self) -> list[str]:
-        return self.remarks + [
-            f"passed over {what} (line {first})"
-            if count == 1
-            else f"passed over {what}, {count:,} times from line {first}"
-            for what, (count, first) in self._skipped.items()
-        ]
+    def number_of(self, player: str) -> int:
+        return self.players.setdefault(player, len(self.players)) if player else NONE
 
 
 def at_line(number: int, error: Exception | str) -> InputError:

@@ -1,129 +1,146 @@
 """The entries of a roll log that was printed for people to read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from zdice.errors import InputError
+from zdice.errors import InputError, Misfit
 from zdice.rules.dice import read_bus_face
 from zdice.rules.ruleset import HAND, RuleSet
-from zdice.validation.read import words
-from zdice.validation.read.evidence import Notes
-from zdice.validation.read.turns import NO_DICE, NO_LABELS, Entry
+from zdice.simulator.records import BUST, NONE, ROLL, STOP
+from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entry, Labels, Said, unpaired
+from zdice.validation.read.evidence import Lines, Reading, at_line
+from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, plain
 
-_LOGGER = re.compile(r"^(?:[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*|\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?)+")
-_COUNTER = re.compile(r"(?<![a-z])(game|round|turn|roll|throw)[\s_#:='\"]*(\d{1,12})\b")
-_PLAYER = re.compile(r"(?<![a-z])player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))")
+_LOGGER = re.compile(r"(?:[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*|\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?)*")
+_NUMBER = r"(?:[\s_]?(?:no|num|number|id))?[\s_#.:='\"]*(\d{1,12})\b"
+_LABELS = [re.compile(rf"{word}(?<![a-z]{word}){_NUMBER}") for word in ("game", "round", "turn")]
+_COUNT = re.compile(rf"(?<![a-z])(?:roll|throw){_NUMBER}")
+_PLAYER = re.compile(r"(?<![a-z])(?:player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))|p(\d)\b)")
 _HEADING = re.compile(
     r"(\w+)['\u2019]s? (?:turn|go)\b|(\w+) (?:to play|is up|starts|begins)\b|\bturn(?: of| for|:) ([^\W\d]\w*)"
     r"|\b(?:new|next|your|start\w*|begin\w*)(?: of)?(?: a)? turn\b|^\W*turn\W*$"
 )
-_SPEAKER = re.compile(r"^[\W\d]*([^\W\d]\w*(?: ?\d+)?)(?: ?[:>\]]|\s(?:roll(?:s|ed)|thr[eo]ws?|dr[ae]ws?|got|gets)\b)")
+_ROLLED = r"\b(?:roll(?:s|ed)|thr[eo]ws?|g[eo]ts?|dr[ae]ws?)\b"
+_SPEAKER = re.compile(rf".*?\b([^\W\d]\w*(?: ?\d+)?)\s+{_ROLLED}|[\W\d]*([^\W\d]\w*(?: ?\d+)?) ?[^\w\s,.'\"=_]")
 _NOT_NAMES = re.compile(
     r"(roll\w*|re\w*roll\w*|thr[eo]w\w*|dr[ae]w\w*|pick\w*|pull\w*|got|dice|die|d|hand|colou?rs?|faces?|results?|"
-    r"outcomes?|icons?|sides?|you|and|then|bus|now|first|second|third|next|again|new) ?\d*"
+    r"outcomes?|icons?|sides?|you|i|has|have|is|was|and|then|bus|now|first|second|third|next|again|new) ?\d*"
 )
-_ROLLED = r"\b(?:roll(?:s|ed)|threw|got|drew)\b"
 _NOT_THE_ROLL = re.compile(
     r"\bfrom (?:the )?(?:cup|bag|tube)\b|\brun \d+|"
     rf"\b(?:cup|bag|tube|remaining|left|keep\w*|kept|h[eo]ld\w*|aside|so far|re-?rolling)\b(?!\W*\d).*?(?={_ROLLED}|$)"
 )
 _FACE = r"(?:brains?|shot(?:gun)?s?|blasts?|feet|foot\w*|runners?|steps?|[bsf])"
 _COUNTS = re.compile(rf"\b\d+\s*{_FACE}\b|\b{_FACE}['\"]?\s*[:=]?\s*\d+")
+_SEVERAL = re.compile(r"(?<![#\d])([23])(?: ?x ?(\w+ \w+)| (\w+ (?:\w+s|feet))\b)")  # as in `2 green brains`
 _TALLY = re.compile(r"brains\W{0,3}(\d{1,4})\W+shotguns\W{0,3}(\d{1,4})")
-_BUST = re.compile(
-    r"\b(?:killed|bust(?:s|ed)?|shotgunned|dies|died|dead(?!.?end)|(?:is|was|gets) shot|got shot\W*$)\b.*"
-)
+_BUST = re.compile(r"\b(?:killed|bust(?:s|ed)?|shotgunned|dies|died|dead(?!.?end)|(?:is|was|gets) shot|got shot\W*$)\b")
 _STOP = re.compile(
     r"\b(?:taking|takes|bank(?:s|ed|ing)|scor(?:es|ed)|stop(?:s|ped|ping)(?: with| at)?)"
-    r"\s+(\d{1,5})\b(?! (?:di[c]?e|shot)).*"
-    r"|\b(?:stop(?:s|ped|ping)|bank(?:s|ed)|turn (?:over|ends)|end of turn)\b.*"
+    r"\s+(\d{1,5})\b(?! (?:dic?e|shot))"
+    r"|\b(?:stop(?:s|ped|ping)|bank(?:s|ed)|turn (?:over|ends)|end of turn)\b(?:.*?\b(?:bank|scor)[a-z]* (\d{1,5})\b)?"
 )
-_WINNER = re.compile(r"(?:player\s*)?(\w+) (?:wins|won)\b|\bwinner(?: is|:) (?:player\s*)?(\w+)")
-_TOTALS = re.compile(r"\[((?:\s*\d{1,5}\s*,)+\s*\d{1,5}\s*)\]")
+_WINNER = re.compile(r"(?:player\s*|\bp(?=\d))?(\w+) (?:wins|won)\b|\bwinner(?: is|:) (?:player\s*)?(\w+)")
+_TOTALS = re.compile(r"\s*\[((?:\s*\d{1,5}\s*,)+\s*\d{1,5}\s*)\]\s*")
+_LABELS_ALONE = Said()
 
 
-def entries(rules: RuleSet, lines: Iterable[tuple[int, str]], notes: Notes) -> Iterator[Entry]:
+def entries(reading: Reading, lines: Lines) -> Iterator[Entry]:
+    meaning = lru_cache(KEPT)(partial(_meaning, reading.rules))
+
+    @lru_cache(KEPT)
+    def read(line: str) -> tuple[Labels, Said | None]:
+        """The time and the labels are all that makes most lines differ, so they are taken out first."""
+        line, numbers = line[_LOGGER.match(line).end() :], []  # type: ignore[union-attr]
+        for label in _LABELS:
+            found = label.search(line.lower())
+            numbers.append(found[1] if found else "")
+            line = line[: found.start()] + line[found.end() :] if found else line
+        (player, said), (game, round_, turn) = meaning(line), numbers
+        return (game, round_, player, turn), _LABELS_ALONE if any(numbers) and (
+            not said or said.action == GAP
+        ) else said
+
     for number, line in lines:
-        if entry := entry_in(rules, _LOGGER.sub("", line)):
-            yield Entry(number, *entry[1:])
+        labels, said = read(line)
+        if not said:
+            reading.skip("a line that tells of no roll", number)
+        elif isinstance(said.error, Misfit):
+            raise at_line(number, said.error)
         else:
-            notes.skip("a line that tells of no roll", number)
+            yield number, labels, said
 
 
-@lru_cache(maxsize=1 << 15)
-def entry_in(rules: RuleSet, line: str) -> Entry | None:
-    """All that a line tells of, but for its number."""
-    text = words.plain(line).strip(' \t",;')
-    if not text:
-        return Entry(0, action="gap")
-    if text.startswith("#") and not _COUNTER.search(text):
-        return None
+def has_dice(rules: RuleSet, lines: list[str]) -> bool:
+    """Whether these lines name both dice and faces, or would but for a die of another rule set."""
+    found = [said for line in lines if (said := _meaning(rules, line)[1])]
+    dice = [said.dice for said in found if said.dice]
+    enough = min(sum(len(one.kinds) for one in dice), sum(len(one.faces) for one in dice)) >= HAND
+    errors = [said.error for said in found if said.error]
+    return enough or len(errors) * 2 > len(lines) or any(isinstance(error, Misfit) for error in errors)
+
+
+def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
+    """Who a line is about, and what it says. Each step takes what it finds, and leaves the rest to the next."""
+    text = plain(line).strip(' \t",;')
+    if not text.strip("-=*_~ "):
+        return "", Said(action=GAP)
     if winner := _WINNER.search(text):
-        return Entry(0, winner=winner[1] or winner[2])
-    try:
-        entry = _with_dice(rules, *_with_events(*_with_labels(text)))
-    except InputError as error:
-        return Entry(0, error=error, short=True)
-    return None if entry == Entry(0) else entry
-
-
-def _with_labels(text: str) -> tuple[Entry, str]:
-    """Each of these steps fills in what it finds, and leaves the rest of the text to the next."""
-    counters, heading, player = dict(_COUNTER.findall(text)), _HEADING.search(text), _PLAYER.search(text)
-    name = next(filter(None, (*(player.groups() if player else ()), *(heading.groups() if heading else ()))), "")
-    if player and re.fullmatch(r"\W*(?:score|total|has)?\W+\d+\D*", text[player.end() :]) and not counters:
-        name = ""  # a line of the scoreboard
-    labels = counters.get("game", ""), counters.get("round", ""), name, counters.get("turn", ""), ""
-    count = counters.get("roll", counters.get("throw"))
-    action = "new game" if re.search(r"\b(new game|game over|game (starts|begins))\b", text) else ""
+        return "", Said(action=NEW_GAME, winner=winner[1] or winner[2])
+    count, heading, named = _COUNT.search(text), _HEADING.search(text), _PLAYER.search(text)
+    player = next(filter(None, (*(named.groups() if named else ()), *(heading.groups() if heading else ()))), "")
+    if named and not count and re.fullmatch(r"\W*(?:score|total|has)?\W+\d+\D*", text[named.end() :]):
+        player = ""  # a line of the scoreboard
+    said = Said(int(count[1]) if count else NONE)
     if heading and not re.search(r"\b(end\w*|over|again)\b", text):
-        action, text = action or "new turn", _HEADING.sub(" ", text)
-    entry = Entry(0, labels, None if count is None else int(count), action=action)
-    return entry, _COUNTER.sub(" ", _PLAYER.sub(" ", text))
+        said.action = NEW_TURN
+    if re.search(r"\b(new game|game over|game (starts|begins))\b", text):
+        said.action, player = NEW_GAME, ""
+    text = _take_events(said, _COUNT.sub(" ", _PLAYER.sub(" ", _HEADING.sub(" ", text))))
+    try:
+        speaker, said.dice = ("", None) if line.startswith("# ") and not count else _dice(rules, text)
+    except InputError as error:
+        return "", Said(error=error)
+    return player or speaker, said if player or count or said.dice or said.is_event else None
 
 
-def _with_events(entry: Entry, text: str) -> tuple[Entry, str]:
+def _take_events(said: Said, text: str) -> str:
+    """Fill in the counts and the action, and return the text before them."""
     if tally := _TALLY.search(text):
-        entry = entry._replace(tally=(int(tally[1]), int(tally[2])))
-    if totals := _TOTALS.fullmatch(text.strip()):
-        return entry._replace(totals=sum(map(int, totals[1].split(",")))), ""
+        said.tally = int(tally[1]), int(tally[2])
+    if totals := _TOTALS.fullmatch(text):
+        said.totals = sum(map(int, totals[1].split(",")))
     if "?" in text or re.search(r"\b(bust|dead)\w*\W+(false|no|0)\b", text):  # a question, or a flag that is off
-        return entry, text.partition("?")[0]
-    if bust := _BUST.search(text):
-        return entry._replace(action="bust", labels=NO_LABELS if not bust.start() else entry.labels), text[
-            : bust.start()
-        ]
-    if stop := _STOP.search(text):
-        return entry._replace(action="stop", score=int(stop[1]) if stop[1] else None), text[: stop.start()]
-    again = re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text) and not entry.action
-    return entry._replace(action="roll") if again else entry, text
+        return text.partition("?")[0]
+    if ending := _BUST.search(text):
+        said.action = BUST
+    elif ending := _STOP.search(text):
+        said.action, said.score = STOP, int(ending[1] or ending[2] or NONE)
+    elif said.action == NONE and re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text):
+        said.action = ROLL
+    return text[: ending.start()] if ending else text
 
 
-def _with_dice(rules: RuleSet, entry: Entry, text: str) -> Entry:
-    text, _, gave_up = re.sub(r"gives up", "gave up", text).partition("gave up")
+def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:
+    """The dice, and the name before them, as in `ann: ...` or `ann rolls ...`."""
+    text, gave_up = [*re.split(r"\bg[ai]ves? up\b\W*", text), ""][:2]
     bus = ""
     if found := re.search(r"\bbus\b(?: die)?\W*([\w +&-]+)", text):
         with suppress(InputError):
             read_bus_face(found[1])
             bus, text = found[1], text.replace(found[0], " ")
     text = _NOT_THE_ROLL.sub(" ", text)
-    speaker = _SPEAKER.search(text)
-    name = speaker[1] if speaker and not _NOT_NAMES.fullmatch(speaker[1]) else ""
-    if speaker and name and len(name) > 1 and words.dice_in(rules, text[: speaker.end()]) != NO_DICE:
-        name = ""  # it is a die, as in `green: brain`
-    dice = words.dice_in(rules, text)
-    if len(dice.kinds) != len(dice.faces):
-        dice = words.dice_in(rules, _COUNTS.sub(" ", text[speaker.end() :] if speaker and name else text))
-    elif len(name) == 1:
-        name = ""
+    name = speaker[1] or speaker[2] if (speaker := _SPEAKER.match(text)) else ""
+    dice, unnamed = dice_in(rules, text), dice_in(rules, _COUNTS.sub(" ", text.replace(name, " ", 1)))
+    if len(dice.kinds) != len(dice.faces):  # counts may look like faces, and a name like a die
+        dice = unnamed if unnamed.is_whole else dice_in(rules, _COUNTS.sub(" ", text))
+    in_full = dice_in(rules, _SEVERAL.sub(lambda some: f" {some[2] or some[3]} " * int(some[1]), text))
+    dice = (in_full if in_full.is_whole and not dice.is_whole else dice).plus(bus_die(rules, bus, gave_up.strip(" ,.")))
     if dice.kinds and dice.faces and len(dice.kinds) != len(dice.faces):
-        found_here = f"the colours of {len(dice.kinds)} dice and the faces of {len(dice.faces)}"
-        raise InputError(f"it has {found_here}; give each die one colour and one face")
-    dice = words.with_bus(rules, dice, bus, gave_up.strip(" :,."))
-    if dice == NO_DICE or len(dice.faces) + HAND < len(dice.kinds):  # nothing, or a list of what is in the cup
-        return entry
-    whole = dice.is_whole and len(dice.kinds) <= HAND
-    labels = (*entry.labels[:-1], name if dice.kinds else "")
-    return entry._replace(labels=labels, dice=dice, packed=dice.packed() if whole else b"", short=not whole)
+        raise InputError(unpaired(dice.kinds, dice.faces))
+    if dice._replace(loss=NO_DICE.loss) == NO_DICE or len(dice.faces) + HAND < len(dice.kinds):  # or the cup's list
+        return "", None
+    is_name = dice.kinds and not _NOT_NAMES.fullmatch(name) and (unnamed.is_whole or dice_in(rules, name) == NO_DICE)
+    return name if is_name else "", dice

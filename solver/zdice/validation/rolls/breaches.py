@@ -1,16 +1,17 @@
 """Events that cannot happen: which mechanism each is laid to, and the turn that shows it, replayed."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet, write_dice
 from zdice.simulator import replay as r
-from zdice.simulator.records import ACTIONS, FACES, NONE, Record, Records, bus_sides
-from zdice.validation.report import SHOWN, Event
+from zdice.simulator.records import ACTIONS, FACES, NONE, Records, bus_sides
+from zdice.validation.report import SHOWN, Breach, Event
 
 MOST_TOLD = 8  # rolls of a turn
 
@@ -34,100 +35,99 @@ _IN_PLAY = {r.TWO_HEROES: "rescue", r.AN_ITEM: "item", r.LOW_CUP: "refill", r.TH
 OF_THE_CUP = (r.NOT_IN_CUP, r.MISCOUNT)  # the problems that can be judged only if the cup is known
 
 
-class Breach(NamedTuple):
-    """Like events: the first few, how many in all, and the first one's turn."""
+class Replayed(NamedTuple):
+    """A batch of `LOGGED` rolls, and their `TRACE` under some engine."""
 
-    events: list[Event]
-    times: int
-    story: list[str]
+    rules: RuleSet
+    rolls: Records
+    trace: Records
+
+    def blame(self, breach: Breach, kind: str, places: Any, text: Callable[[int], str]) -> None:
+        """Add the rolls at these `places` to a breach. `text` says what is wrong with one."""
+        events = [Event(kind, int(self.rolls[at]["line"]), text(at)) for at in places[: SHOWN - len(breach.events)]]
+        breach.add(events, len(places), self.story(places[0], events[0].text) if events else ())
+
+    def story(self, at: int, point: str) -> list[str]:
+        """A turn as far as roll `at`: the cup and the feet before each roll, and then the `point` of it."""
+        lines, first = [], at - min(int(self.rolls[at]["roll"]), MOST_TOLD) + 1
+        for place in range(first, at + 1):
+            before = f"cup {self._dice(place, 'cup')}; feet {self._dice(place, 'held')}"
+            lines += [f"  line {self.rolls[place]['line']}: {before}", f"    rolls {self.roll_text(place)}"]
+        return [*lines, f"  -> line {self.rolls[at]['line']}: {point}"]
+
+    def roll_text(self, at: int) -> str:
+        kinds, faces, side, *_ = self.rolls[at]["thrown"].item()
+        dice = [
+            f"{self.rules.dice[kind].name} {FACES[face]}"
+            for kind, face in zip(kinds, faces, strict=True)
+            if kind != NONE
+        ]
+        return ", ".join(dice if side == NONE else [*dice, f"bus {bus_sides(self.rules)[side]}"]) or "no dice"
+
+    def _dice(self, at: int, pile: str) -> str:
+        return write_dice(self.rules, self.trace[at][pile][: len(self.rules.dice)].tolist())
+
+    def problem_text(self, problem: int, at: int) -> str:
+        roll, row, before, dice = (
+            self.rolls[at],
+            self.trace[at],
+            self.trace[at - 1],
+            self.rolls[at]["thrown"]["dice"].tolist(),
+        )
+        rolled = write_dice(self.rules, map(dice.count, range(len(self.rules.dice))))
+        counts = f"{plural(row['brains'], 'brain')} and {plural(row['shotguns'], 'shotgun')}"
+        return {
+            r.AFTER_END: f"a roll after {plural(before['shotguns'], 'shotgun') if before['dead'] else 'the Stop sign'}",
+            r.ILLEGAL: "the bus cannot be " + ("left with no feet" if roll["thrown"]["side"] == NONE else "caught now"),
+            r.NO_DRAW: "the cup is short, and is never refilled",
+            r.FEET_LEFT: f"{self._dice(at, 'held')} had to be rolled, but the roll has {rolled}",
+            r.MISCOUNT: f"{plural(len(dice) - dice.count(NONE), 'die is', 'dice are')} rolled, not {row['wanted']}",
+            r.NOT_IN_CUP: f"{self._dice(at, 'drawn')} cannot be drawn from a cup of {self._dice(at, 'cup')}",
+            r.WRONG_LOSS: "that brain cannot be given up here",
+            r.WRONG_SCORE: f"the turn scores {0 if row['dead'] else row['brains']}, not {roll['score']}",
+            r.WRONG_TALLY: f"there are {counts}, not {roll['brains']} and {roll['shotguns']}",
+            r.FALSE_BUST: f"a bust with {plural(row['shotguns'], 'shotgun')}",
+            r.BROKEN_OFF: f"the action is {ACTIONS[roll['action']]}, but the turn has no more rolls",
+            r.GOES_ON: "the turn goes on after it is said to end",
+        }[problem]
 
 
 class Breaches:
     """The impossible events of a log, counted by the problem and by what was in play."""
 
-    def __init__(self, rules: RuleSet) -> None:
-        self.rules = rules
-        self.found: dict[tuple[int, int], Breach] = {}
+    def __init__(self) -> None:
+        self.found: dict[tuple[int, int], Breach] = defaultdict(Breach)
 
-    def see(self, rolls: Records, trace: Records, excused: Records | None = None) -> None:
+    def see(self, batch: Replayed, excused: Records | None = None) -> None:
         """Rolls that are just as impossible in the trace `excused` are left out."""
-        for column in ("problem", "claim"):
-            bad = trace[column] != r.FINE
-            at = np.flatnonzero(bad if excused is None else bad & (excused[column] == r.FINE))
-            in_play = trace["in_play"][at]
-            if column == "claim":  # a turn may end for want of dice
-                in_play = in_play | np.where(trace["cup_size"][at] <= r.LOW, r.LOW_CUP, 0)
-            groups = defaultdict(list)
-            for place, *key in zip(at.tolist(), trace[column][at].tolist(), in_play.tolist(), strict=True):
-                groups[key[0], key[1]].append(place)
-            for (problem, bits), places in groups.items():
-                old = self.found.get((problem, bits)) or self._first(problem, places, rolls, trace)
-                self.found[problem, bits] = old._replace(times=old.times + len(places))
-
-    def _first(self, problem: int, places: list[int], rolls: Records, trace: Records) -> Breach:
-        texts = {at: _problem_text(self.rules, problem, rolls[at], trace[at], trace[at - 1]) for at in places[:SHOWN]}
-        events = [Event(_PROBLEMS[problem][0], int(rolls[at]["line"]), text) for at, text in texts.items()]
-        return Breach(events, 0, story(self.rules, rolls, trace, places[0], events[0].text))
+        trace = batch.trace
+        ends_low = np.where(trace["cup_size"] <= r.LOW, r.LOW_CUP, 0)  # a turn may end for want of dice
+        for column, in_play in (("problem", trace["in_play"]), ("claim", trace["in_play"] | ends_low)):
+            at = np.flatnonzero((trace[column] != r.FINE) & (excused is None or excused[column] == r.FINE))
+            problems, bits = trace[column][at], in_play[at]
+            for problem, some in dict.fromkeys(zip(problems.tolist(), bits.tolist(), strict=True)):
+                places, text = at[(problems == problem) & (bits == some)], partial(batch.problem_text, problem)
+                batch.blame(self.found[problem, some], _PROBLEMS[problem][0], places, text)
 
     def blamed(self, failing: Iterable[str] = (), ignored: Iterable[int] = ()) -> dict[str, list[Breach]]:
         """By mechanism. One that fails in plain play, or is known to be `failing`, takes all of its kinds of event.
 
         If it fails only when something else is in play, such as the bus, the blame goes to that.
         """
-        blame, waiting, plain = defaultdict(list), {}, set(failing)
+        blame, waiting = defaultdict(list), []
         for (problem, in_play), breach in self.found.items():
             _, mechanism, may_matter = _PROBLEMS[problem]
             if in_play & r.FIRST_ROLL and problem in (r.FEET_LEFT, r.MISCOUNT):
                 mechanism, may_matter = "reset", 0
             if problem not in ignored:
-                waiting[problem, in_play] = mechanism, in_play & may_matter, breach
-                plain |= set() if in_play & may_matter else {mechanism}
-        left = []
-        for mechanism, in_play, breach in waiting.values():
+                waiting.append((mechanism, in_play & may_matter, breach))
+        plain = {*failing, *(mechanism for mechanism, in_play, _ in waiting if not in_play)}
+        for mechanism, _, breach in waiting:
             if mechanism in plain:
                 blame[mechanism].append(breach)
-            else:
-                left.append((in_play, breach))
+        left = [(in_play, breach) for mechanism, in_play, breach in waiting if mechanism not in plain]
         while left:
-            shares = Counter({bit: sum(breach.times for bits, breach in left if bits & bit) for bit in _IN_PLAY})
-            ((bit, _),) = shares.most_common(1)
+            bit = max(_IN_PLAY, key=lambda bit: sum(breach.times for bits, breach in left if bits & bit))
             blame[_IN_PLAY[bit]] += [breach for bits, breach in left if bits & bit]
             left = [(bits, breach) for bits, breach in left if not bits & bit]
         return dict(blame)
-
-
-def _problem_text(rules: RuleSet, problem: int, roll: Record, row: Record, before: Record) -> str:
-    kinds, dice = len(rules.dice), roll["thrown"]["dice"].tolist()
-    held, drawn, cup = (write_dice(rules, row[name][:kinds].tolist()) for name in ("held", "drawn", "cup"))
-    counts = f"{plural(row['brains'], 'brain')} and {plural(row['shotguns'], 'shotgun')}"
-    return {
-        r.AFTER_END: f"a roll after {plural(before['shotguns'], 'shotgun') if before['dead'] else 'the Stop sign'}",
-        r.ILLEGAL: "the bus cannot be " + ("left with no feet" if roll["thrown"]["side"] == NONE else "caught now"),
-        r.NO_DRAW: "the cup is short, and is never refilled",
-        r.FEET_LEFT: f"{held} had to be rolled, but the roll has {write_dice(rules, map(dice.count, range(kinds)))}",
-        r.MISCOUNT: f"{plural(len(dice) - dice.count(NONE), 'die is', 'dice are')} rolled, not {row['wanted']}",
-        r.NOT_IN_CUP: f"{drawn} cannot be drawn from a cup of {cup}",
-        r.WRONG_LOSS: "that brain cannot be given up here",
-        r.WRONG_SCORE: f"the turn scores {0 if row['dead'] else row['brains']}, not {roll['score']}",
-        r.WRONG_TALLY: f"there are {counts}, not {roll['brains']} and {roll['shotguns']}",
-        r.FALSE_BUST: f"a bust with {plural(row['shotguns'], 'shotgun')}",
-        r.BROKEN_OFF: f"the action is {ACTIONS[roll['action']]}, but the turn has no more rolls",
-        r.GOES_ON: "the turn goes on after it is said to end",
-    }[problem]
-
-
-def roll_text(rules: RuleSet, thrown: Record) -> str:
-    pairs = zip(thrown["dice"].tolist(), thrown["faces"].tolist(), strict=True)
-    dice = [f"{rules.dice[kind].name} {FACES[face]}" for kind, face in pairs if kind != NONE]
-    return (
-        ", ".join(dice if thrown["side"] == NONE else [*dice, f"bus {bus_sides(rules)[thrown['side']]}"]) or "no dice"
-    )
-
-
-def story(rules: RuleSet, rolls: Records, trace: Records, at: int, point: str) -> list[str]:
-    """A turn as far as roll `at`: the cup and the feet before each roll, and then the `point` of it."""
-    lines, first = [], at - min(int(rolls[at]["roll"]), MOST_TOLD) + 1
-    for roll, row in zip(rolls[first : at + 1], trace[first : at + 1], strict=True):
-        cup, held = (write_dice(rules, row[name][: len(rules.dice)].tolist()) for name in ("cup", "held"))
-        lines += [f"  line {roll['line']}: cup {cup}; feet {held}", f"    rolls {roll_text(rules, roll['thrown'])}"]
-    return [*lines, f"  -> line {rolls[at]['line']}: {point}"]

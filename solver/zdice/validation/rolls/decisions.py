@@ -5,29 +5,30 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.recfunctions import repack_fields
 
 from zdice.mdp import EQUAL
-from zdice.rules.position import Action, Position
+from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.rules.standing import Standing
-from zdice.simulator import records
 from zdice.simulator.faults import FAULTS
-from zdice.simulator.positions import believable, position_of
-from zdice.simulator.records import BUS, NONE, ROLL, STOP, Records
+from zdice.simulator.positions import are_lawful, believable, position_of, sees_dice
+from zdice.simulator.records import BUS, NONE, RIDING, ROLL, SEEN, STOP, Records
 from zdice.strategies.base import Best, Strategy
-from zdice.turn.brains import solve
-from zdice.validation.report import SHOWN, Event, Suspect, Test
-from zdice.validation.rolls.breaches import Breach, story
-from zdice.validation.rolls.habits import Habits
+from zdice.turn.brains import solve, would_take_long
+from zdice.validation.report import Breach, Case, Suspect, Test
+from zdice.validation.rolls.breaches import Replayed
+from zdice.validation.rolls.dice import UPSET
+from zdice.validation.rolls.engines import option_text
+from zdice.validation.rolls.habits import FEWEST, HIGHEST, simplest_rule
 from zdice.validation.stats import count_p
 
 SHARE = 0.05  # of alpha, for each of the coin's two tests
-MOST_KEPT = 100_000  # positions
+MOST_KEPT = 50_000  # answers
+ENOUGH = 10_000  # different decisions, from which to tell what a bot loses
 MOST_LOOK_AHEADS = 500  # a tenth of that with the bus; rarer mistakes are taken to cost what the others do
 
 _ACTIONS = list(Action)  # in the order of `records.ACTIONS`
-_SEEN = np.dtype(records.SEEN)
+_SEEN = np.dtype(SEEN)
 
 
 class Bot(NamedTuple):
@@ -39,121 +40,137 @@ class Bot(NamedTuple):
 
 class Decisions:
     def __init__(self, rules: RuleSet) -> None:
-        self.rules, self.habits = rules, Habits()
-        self.judged = 0
+        self.rules, self.judged, self.met = rules, 0, 0
         # Departures from the strategy. Stops at a short cup, and rides on with no feet, may be the engine's doing.
-        self.against: dict[str, Breach] = {}
+        self.against: dict[str, Breach] = defaultdict(Breach)
         self.early_stops = self.left_bus = False
-        self.suspects: list[Suspect] | None = None
+        self.suspects: list[Suspect] = []
         self.flips: dict[Action, Any] = defaultdict(lambda: np.zeros(3))  # how often, the mean and the variance
-        self.taken = Counter[tuple[bytes, int]]()
-        self._position = lru_cache(MOST_KEPT)(self._decode)
+        self.taken = Counter[tuple[bytes, int]]()  # each position and action
+        self.habits, self.short_stops = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()  # for `simplest_rule`
         self._chances = lru_cache(MOST_KEPT)(self._ask)
 
-    def _decode(self, seen: bytes) -> tuple[Position, bool]:
-        """The position as a bot would take it, and whether the rules allow it as it is."""
-        position = position_of(self.rules, np.frombuffer(seen, _SEEN)[0])
-        return (taken := believable(position)), taken is position
+    def _position(self, seen: bytes) -> Position:
+        """As a bot would take it."""
+        return believable(position_of(self.rules, np.frombuffer(seen, _SEEN)[0]))
 
-    def _ask(self, seen: bytes, rolls: int, bot: Bot) -> tuple[float, ...]:
+    def _ask(self, bot: Bot, seen: bytes, rolls: int) -> list[float]:
         """The chance of each action. Best play may settle a tie either way, which is NaN."""
-        assert bot.strategy
-        position = self._position(seen)[0]
+        chances = dict.fromkeys(_ACTIONS, np.nan)
         if isinstance(bot.strategy, Best):
-            premiums = bot.strategy.solved(bot.standing).known_premiums(position)
+            premiums = bot.strategy.solved(bot.standing).known_premiums(self._position(seen))
             best = [action for action, premium in premiums.items() if premium >= max(premiums.values()) - 1000 * EQUAL]
-            return tuple((1.0 if len(best) == 1 else np.nan) if action in best else 0.0 for action in _ACTIONS)
-        chances = bot.strategy.chances(position, rolls, bot.standing)
-        return tuple(float(chances.get(action, 0)) for action in _ACTIONS)
+            chances = dict.fromkeys(best, 1.0 if len(best) == 1 else np.nan)
+        elif bot.strategy:
+            chances = bot.strategy.chances(self._position(seen), rolls, bot.standing)
+        return [chances.get(action, 0.0) for action in _ACTIONS]
 
-    def _wishes(self, seen: list[bytes], rolls: Any, bots: list[Bot]) -> Any:
-        """Asked a standing at a time, as a strategy may have to solve each."""
-        wishes, by_bot = np.full((len(seen), len(_ACTIONS)), np.nan), defaultdict(list)
-        for place, bot in enumerate(bots):
-            by_bot[bot].append(place)
-        for bot, places in by_bot.items():
-            if bot.strategy:
-                counts = rolls[places].tolist() if bot.strategy.uses_rolls else [0] * len(places)
-                wishes[places] = [self._chances(seen[at], n, bot) for at, n in zip(places, counts, strict=True)]
-        return wishes
+    def _wishes(self, bots: list[Bot], rows: Records, brains: Any, rolls: Any, lawful: Any) -> Any:
+        """`_ask` for many, once for all that a bot cannot tell apart. It may have to solve each standing in turn."""
+        strategies, seen = {bot.strategy for bot in set(bots) if bot.strategy}, _as_bytes(rows)
+        counts = (rolls if any(strategy.uses_rolls for strategy in strategies) else np.ones_like(rolls)).tolist()
+        bare = np.column_stack([brains, rows["feet"].sum(1), lawful, rows["shotguns"], rows["item"], rows["bus"]])
+        asked = zip(bots, seen if any(map(sees_dice, strategies)) else _as_bytes(bare), counts, strict=True)
+        first, answers = dict[Any, int](), np.zeros((len(rows), len(_ACTIONS)))
+        places = list(map(first.setdefault, asked, range(len(rows))))  # where each question first comes
+        for at in sorted(first.values(), key=lambda at: bots[at].standing or ()):
+            answers[at] = self._chances(bots[at], seen[at], counts[at])
+        return answers[places]
 
-    def see(self, rolls: Records, trace: Records, bots: list[Bot], ends_known: Any) -> None:
+    def see(self, batch: Replayed, bots: list[Bot], ends_known: Any) -> None:
         """`bots` has one for each turn. `ends_known` is false for a last roll that may not have been the last."""
-        onward = np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS)
+        _, rolls, trace = batch
+        actions = np.where(rolls["last"], STOP, np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS))
         at = np.flatnonzero(trace["clear"] & ~trace["over"] & (~rolls["last"] | ends_known))
-        action, rows, count = np.where(rolls["last"], STOP, onward)[at], trace[at], rolls["roll"][at]
-        whose = [bots[turn] for turn in (np.cumsum(rolls["roll"] == 1) - 1)[at].tolist()]
-        seen = _as_bytes(rows)
-        lawful = np.array([self._position(one)[1] for one in seen], bool)
-        stuck = (action == STOP) & (rows["cup_size"] < HAND)
-        self.habits.see(rows[~stuck], count[~stuck], action[~stuck] == STOP, rows[stuck], count[stuck])
-        if len(self.taken) < MOST_KEPT:
-            self.taken.update(
-                pair for pair, ok in zip(zip(seen, action.tolist(), strict=True), lawful, strict=True) if ok
-            )
+        action, rows, count = actions[at], trace[list(_SEEN.names or ())].astype(_SEEN)[at], rolls["roll"][at]
+        whose, brains = [bots[turn] for turn in (np.cumsum(rolls["roll"] == 1) - 1)[at].tolist()], trace["brains"][at]
+        lawful, short = are_lawful(self.rules, rows), trace["cup_size"][at] < HAND
+        wishes, stuck = self._wishes(whose, rows, brains, count, lawful), short & (action == STOP)
+        chance, plain = wishes[np.arange(len(at)), action], lawful & ~stuck
+        riding = (rows["bus"] == RIDING) & ~rows["feet"].any(1)
 
-        wishes = self._wishes(seen, count, whose)
-        chance, riding = wishes[np.arange(len(at)), action], (rows["bus"] == records.RIDING) & ~rows["feet"].any(1)
-        plain = lawful & ~stuck
+        facts = np.minimum([rows["shotguns"], brains, count, action == STOP], HIGHEST)
+        self.habits.update(zip(*facts[:, ~stuck].tolist(), strict=True))
+        self.short_stops.update(zip(*facts[:, stuck].tolist(), strict=True))
+        if len(self.taken) < ENOUGH:
+            self.taken.update(zip(_as_bytes(rows[lawful]), action[lawful].tolist(), strict=True))
+        self.met += int((~trace["over"]).sum())
         self.judged += int((plain & ~np.isnan(chance)).sum())
         self.left_bus |= bool((riding & (action == ROLL)).any())
         self.early_stops |= bool((plain & (chance == 0) & (action == STOP)).any())
-        held_on = plain & riding & (wishes[:, ROLL] > 0)
-        for sort, among in (("decisions", plain & ~held_on), ("refill", stuck), ("bus", held_on)):
-            if len(places := np.flatnonzero(among & (chance == 0))):
-                old = self.against.get(sort) or self._breach(rolls, trace, at[places], action[places], wishes[places])
-                self.against[sort] = old._replace(times=old.times + len(places))
         for counted in (STOP, BUS):
-            p = wishes[:, counted]
-            flips = lawful & (rows["cup_size"] >= HAND) & (p > 0) & (p < 1)
-            self.flips[_ACTIONS[counted]] += (
-                (action[flips] == counted).sum(),
-                p[flips].sum(),
-                (p * (1 - p))[flips].sum(),
-            )
+            flips = lawful & ~short & (wishes[:, counted] > 0) & (wishes[:, counted] < 1)
+            p = wishes[flips, counted]
+            self.flips[_ACTIONS[counted]] += (action[flips] == counted).sum(), p.sum(), p @ (1 - p)
 
-        if self.suspects is None and "decisions" in self.against:
-            follows = (np.diff(at, prepend=-2) == 1) & (count > 1)
-            wished = np.where(follows, np.roll(wishes[:, STOP], 1), 0.0)  # to stop, one roll before
-            is_late = np.where(wished == 1, action == STOP, np.where(wishes[:, STOP] == 1, action == ROLL, True))
-            is_late &= (wished > 0) | (wishes[:, STOP] > 0) | (chance != 0)
-            rows["shotguns"] -= rows["old_shotguns"]
-            forgetful = self._wishes(_as_bytes(rows), count, whose)[np.arange(len(at)), action] != 0
-            fits = {"stop-late": is_late[plain].all(), "shotguns-per-roll": forgetful[plain].all()}
-            self.suspects = [Suspect(name, FAULTS[name]) for name, fit in fits.items() if fit]
-
-    def _breach(self, rolls: Records, trace: Records, at: Any, actions: Any, wishes: Any) -> Breach:
-        events = []
-        for place, action, chances in zip(at[:SHOWN], actions, wishes, strict=False):
-            says = " or ".join(wish for wish, chance in zip(_ACTIONS, chances, strict=True) if chance != 0)
+        def departure(place: int) -> str:
+            says = " or ".join(_ACTIONS[wish] for wish in np.flatnonzero(wishes[at.searchsorted(place)]))
             here = f"brains: {trace[place]['brains']}, shotguns: {trace[place]['shotguns']}"
-            text = f"the bot plays {_ACTIONS[action]} where its strategy says {says} ({here})"
-            events.append(Event("a decision against the strategy", int(rolls[place]["line"]), text))
-        return Breach(events, 0, story(self.rules, rolls, trace, int(at[0]), events[0].text))
+            return f"the bot plays {_ACTIONS[actions[place]]} where its strategy says {says} ({here})"
 
-    def tests(self) -> list[Test]:
-        return [
+        held_on, unblamed = plain & riding & (wishes[:, ROLL] > 0), "decisions" not in self.against
+        for sort, among in (("decisions", plain & ~held_on), ("refill", stuck), ("bus", held_on)):
+            if len(places := at[among & (chance == 0)]):
+                batch.blame(self.against[sort], "a decision against the strategy", places, departure)
+        if unblamed and "decisions" in self.against:
+            rows["shotguns"] -= trace["old_shotguns"][at]
+            forgetful = self._wishes(whose, rows, brains, count, lawful)[np.arange(len(at)), action] != 0
+            late = _is_late((np.diff(at, prepend=-2) == 1) & (count > 1), wishes[:, STOP], action, chance)
+            fits = {"stop-late": late, "shotguns-per-roll": forgetful}
+            self.suspects = [Suspect(name, FAULTS[name]) for name, fit in fits.items() if fit[plain].all()]
+
+    def cases(self, cases: dict[str, Case], refills: int, stated: bool) -> dict[str, Case]:
+        """Its own, and in place of `cases` those of the mechanisms that may have forced the bot's hand."""
+        against, habit, refill, found = dict(self.against), simplest_rule(self.habits), cases["refill"], {}
+        if refill.breaches or refill.suspects or refill.unseen.startswith(UPSET):
+            against.pop("refill", None)
+        elif "refill" in against and not refills:
+            own_choice = (
+                simplest_rule(self.habits + self.short_stops) if habit else self.early_stops and not self.suspects
+            )
+            if not (own_choice and "decisions" in against):
+                suspect = Suspect("no-refill", f"{FAULTS['no-refill']}, or {option_text('refill', 'never')}")
+                found["refill"] = Case([against.pop("refill")], suspects=[suspect])
+        elif self.short_stops and refill.unseen and not (refills or stated):
+            ends = f"{self.short_stops.total():,} turns end at a short cup"
+            found["refill"] = refill._replace(unseen=f"the log has no refill, and {ends}; --strategy would show why")
+        if "bus" in against and "decisions" not in against and not self.left_bus:
+            suspect = Suspect("leave_bus=only-chasing", option_text("leave_bus", "only-chasing"))
+            found["bus"] = Case([*cases["bus"].breaches, against.pop("bus")], [], [*cases["bus"].suspects, suspect])
+        unseen = "too few decisions; a longer log would show it" if self.judged < FEWEST else ""
+        if not stated:
+            unseen = "no --strategy was given to check them against" + (f'; it plays "{habit}"' if habit else "")
+        suspects = self.suspects or ([Suspect("other-rule", f'it plays "{habit}"')] if habit else [])
+        tests = [
             Test(f"bot's coin: {action}", count_p(n, mean, variance), f"{n:,.0f} times, expected {mean:,.0f}", SHARE)
             for action, (n, mean, variance) in self.flips.items()
             if variance > 5
         ]
+        return found | {"decisions": Case([*against.values()], tests, suspects, unseen=unseen)}
 
-    def lost(self, decisions_a_turn: float) -> float | None:
-        """The brains a turn that the decisions lose against optimal play, given how many of them a turn has."""
-        if not self.taken:
+    def lost(self, turns: int) -> float | None:
+        """The brains a turn that the decisions lose against optimal play, unless that would take long to solve."""
+        if not self.taken or would_take_long(start(self.rules)):
             return None
         solution, most = solve(self.rules), MOST_LOOK_AHEADS // (10 if self.rules.bus else 1)
-        taken = [(self._position(seen)[0], _ACTIONS[action], n) for (seen, action), n in self.taken.most_common()]
+        taken = [(self._position(seen), _ACTIONS[action], n) for (seen, action), n in self.taken.most_common()]
         mistakes = [(position, action, n) for position, action, n in taken if action is not solution.best(position)]
         lost = sum(
             n * (max(solution.known_premiums(position).values()) - solution.premium(position, action))
             for position, action, n in mistakes[:most]
         )
         lost *= sum(n for *_, n in mistakes) / max(sum(n for *_, n in mistakes[:most]), 1)
-        return lost / self.taken.total() * decisions_a_turn
+        return lost / self.taken.total() * self.met / turns
+
+
+def _is_late(follows: Any, stops: Any, action: Any, chance: Any) -> Any:
+    """Which decisions suit a bot that stops one roll late. `stops` is its wish to, and `follows` false for a first."""
+    stopped = np.where(follows, np.roll(stops, 1), 0.0)
+    return np.select(
+        [stopped == 1, stops == 1], [action == STOP, action == ROLL], (stopped > 0) | (stops > 0) | (chance != 0)
+    )
 
 
 def _as_bytes(rows: Records) -> list[bytes]:
-    packed = repack_fields(rows[[name for name, *_ in records.SEEN]])
-    found: list[bytes] = packed.view(f"V{_SEEN.itemsize}").tolist()
+    found: list[bytes] = rows.view(f"V{rows[:1].nbytes}").ravel().tolist() if len(rows) else []
     return found

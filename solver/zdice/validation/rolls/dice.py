@@ -5,49 +5,42 @@ One fault upsets what the others have to work with. So each is judged on a repla
 """
 
 from math import exp, inf, log
-from typing import NamedTuple
 
 import numpy as np
 
+from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import FAULTS
 from zdice.simulator.records import Records
 from zdice.simulator.replay import LOW_CUP, PENALTY
-from zdice.validation.report import Suspect, Test
-from zdice.validation.rolls.breaches import OF_THE_CUP, Breach, Breaches, story
+from zdice.validation.report import Breach, Case, Suspect, Test
+from zdice.validation.rolls.breaches import OF_THE_CUP, Breaches, Replayed
 from zdice.validation.rolls.draws import Draws
 from zdice.validation.rolls.engines import CLEARLY, PATIENCE, Change, Engine, known_changes, likeliest
-from zdice.validation.rolls.logs import Logging
+from zdice.validation.rolls.logs import NO_BUSTS, Logging
+from zdice.validation.stats import about
 
 SHARE = 0.5  # of alpha, for the likelihood ratios against all the known faults
 RULED_OUT = log(100)  # a fault is ruled out once the log is a hundred times likelier without it
-NO_BUSTS = "only a gross fault would show until the busts are logged"
+REFILLS_TO_SEE = 300  # to rule out even a refill that takes the shotgun dice
+UPSET = "it cannot be told until"
+PLAIN = ("short-roll", "refill-busts")  # the faults that show without following the cup
 
 # While one of these has a fault with no name, the cup cannot be followed, and those on the right cannot be judged.
 _UPSETS = {"reset": ("draws", "refill"), "feet": ("draws", "refill"), "draws": ("refill",)}
-
-
-class Case(NamedTuple):
-    """All the evidence on one mechanism."""
-
-    breaches: list[Breach]
-    tests: list[Test]
-    suspects: list[Suspect]
-    unseen: str = ""  # if nothing is wrong: why that does not show it to be right
-    story: tuple[str, ...] = ()  # for a fault that shows only in the odds: the turn that points to it most
 
 
 class _Replay:
     """A log under one engine."""
 
     def __init__(self, engine: Engine, logging: Logging) -> None:
-        self.engine, self.breaches, self.draws = engine, Breaches(engine.rules), Draws(engine, logging)
+        self.engine, self.breaches, self.draws = engine, Breaches(), Draws(engine, logging)
 
-    def see(self, rolls: Records, excused: Records | None = None) -> Records:
-        trace = self.engine.trace(rolls)
-        self.breaches.see(rolls, trace, excused)
-        self.draws.see(trace)
-        return trace
+    def see(self, rolls: Records, excused: Records | None = None) -> Replayed:
+        batch = self.engine.replayed(rolls)
+        self.breaches.see(batch, excused)
+        self.draws.see(batch.trace)
+        return batch
 
 
 class Dice:
@@ -55,7 +48,7 @@ class Dice:
         self.rules, self.alpha, self.logging = rules, alpha, logging
         # A log without its busts is short of risky dice, which would pass for these two.
         changes = [c for c in known_changes(rules) if logging.whole or c.name not in ("biased-draw", "wrong-cup")]
-        self.rivals, self.price = len(changes), log(len(changes) / (SHARE * alpha))
+        self.price = log(len(changes) / (SHARE * alpha))
         self.engine = engine = self._that_fit(likeliest(rules, changes, head, self.price), head)
         self.main = _Replay(engine, self.logging)
         self.sound = {change.mechanism: _Replay(engine.without(change.mechanism), logging) for change in engine.changes}
@@ -70,9 +63,7 @@ class Dice:
             replay.see(head)
             blame, tests, upset = self._evidence(replay)
             unfit = blame.keys() | {name for name, some in tests.items() if self._fail(some)}
-            kept = [
-                c for c in engine.changes if c.mechanism not in unfit and (c.mechanism not in upset or _is_plain(c))
-            ]
+            kept = [c for c in engine.changes if c.mechanism not in (unfit if c.name in PLAIN else {*unfit, *upset})]
             if len(kept) == len(engine.changes):
                 break
             engine = Engine(self.rules, tuple(kept))
@@ -96,16 +87,15 @@ class Dice:
         blame = replay.breaches.blamed(failing[:1], () if cause == "draws" else OF_THE_CUP) or blame
         return blame, tests, dict.fromkeys(_UPSETS[cause], cause)
 
-    def see(self, rolls: Records) -> Records:
-        """Returns the trace under the engine that fits."""
-        trace = self.main.see(rolls)
+    def see(self, rolls: Records) -> Replayed:
+        """Returns the rolls under the engine that fits."""
+        _, _, trace = batch = self.main.see(rolls)
         self.refills += int((trace["refilled"] & rolls["last"]).sum())
         for name, replay in self.sound.items():
-            gains = np.nan_to_num(trace["log_chance"] - (plain := replay.see(rolls, trace))["log_chance"])
-            at = int(gains.argmax())
-            point = f"this draw is {exp(gains[at]):.1f} times as likely with the fault; the evidence is in the sum"
+            gains = trace["log_chance"] - (plain := replay.see(rolls, trace)).trace["log_chance"]
+            point = f"this draw is {exp(gains.max()):.1f} times as likely with the fault; the evidence is in the sum"
             gain, told = self.leads[name]
-            self.leads[name] = gain + float(gains.sum()), told or story(self.rules, rolls, plain, at, point)
+            self.leads[name] = gain + float(gains.sum()), told or plain.story(int(gains.argmax()), point)
         if not self.batches:
             self._weigh(rolls, list(self.gains))
         elif "reset" not in self.sound:  # refills are rare, so every one counts
@@ -113,7 +103,7 @@ class Dice:
             low = np.isin(turn, turn[trace["in_play"] & LOW_CUP > 0])
             self._weigh(rolls[low], [change for change in self.gains if change.mechanism == "refill"])
         self.batches += 1
-        return trace
+        return batch
 
     def _weigh(self, rolls: Records, changes: list[Change]) -> None:
         likelihood, problems = self.engine.fit(rolls)
@@ -122,59 +112,64 @@ class Dice:
                 rival = self.engine.without(change.mechanism).plus(change)
                 self.gains[change] += rival.fit(rolls, problems + PATIENCE)[0] - likelihood
 
-    def cases(self) -> dict[str, Case]:
+    def cases(self, turns: int) -> dict[str, Case]:
         blame, tests, upset = self._evidence(self.main)
         found = {}
         for name in dict.fromkeys([*(change.mechanism for change in self.gains), *blame]):
             gains = {change: gain for change, gain in self.gains.items() if change.mechanism == name}
-            case = Case(blame.get(name, []), tests.get(name, []), [])
+            case = Case(blame.get(name, []), tests.get(name, []))
             late = name == "refill" and self.batches > 1 and max(gains.values()) > self.price
             if name in self.sound and not late:
-                case = self._with_faults(name, case, gains)
+                found[name] = self._with_faults(name, case, gains)
             elif name in upset:
-                case = case._replace(unseen=f"it cannot be told until {upset[name]} is mended")
-            elif late:
-                case = self._with_late_fault(case, gains)
-            elif name == "draws" and not self.logging.whole:
-                case = case._replace(unseen=NO_BUSTS)
-            elif left := [c for c, gain in gains.items() if gain > -RULED_OUT and c.name in FAULTS and self._shows(c)]:
-                case = case._replace(unseen=f"cannot rule out {FAULTS[left[0].name]}")
-            found[name] = case
+                found[name] = case._replace(unseen=f"{UPSET} {upset[name]} is mended")
+            else:
+                found[name] = (
+                    self._with_late_fault(case, gains)
+                    if late
+                    else case._replace(unseen=self._unseen(name, gains, turns))
+                )
         return found
 
-    def _shows(self, change: Change) -> bool:
-        """Whether a fault would make any difference under these rules."""
-        return change.mechanism != "refill" or self.rules.refill != "never" or change.name == "short-roll"
+    def _unseen(self, name: str, gains: dict[Change, float], turns: int) -> str:
+        """Why the log cannot rule out every known fault of a mechanism, and what would."""
+        if name == "draws" and not self.logging.whole:
+            return NO_BUSTS
+        left = [change.name for change, gain in gains.items() if gain > -RULED_OUT and change.name in FAULTS]
+        if name == "refill" and self.rules.refill == "never":  # most would make no difference
+            left = [fault for fault in left if fault == "short-roll"]
+        if not left:
+            return ""
+        if name == "refill" and self.refills < REFILLS_TO_SEE:
+            needed = f"{about(turns * REFILLS_TO_SEE / self.refills)} turns" if self.refills else "more turns"
+            had = f"only {plural(self.refills, 'refill')}, too few to tell" if self.refills else "no refill"
+            return f"the log has {had}; {needed} would show it, or a bolder bot"
+        unscored = name in ("scores", "rescue", "item", "bus") and not self.logging.scored
+        remedy = "a score for each turn" if unscored else "more turns on the bus" if name == "bus" else "more turns"
+        return f"the log would not show {FAULTS[left[0]]}; {remedy} would"
 
     def _ratio_test(self, name: str, gain: float) -> Test:
         """By chance, a likelihood ratio passes 1/p at most p of the time."""
-        weight = SHARE / self.rivals
-        return Test(
-            f"{name}: against a known fault", exp(-min(max(gain, 0), 700)), f"log-likelihood ratio {gain:,.1f}", weight
-        )
+        p, detail = exp(-min(max(gain, 0), 700)), f"log-likelihood ratio {gain:,.1f}"
+        return Test(f"{name}: against a known fault", p, detail, SHARE / len(self.gains))
 
     def _with_faults(self, name: str, case: Case, gains: dict[Change, float]) -> Case:
         """The evidence against a mechanism in which faults were found: what they alone explain."""
         sound, (gain, told) = self.sound[name], self.leads[name]
-        changes = [change for change in self.engine.changes if change.mechanism == name]
-        names = {change.name for change in changes}
-        alike = {c.name: c for c, gain in gains.items() if gain > -CLEARLY and c.name not in names and len(names) == 1}
-        suspects = [Suspect(change.name, change.text) for change in changes]
-        suspects += [Suspect(change.name, f"or {change.text}") for change in alike.values()]
+        found = {c.name: Suspect(c.name, c.text) for c in self.engine.changes if c.mechanism == name}
+        alike = {
+            c.name: Suspect(c.name, c.text) for c, gain in gains.items() if gain > -CLEARLY and c.name not in found
+        }
         breaches = [*sound.breaches.found.values(), *case.breaches]
         tests = sound.draws.tests(name) if name in ("draws", "reset") else []
         tests += [] if breaches else [self._ratio_test(name, gain)]
-        return Case(breaches, tests, [] if case.breaches else suspects, story=tuple(told))
+        if case.breaches:  # later batches show that they do not fit after all
+            return Case(breaches, tests)
+        return Case(breaches, tests, [*found.values()], [*alike.values()] if len(found) == 1 else [], story=told)
 
     def _with_late_fault(self, case: Case, gains: dict[Change, float]) -> Case:
         """A wrong refill that only the whole log shows. It must explain every impossible event, each worth PENALTY."""
         best, events = max(gains.values()), sum(breach.times for breach in case.breaches)
-        fitting = [c for c, gain in gains.items() if gain > max(best - CLEARLY, events * PENALTY * 0.8)]
-        fitting.sort(key=lambda change: -gains[change])
-        suspects = [Suspect(c.name, f"or {c.text}" if place else c.text) for place, c in enumerate(fitting)]
-        return Case(case.breaches, [] if events else [self._ratio_test("refill", best)], suspects)
-
-
-def _is_plain(change: Change) -> bool:
-    """Whether a fault shows without following the cup."""
-    return change.name in ("short-roll", "refill-busts")
+        least, ranked = max(best - CLEARLY, events * PENALTY * 0.8), sorted(gains, key=gains.__getitem__, reverse=True)
+        fitting = [Suspect(change.name, change.text) for change in ranked if gains[change] > least]
+        return Case(case.breaches, [] if events else [self._ratio_test("refill", best)], fitting[:1], fitting[1:])

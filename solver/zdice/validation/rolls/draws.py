@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from zdice.rules.chance import handfuls, throws
 from zdice.rules.ruleset import HAND
@@ -13,16 +12,16 @@ from zdice.simulator.replay import FIRST_ROLL, LOW_CUP, draw_chance
 from zdice.validation.report import Comparison, Test
 from zdice.validation.rolls.engines import Engine
 from zdice.validation.rolls.logs import Logging
-from zdice.validation.stats import count_p, normal_p
+from zdice.validation.stats import cells_for, chi_square, count_p, normal_p, pooled
 
 SHARE = 0.02  # of alpha, for each test; the tests of the kinds of dice have five such between them
-THINNEST = 20  # the rarest hands are pooled until they expect this many
 LEAST_VARIANCE = 5  # below this, a sum is too lumpy to test
 
-_LEANS = {
-    "draws": ("towards the dice already set out",),
-    "feet": ("towards the feet of the roll before",),
-    "reset": ("towards the dice that the turn before set out", "towards the feet that the turn before left"),
+_LEANS = {  # and the mechanism that each is evidence on
+    "towards the dice already set out": "draws",
+    "towards the feet of the roll before": "feet",
+    "towards the dice that the turn before set out": "reset",
+    "towards the feet that the turn before left": "reset",
 }
 
 
@@ -30,77 +29,67 @@ class Draws:
     """For `draws`, and for `reset`: a turn's first draw must owe nothing to the turn before."""
 
     def __init__(self, engine: Engine, log: Logging) -> None:
-        self.rules, self.log = engine.rules, log
-        self.box, self.dice = engine.box[0], engine.rules.dice
-        self.full = self.box["number"][: len(self.dice)]
+        self.rules, self.log, self.box, self.dice = engine.rules, log, engine.box[0], engine.rules.dice
+        self.replaced = self.box["with_replacement"] or self.box["draws_twice"]
+        self.full = self.box["number"][: len(self.dice), None]
         self.sums: dict[str, Any] = defaultdict(lambda: np.zeros(3))  # as seen, as expected, and the variance
         self.first_hands = Counter[tuple[int, ...]]()
 
     def see(self, trace: Records) -> None:
-        kinds = len(self.dice)
+        """The counts here have a row for each kind of die, and a column for each draw."""
         first = trace["in_play"] & FIRST_ROLL > 0
         keep = trace["sure"] & (first | (trace["in_play"] & LOW_CUP == 0))  # the rest is evidence on the refill
-        keep[:1] = False  # it has no roll before it
-        cup, drawn = (trace[name][keep, :kinds].astype(float) for name in ("cup", "drawn"))
-        first, before, size = first[keep], np.flatnonzero(keep) - 1, drawn.sum(1, keepdims=True)
-        mean, total = self._expected(cup, size), cup.sum(1, keepdims=True)
-        share, spread = mean / np.maximum(size, 1), size[:, 0]
-        if not (self.box["with_replacement"] or self.box["draws_twice"]):
-            spread = (size * (total - size) / np.maximum(total - 1, 1))[:, 0]
+        at = np.flatnonzero(keep[1:]) + 1  # the very first has no roll before it
 
-        def add(name: str, points: Any) -> None:
-            variance = (spread @ (share * points**2)).sum() - spread @ np.einsum("rk,rk->r", share, points) ** 2
-            self.sums[name] += np.vdot(drawn, points), np.vdot(mean, points), variance
+        def pile(name: str, rows: Any) -> Any:
+            return np.array([trace[name][:, kind][rows] for kind in range(len(self.dice))], float)
 
-        def centred(counts: Any, rows: Any) -> Any:
-            """So that a draw which merely favours one kind leans no way."""
-            points = counts[:, :kinds] / np.maximum(self.full, 1)
-            return (points - points[rows].sum(0) / max(rows.sum(), 1)) * rows[:, None]
-
-        for kind, die in enumerate(self.dice):
-            one = share[:, kind]
-            self.sums[die.name] += drawn[:, kind].sum(), mean[:, kind].sum(), spread @ (one * (1 - one))
-        out, feet = (trace["singles"] + trace["doubles"] + trace["aside"])[before], trace["feet"][before]
-        add(_LEANS["draws"][0], centred(out, ~first))
-        add(_LEANS["feet"][0], centred(feet, ~first))
-        add(_LEANS["reset"][0], centred(out, first))
-        add(_LEANS["reset"][1], centred(feet, first))
-        whole = first & (cup == self.full).all(1) & (size[:, 0] == HAND)
-        self.first_hands.update(map(tuple, drawn[whole].astype(int).tolist()))
+        cup, drawn, first = pile("cup", at), pile("drawn", at), first[at]
+        size, total = drawn.sum(0), cup.sum(0)
+        share = (mean := self._expected(cup, size)) / np.maximum(size, 1)
+        spread = size if self.replaced else size * (total - size) / np.maximum(total - 1, 1)
+        for die, seen, due, one in zip(self.dice, drawn, mean, share, strict=True):
+            self.sums[die.name] += seen.sum(), due.sum(), (spread * one * (1 - one)).sum()
+        out, feet = sum(pile(name, at - 1) for name in ("singles", "doubles", "aside")), pile("feet", at - 1)
+        for name, counts, among in zip(_LEANS, (out, feet, out, feet), (~first, ~first, first, first), strict=True):
+            points = np.where(among, counts / np.maximum(self.full, 1), 0)
+            points -= np.where(among, points.sum(1, keepdims=True) / max(among.sum(), 1), 0)  # so a bias leans no way
+            variance = spread * ((share * points**2).sum(0) - (share * points).sum(0) ** 2)
+            self.sums[name] += (drawn * points).sum(), (mean * points).sum(), variance.sum()
+        whole = first & (cup == self.full).all(0) & (size == HAND)
+        self.first_hands.update(zip(*drawn[:, whole].astype(int).tolist(), strict=True))
 
     def _expected(self, cup: Any, size: Any) -> Any:
         """How many of each kind each draw should hold."""
-        grip = self.box["grip"][: len(self.dice)]
-        share = cup * grip / np.maximum((cup * grip).sum(1, keepdims=True), 1e-9)
-        if (grip == 1).all() or size.max(initial=0) <= 1 or self.box["with_replacement"] or self.box["draws_twice"]:
+        grip = self.box["grip"][: len(self.dice), None]
+        share = cup * grip / np.maximum((cup * grip).sum(0), 1e-9)
+        if (grip == 1).all() or size.max(initial=0) <= 1 or self.replaced:
             return share * size
-        rest = [self._expected(np.maximum(cup - one, 0), np.maximum(size - 1, 0)) for one in np.eye(len(grip))]
-        return share * (size > 0) + sum(share[:, [kind]] * mean for kind, mean in enumerate(rest))
+        rest = [self._expected(np.maximum(cup - one[:, None], 0), np.maximum(size - 1, 0)) for one in np.eye(len(grip))]
+        return share * (size > 0) + sum(chance * mean for chance, mean in zip(share, rest, strict=True))
 
     def tests(self, mechanism: str, *, only_first_rolls: bool = False) -> list[Test]:
         """A log without its busts is short of risky dice. Only on first rolls is it known by how much."""
         tests = self._first_hands_test() if mechanism == "draws" and not self.log.skewed else []
         for name, (seen, mean, variance) in self.sums.items() if self.log.whole and not only_first_rolls else ():
-            if name in _LEANS[mechanism] and variance > LEAST_VARIANCE:
+            if _LEANS.get(name) == mechanism and variance > LEAST_VARIANCE:
                 detail = f"{(seen - mean) / variance**0.5:+.1f} standard errors that way"
                 tests.append(Test(f"{mechanism}: lean {name}", normal_p(seen - mean, variance), detail, SHARE))
-            elif mechanism == "draws" and not name.startswith("towards") and variance > LEAST_VARIANCE:
+            elif mechanism == "draws" and name not in _LEANS and variance > LEAST_VARIANCE:
                 detail, weight = f"{seen:,.0f} drawn, expected {mean:,.0f}", 5 * SHARE / len(self.dice)
                 tests.append(Test(f"draws: {name}", count_p(seen, mean, variance), detail, weight))
         return tests
 
     def _first_hands_test(self) -> list[Test]:
-        odds = {hand: self._first_chance(hand) for hand in handfuls((HAND,) * len(self.dice), HAND)}
-        turns, cells = self.first_hands.total(), [[0.0, 0.0]]
-        for hand in sorted(odds, key=odds.__getitem__, reverse=True):
-            if cells[-1][1] >= THINNEST and turns - sum(due for _, due in cells) >= THINNEST:
-                cells.append([0.0, 0.0])
-            cells[-1] = [cells[-1][0] + self.first_hands[hand], cells[-1][1] + turns * odds[hand] / sum(odds.values())]
-        if len(cells) < 2:
+        odds = sorted(
+            ((self._first_chance(hand), hand) for hand in handfuls((HAND,) * len(self.dice), HAND)), reverse=True
+        )
+        chances, seen = np.array([(chance, self.first_hands[hand]) for chance, hand in odds]).T
+        due = chances * seen.sum() / chances.sum()
+        if len(cells := cells_for(due, seen.sum())) < 2:
             return []
-        chi = sum((seen - due) ** 2 / due for seen, due in cells)
-        detail = f"chi-square {chi:,.1f} on {len(cells) - 1} degrees of freedom"
-        return [Test("draws: the hands of first rolls", float(special.chdtrc(len(cells) - 1, chi)), detail, SHARE)]
+        chi = float((pooled(seen - due, cells) ** 2 / pooled(due, cells)).sum())
+        return [Test("draws: the hands of first rolls", *chi_square(chi, cells), SHARE)]
 
     def _first_chance(self, hand: tuple[int, ...]) -> float:
         """That a turn begins with this hand, and that the roll is logged."""
@@ -108,9 +97,8 @@ class Draws:
         if self.log.whole or not chance:
             return chance
         ways = throws(self.rules, hand, False, False)
-        return (
-            chance * sum(n for roll, n in ways.items() if roll.lives_left(self.rules.shotguns) > 0) / sum(ways.values())
-        )
+        survived = sum(n for roll, n in ways.items() if roll.lives_left(self.rules.shotguns) > 0)
+        return chance * survived / sum(ways.values())
 
     def comparison(self) -> Comparison:
         seen, mean, _ = np.array([self.sums[die.name] for die in self.dice]).T

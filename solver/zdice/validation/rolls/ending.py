@@ -1,85 +1,106 @@
 """Do the players take their turns in order, and does each game end when it should?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from zdice.errors import InputError
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn, standing_from
 from zdice.simulator.faults import FAULTS
-from zdice.validation.read.evidence import Turn
-from zdice.validation.report import Event, Suspect
-from zdice.validation.rolls.breaches import MOST_TOLD, Breach
+from zdice.validation.read.entries import SET_SCORE, SET_TURN
+from zdice.validation.report import Breach, Case, Event, Suspect
+from zdice.validation.rolls.breaches import MOST_TOLD
 from zdice.validation.rolls.engines import option_text
+from zdice.validation.rolls.logs import NO_BUSTS
 
 _AS_FAULTS = {"ending=instant": "instant-end", "ending=last-turn": "last-turn", "tiebreak=shared": "shared-ties"}
+_TO_FIRST = Suspect("tie-to-first", FAULTS["tie-to-first"])
+
+
+class Turn(NamedTuple):
+    """Or a correction, of which `action` tells."""
+
+    line: int
+    seat: int
+    banked: int
+    action: int
 
 
 class Game(NamedTuple):
     turns: list[Turn]
-    banked: list[int]  # in each
-    seats: dict[str | None, int]
+    players: int
+    winner: int | None  # the seat, if one is named
     last: bool  # of the log, and so perhaps unfinished
     gaps: bool  # turns that bust may be missing
 
 
-def other_games(rules: RuleSet) -> Iterator[tuple[Suspect, RuleSet]]:
+def other_games(rules: RuleSet) -> dict[Suspect, RuleSet]:
     """Rule sets that end a game differently: by one option first, then by two."""
-    options: dict[str, Sequence[object]] = {"tiebreak": OPTIONS["tiebreak"], "ending": OPTIONS["ending"]}
-    options["target"] = [rules.target + 1]
+    options: dict[str, Any] = {key: OPTIONS[key] for key in ("tiebreak", "ending")} | {"target": [rules.target + 1]}
     others = [(key, value) for key, values in options.items() for value in values if value != getattr(rules, key)]
+    found = {}
     for key, value in others:
         fault, text = _AS_FAULTS.get(f"{key}={value}"), option_text(key, value)
         suspect = Suspect(fault, f"{FAULTS[fault]}, or {text}") if fault else Suspect(f"{key}={value}", text)
-        yield suspect, replace(rules, **{key: value})  # type: ignore[arg-type]
-    for key, value in others:
-        for tiebreak in OPTIONS["tiebreak"] if key != "tiebreak" and value != "instant" else ():
-            if tiebreak != rules.tiebreak:
-                text = f"two other options: pass --set {key}={value} --set tiebreak={tiebreak} if that is meant"
-                changed = replace(rules, tiebreak=tiebreak, **{key: value})  # type: ignore[arg-type]
-                yield Suspect(f"{key}={value},tiebreak={tiebreak}", text), changed
+        found[suspect] = replace(rules, **{key: value})
+    for (key, value), tiebreak in product(others, OPTIONS["tiebreak"]):
+        if key != "tiebreak" and value != "instant" and tiebreak != rules.tiebreak:
+            text = f"two other options: pass --set {key}={value} --set tiebreak={tiebreak} if that is meant"
+            found[Suspect(f"{key}={value},tiebreak={tiebreak}", text)] = replace(
+                rules, tiebreak=tiebreak, **{key: value}
+            )
+    return found
+
+
+def simplest(suspects: Collection[Suspect]) -> list[Suspect]:
+    """Two options are suspected only if no one will do."""
+    return [suspect for suspect in suspects if "," not in suspect.name] or list(suspects)
 
 
 class Ending:
     def __init__(self, rules: RuleSet) -> None:
-        self.rules, self.games, self.breaches = rules, 0, list[Breach]()
-        self.rivals = list(other_games(rules))  # those that every game so far has followed
-        self.rivals.insert(0, (Suspect("tie-to-first", FAULTS["tie-to-first"]), replace(rules, tiebreak="shared")))
+        self.rules, self.games, self.breach = rules, 0, Breach()
+        # The other rules that every game so far has followed.
+        self.rivals = {_TO_FIRST: replace(rules, tiebreak="shared")} | other_games(rules)
         self.first_won = False  # a tie was said to be won by the earliest seat
 
     def see(self, game: Game) -> list[Standing]:
         """Returns the standing before each turn, as far as the game makes sense."""
         self.games += 1
         standings, fault = _follow(self.rules, game)
-        self.rivals = [(s, other) for s, other in self.rivals if not _follow(other, game, s.name == "tie-to-first")[1]]
+        self.rivals = {
+            one: other for one, other in self.rivals.items() if not _follow(other, game, one == _TO_FIRST)[1]
+        }
         if fault:
-            self.first_won |= game.turns[-1].winner is not None
-            at = min(len(standings), len(game.turns) - 1)
-            event, told = Event("a game that breaks its rules", game.turns[at].line, fault), []
-            for turn, banked, before in list(zip(game.turns, game.banked, standings, strict=False))[-MOST_TOLD // 2 :]:
-                told.append(f"  line {turn.line}: at {listed(before.scores)}, seat {before.seat + 1} banks {banked}")
-            first = self.breaches[0] if self.breaches else Breach([], 0, [*told, f"  -> {fault}"])
-            self.breaches = [Breach([*first.events, event][:MOST_TOLD], first.times + 1, first.story)]
+            self.first_won |= game.winner is not None
+            line, told = game.turns[min(len(standings), len(game.turns) - 1)].line, []
+            for turn, before in list(zip(game.turns, standings, strict=False))[-MOST_TOLD // 2 :]:
+                told.append(f"  line {turn.line}: at {listed(before.scores)}, seat {turn.seat + 1} banks {turn.banked}")
+            self.breach.add([Event("a game that breaks its rules", line, fault)], story=[*told, f"  -> {fault}"])
         return standings
 
-    def suspects(self) -> list[Suspect]:
-        fitting = [suspect for suspect, _ in self.rivals if self.first_won or suspect.name != "tie-to-first"]
-        fitting.sort(key=lambda suspect: suspect.name not in FAULTS)
-        fitting = [suspect for suspect in fitting if "," not in suspect.name] or fitting
-        return [one._replace(text=f"or {one.text}") if place else one for place, one in enumerate(fitting)]
+    def case(self, whole: bool) -> Case:
+        fitting = [suspect for suspect in self.rivals if self.first_won or suspect != _TO_FIRST]
+        fitting = simplest(sorted(fitting, key=lambda suspect: suspect.name not in FAULTS))
+        unseen = "" if whole else NO_BUSTS
+        if whole and not self.games:
+            unseen = "the log has no games; game and player columns would show it"
+        elif whole and fitting and fitting[0].name in FAULTS:
+            unseen = f"no game here would show {FAULTS[fitting[0].name]}; about 200 games would"
+        return Case([self.breach], [], fitting[:1], fitting[1:], unseen)
 
 
 def _follow(rules: RuleSet, game: Game, first_wins: bool = False) -> tuple[list[Standing], str | None]:
     """The standing before each turn, up to the first that is out of place; and what is wrong, if anything."""
-    now, standings, told = Standing((0,) * len(game.seats)), list[Standing](), False
-    for turn, banked in zip(game.turns, game.banked, strict=True):
-        seat = game.seats[turn.player]
-        if turn.change:
-            scores = [banked if turn.change == "set" and n == seat else old for n, old in enumerate(now.scores)]
+    now, standings, told = Standing((0,) * game.players), list[Standing](), False
+    for _, seat, banked, action in game.turns:
+        if action in (SET_SCORE, SET_TURN):
+            scores = [banked if action == SET_SCORE and n == seat else old for n, old in enumerate(now.scores)]
             standings.append(now)
-            now, told = Standing(tuple(scores), seat if turn.change == "turn" else now.seat), True
+            now, told = Standing(tuple(scores), seat if action == SET_TURN else now.seat), True
             continue
         if told:
             now, told = _worked_out(rules, now), False
@@ -93,11 +114,10 @@ def _follow(rules: RuleSet, game: Game, first_wins: bool = False) -> tuple[list[
     if game.gaps:  # the rest of the round may have bust
         for _ in now.closing:
             now = after_turn(rules, now, 0)
-    winner = game.seats.get(game.turns[-1].winner) if game.turns[-1].winner else None
-    if not (now.winners or told or (game.last and winner is None)):
+    if not (now.winners or told or (game.last and game.winner is None)):
         return standings, f"the game ends at {listed(now.scores)}, with a turn still to play"
-    if winner is not None and winner not in now.winners[: 1 if first_wins else None]:
-        return standings, f"seat {winner + 1} is named the winner at {listed(now.scores)}"
+    if game.winner is not None and game.winner not in now.winners[: 1 if first_wins else None]:
+        return standings, f"seat {game.winner + 1} is named the winner at {listed(now.scores)}"
     return standings, None
 
 

@@ -1,7 +1,7 @@
 """The engines that might have written a roll log, and the search for the one that did."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from zdice.rules.ruleset import MOST_DICE, OPTIONS, RuleSet
 from zdice.simulator.faults import FAULTS, MECHANISM_OF, TURN_FAULTS, can_plant
 from zdice.simulator.records import TURN, Records, box_of
 from zdice.simulator.replay import TRACE, replay
+from zdice.validation.rolls.breaches import Replayed
 
 BIASES = (0.25, 0.5, 0.8, 1.25, 2.0, 4.0)  # how readily one kind of die may be drawn, to begin with
 NUDGES = (0.87, 0.96, 1.04, 1.15)
@@ -63,19 +64,17 @@ def _biased(rules: RuleSet, kind: int, bias: float) -> Change:
     return Change("biased-draw", "draws", text, (("grip", kind, bias),))
 
 
-@dataclass
-class Engine:
-    rules: RuleSet
-    changes: tuple[Change, ...] = ()
-    box: Records = field(init=False)
+_sound_box = lru_cache(maxsize=4)(box_of)
 
-    def __post_init__(self) -> None:
-        self.box = box_of(self.rules)
+
+class Engine:
+    def __init__(self, rules: RuleSet, changes: tuple[Change, ...] = ()) -> None:
+        self.rules, self.changes, self.box = rules, changes, _sound_box(rules).copy()
         for name, kind, value in (edit for change in self.changes for edit in change.edits):
             self.box[name][(0,) if kind is None else (0, kind)] = value
 
-    def without(self, *mechanisms: str) -> "Engine":
-        return Engine(self.rules, tuple(change for change in self.changes if change.mechanism not in mechanisms))
+    def without(self, mechanism: str) -> "Engine":
+        return Engine(self.rules, tuple(change for change in self.changes if change.mechanism != mechanism))
 
     def plus(self, change: Change) -> "Engine":
         return Engine(self.rules, (*self.changes, change))
@@ -84,10 +83,10 @@ class Engine:
         """The log-likelihood of the rolls, and how many events in them are impossible."""
         return replay(self.box, np.zeros(1, TURN), rolls, np.zeros(1, TRACE), float(patience))
 
-    def trace(self, rolls: Records) -> Records:
+    def replayed(self, rolls: Records) -> Replayed:
         trace = np.zeros(len(rolls), TRACE)
         replay(self.box, np.zeros(1, TURN), rolls, trace, inf)
-        return trace
+        return Replayed(self.rules, rolls, trace)
 
 
 def likeliest(rules: RuleSet, changes: list[Change], rolls: Records, price: float) -> Engine:

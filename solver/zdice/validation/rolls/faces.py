@@ -2,17 +2,18 @@
 
 import math
 from collections import Counter
+from itertools import product
 
 import numpy as np
 
 from zdice.rules.dice import Face
-from zdice.rules.ruleset import RuleSet
+from zdice.rules.ruleset import HAND, RuleSet
 from zdice.simulator.faults import FAULTS
-from zdice.simulator.records import FACES, NONE, Records, bus_sides
-from zdice.validation.report import Comparison, Event, Suspect, Test
-from zdice.validation.rolls.breaches import Breach, story
-from zdice.validation.rolls.logs import Logging
-from zdice.validation.stats import binomial_p, needed_z
+from zdice.simulator.records import FACES, NONE, bus_sides
+from zdice.validation.report import Breach, Case, Comparison, Suspect, Test
+from zdice.validation.rolls.breaches import Replayed
+from zdice.validation.rolls.logs import NO_BUSTS, Logging
+from zdice.validation.stats import about, binomial_p, needed_z
 
 SHARE = 0.2  # of alpha
 PLAINLY_DUE = 100  # throws of a face
@@ -24,26 +25,31 @@ Sides = dict[str, int]  # of each face
 
 class Faces:
     def __init__(self, rules: RuleSet, log: Logging) -> None:
-        self.rules, self.log, self.lacking = rules, log, list[Breach]()
+        self.rules, self.log, self.lacking = rules, log, Breach()
         self.dice = {die.name: Sides(die.faces) for die in rules.dice} | {"bus": {str(f): n for f, n in rules.bus}}
         self.shown: dict[str, Counter[str]] = {name: Counter() for name in self.dice}
         self.weight = SHARE / sum(map(len, self.dice.values()))
 
-    def see(self, rolls: Records, trace: Records) -> None:
-        dice, faces, sides = (rolls["thrown"][name] for name in ("dice", "faces", "side"))
-        for kind, die in enumerate(self.rules.dice):
-            for face in np.unique(faces[dice == kind]).tolist():
-                at = np.nonzero((dice == kind) & (faces == face))[0]
-                self.shown[die.name][FACES[face]] += len(at)
-                if not (die.has(FACES[face]) or self.lacking):
-                    text = f"the {die.name} die has no {FACES[face]} face"
-                    event = Event("a face that the die lacks", int(rolls[at[0]]["line"]), text)
-                    self.lacking = [Breach([event], len(at), story(self.rules, rolls, trace, at[0], text))]
+    def see(self, batch: Replayed) -> None:
+        dice, faces, sides = (batch.rolls["thrown"][name].copy() for name in ("dice", "faces", "side"))
+        for (kind, die), (place, face) in product(enumerate(self.rules.dice), enumerate(FACES)):
+            if len(at := np.flatnonzero((dice == kind) & (faces == place)) // HAND):
+                self.shown[die.name][face] += len(at)
+                if not die.has(face):
+                    text = f"the {die.name} die has no {face} face"
+                    batch.blame(self.lacking, "a face that the die lacks", at, lambda _, text=text: text)  # type: ignore[misc]
         names = [str(face) for face in bus_sides(self.rules)]
         self.shown["bus"].update(names[side] for side in sides[sides != NONE].tolist())
 
-    def tests(self) -> list[Test]:
-        return [test for name, sides in self.dice.items() for test in self._tests(name, sides)]
+    def case(self, alpha: float, turns: int) -> Case:
+        """It is right only if the log would show one wrong side on any die, the bus too if it is ridden."""
+        thrown = [name for name, shown in self.shown.items() if shown or name != "bus"]
+        times = max(self._needed(name, alpha) / max(self.shown[name].total(), 1) for name in thrown)
+        unseen = (
+            f"too few throws to show one wrong side; {about(max(turns * times, 200))} turns would" if times > 1 else ""
+        )
+        tests = [test for name, sides in self.dice.items() for test in self._tests(name, sides)]
+        return Case([self.lacking], tests, self._suspects(alpha), unseen=unseen if self.log.whole else NO_BUSTS)
 
     def _tests(self, name: str, sides: Sides) -> list[Test]:
         """A face that bears on busts, in a log without them, is tested only if it never shows at all."""
@@ -54,16 +60,15 @@ class Faces:
             throws, chance = sum(shown[one] for one in among), sides[face] / sum(sides[one] for one in among)
             if throws and chance < 1 and (face in trusted or (not shown[face] and throws * chance > PLAINLY_DUE)):
                 detail = f"{shown[face]:,} in {throws:,} throws, expected {throws * chance:,.0f}"
-                tests.append(
-                    Test(f"{name} faces: {face}", binomial_p(shown[face], throws, chance), detail, self.weight)
-                )
+                p = binomial_p(shown[face], throws, chance)
+                tests.append(Test(f"{name} faces: {face}", p, detail, self.weight))
         return tests
 
     def _fits(self, name: str, sides: Sides, alpha: float) -> bool:
         possible = self.shown[name].keys() <= sides.keys()
         return possible and all(test.p >= alpha * test.weight for test in self._tests(name, sides))
 
-    def suspects(self, alpha: float) -> list[Suspect]:
+    def _suspects(self, alpha: float) -> list[Suspect]:
         """One cause for all the dice, if there is one; or for each wrong die, the faces that it seems to have."""
         wrong = [name for name, sides in self.dice.items() if not self._fits(name, sides, alpha)]
         if len(wrong) > 1 and self.log.whole and all(self._lacks_a_side(name, alpha) for name in wrong):
@@ -94,11 +99,6 @@ class Faces:
     def _needed(self, name: str, alpha: float) -> float:
         """The throws that would show one wrong side."""
         return (needed_z(alpha * self.weight) * sum(self.dice[name].values())) ** 2 / 4
-
-    def shortfall(self, alpha: float) -> float:
-        """How many times longer the log must be to show one wrong side on any die, the bus too if it is ridden."""
-        thrown = [name for name, shown in self.shown.items() if shown or name != "bus"]
-        return max(self._needed(name, alpha) / max(self.shown[name].total(), 1) for name in thrown)
 
     def comparisons(self) -> list[Comparison]:
         found = []

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from zdice.simulator.records import Records
 from zdice.validation.stats import binomial_p
 
 FACTS = ("shotguns", "brains", "rolls")
@@ -16,35 +15,21 @@ FEWEST = 30  # decisions from which to tell a rule
 COIN_LEVEL = 1e-3
 
 
-class Habits:
-    def __init__(self) -> None:
-        self.seen = Counter[tuple[int, ...]]()  # the facts, and 1 if it stopped
-        self.short_cup = Counter[tuple[int, ...]]()  # the stops that an engine without a refill would force
-
-    def see(self, rows: Records, rolls: Any, stopped: Any, short_rows: Records, short_rolls: Any) -> None:
-        self.seen.update(zip(*_facts(rows, rolls), stopped.astype(int).tolist(), strict=True))
-        self.short_cup.update((*facts, 1) for facts in zip(*_facts(short_rows, short_rolls), strict=True))
-
-    def rule(self, *, with_short_cup: bool = False) -> str | None:
-        """The first rule that every decision follows, if there is one."""
-        seen = self.seen + self.short_cup if with_short_cup else self.seen
-        if seen.total() < FEWEST:
-            return None
-        *facts, stopped = np.array(list(seen)).T
-        if not stopped.any():
-            return "stop when brains < 0"
-        for text, holds in _conditions(dict(zip(FACTS, facts, strict=True)), stopped):
-            if (holds == stopped).all():
-                return f"stop when {text}"
-        times = np.array(list(seen.values()))
-        share = float(times @ stopped / times.sum())
-        groups = [values == value for values in facts for value in np.unique(values)]
-        fits = all(binomial_p((times * stopped)[g].sum(), times[g].sum(), share) > COIN_LEVEL for g in groups)
-        return f"stop when coin({share:.2f})" if fits and seen.total() > 10 * FEWEST else None
-
-
-def _facts(rows: Records, rolls: Any) -> list[list[int]]:
-    return [np.minimum(values, HIGHEST).tolist() for values in (rows["shotguns"], rows["brains"], rolls)]
+def simplest_rule(seen: Counter[tuple[int, ...]]) -> str | None:
+    """The first rule that every decision follows, if there is one. Each is counted by its `FACTS`, and 1 for a stop."""
+    if seen.total() < FEWEST:
+        return None
+    *facts, stopped = np.array(list(seen)).T
+    if not stopped.any():
+        return "stop when brains < 0"
+    for text, holds in _conditions(dict(zip(FACTS, facts, strict=True)), stopped):
+        if (holds == stopped).all():
+            return f"stop when {text}"
+    times = np.array(list(seen.values()))
+    share = float(times @ stopped / times.sum())
+    groups = [values == value for values in facts for value in np.unique(values)]
+    fits = all(binomial_p((times * stopped)[g].sum(), times[g].sum(), share) > COIN_LEVEL for g in groups)
+    return f"stop when coin({share:.2f})" if fits and seen.total() > 10 * FEWEST else None
 
 
 def _conditions(facts: dict[str, Any], stopped: Any) -> Iterator[tuple[str, Any]]:
