@@ -9,6 +9,7 @@ from app_checks import decisions, gaps, position_json, roll_json, standing_json,
 from support import ALL_LARGE
 from zdice import load_rules
 from zdice.errors import InputError
+from zdice.game.solver import game_of
 from zdice.game.winning import estimated
 from zdice.reading.description import describe, settle
 from zdice.reading.rule_files import BUILT_IN
@@ -121,6 +122,16 @@ def test_the_chances_between_turns_are_zdices_estimate(ending, tiebreak, target,
     found = scripts.each(rules, "(standing) => shared.chances(standing)", cases, before="new app.Estimate(rules)")
     for standing, chances in zip(standings, found, strict=True):
         assert chances == pytest.approx(estimated(rules).chances(standing), abs=1e-5), standing
+
+
+@pytest.mark.parametrize(("changes", "tolerance"), [({}, 1e-8), ({"target": 6, "ending": "instant"}, 1e-3)])
+def test_two_players_get_the_solved_game_but_only_with_its_own_settings(changes, tolerance, scripts):
+    rules = load_rules(**changes)
+    standings = [standing for standing, _ in games(rules, 2, 40)]
+    cases = list(map(standing_json, standings))
+    found = scripts.each(rules, "(standing) => shared.chances(standing)", cases, before="new app.Answers(rules)")
+    for standing, chances in zip(standings, found, strict=True):
+        assert chances == pytest.approx(game_of(rules, 2).chances(standing), abs=tolerance), standing
 
 
 def descriptions(rules, count):

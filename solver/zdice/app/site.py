@@ -12,6 +12,7 @@ from zdice import __version__
 from zdice.app.bundle import bundle
 from zdice.app.rule_data import Document, rule_data
 from zdice.errors import InputError
+from zdice.game import win_table
 from zdice.game.menu_making import menu_for
 from zdice.reading.rule_files import BUILT_IN, aliases, load_rules
 from zdice.rules.position import Bus
@@ -24,7 +25,7 @@ WEB = Path(__file__).parent / "web"
 SERVICE_WORKER = "service-worker.js"
 SCRIPTS = ("main.js", "solver/worker.js")  # each is served with all that it imports
 HOUSE = "house"  # the id of a set that is not built in
-MENU_PLACES = 8  # as in the shipped menus
+PLACES = 8  # of a chance, as in the shipped menus
 MOST_WORK = 400_000  # see `_work`; a third more than sequel-bus, the largest built-in set
 
 
@@ -73,7 +74,17 @@ def set_data(rules: RuleSet) -> Document:
     document = rule_data(plain)
     return document | {
         "namedSettings": {key: getattr(named, key) for key in document["settings"]},
-        "menu": [np.trim_zeros(turn, "b").tolist() for turn in menu_for(rules).turns.round(MENU_PLACES)],
+        "menu": [np.trim_zeros(turn, "b").tolist() for turn in menu_for(rules).turns.round(PLACES)],
+        "solvedDuel": {"settings": document["settings"], "chances": _duel_chances(plain)},
+    }
+
+
+def _duel_chances(rules: RuleSet) -> dict[str, float]:
+    """The first seat's chances in the shipped game of two, if there is one. web/estimate/solved.js reads them."""
+    table = win_table.shipped(rules, 2)
+    return {
+        ",".join(map(str, [*standing.scores, standing.seat, len(standing.closing)])): round(first, PLACES)
+        for standing, (first, _) in (table.chances.items() if table else ())
     }
 
 

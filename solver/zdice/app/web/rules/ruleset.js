@@ -41,6 +41,7 @@
  * @property {Record<string, [number, number][]>} throws  each hand's outcomes, and in how many ways each comes up
  * @property {Record<string, string>} gameFingerprints
  * @property {number[][]} menu  see estimate/menu.js
+ * @property {{settings: Settings, chances: Record<string, number>}} solvedDuel  see estimate/solved.js
  */
 
 export const HAND = 3; // dice in a roll, the bus die included

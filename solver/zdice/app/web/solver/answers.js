@@ -1,6 +1,7 @@
 // What the worker can be asked. It keeps the turn that it solved last, as the next question is usually about that.
 
 import { Estimate } from "../estimate/estimate.js";
+import { solvedChances } from "../estimate/solved.js";
 import { fittingPositions } from "../link/fitting.js";
 import { remembered } from "../lists.js";
 import { legalActions, prepare } from "../rules/play.js";
@@ -34,7 +35,7 @@ export class Answers {
   /** Each seat's chance to win between turns. @param {Standing} standing */
   chances(standing) {
     this.#estimate ??= new Estimate(this.rules);
-    return this.#estimate.chances(standing);
+    return solvedChances(this.rules, standing) ?? this.#estimate.chances(standing);
   }
 
   /** @param {Objective} objective @returns {(brains: number) => number} */
