@@ -58,7 +58,10 @@ def test_only_the_cards_for_brains_have_a_size(refused):
 
 def test_the_printed_card(zdice_cli):
     out = zdice_cli("chart", "--kind", "win")[1]
-    assert re.search(r"^6\+ behind\W+9\W+2\W+7\W+2\nrun for 13 from\W+13\W+19\W+17\W+22$", out, re.MULTILINE)
+    assert re.search(
+        r"^sum of scores\W+13\W+19\W+17\W+22$.*^6\+ behind\W+9\W+2\W+7\W+2$", out, re.MULTILINE | re.DOTALL
+    )
+    assert re.findall(r"^- Step (\d)", out, re.MULTILINE) == list("1234")  # in the order in which they override
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -66,8 +69,8 @@ def test_every_built_in_set_has_one_shipped_in_plain_ascii(name, monkeypatch):
     monkeypatch.delattr("zdice.game.win_card_search.search")
     text = chart(name, "win")
     assert text.isascii()
-    assert all(words in text for words in ("Run for 13.", "Final round.", "Example: "))
-    assert ("Stay on" in text) == name.endswith("-bus")
+    assert all(words in text for words in ("Run for 13?", "Final round?", "Example: "))
+    assert ("Get off" in text) == name.endswith("-bus")
 
 
 @pytest.mark.parametrize("name", ["base", "base-bus"])
@@ -82,9 +85,9 @@ def test_the_rough_turn_is_near_the_true_one(name):
 @pytest.mark.parametrize(
     ("settings", "said", "unsaid"),
     [
-        ({"ending": "instant"}, "Stop as soon as that gives you 4.", "play last"),
-        pytest.param({"ending": "last-turn"}, "Run for 4.", "play last", marks=pytest.mark.large),
-        pytest.param({"shotguns": 2}, "No brains: roll.", "2 shotguns", marks=pytest.mark.large),
+        ({"ending": "instant"}, "Would stopping give you 4?", "play last"),
+        pytest.param({"ending": "last-turn"}, "Run for 4?", "play last", marks=pytest.mark.large),
+        pytest.param({"shotguns": 2}, "No brains? Roll.", "2 shotguns", marks=pytest.mark.large),
     ],
 )
 def test_house_rules_get_a_card_of_their_own(settings, said, unsaid, monkeypatch, tmp_path):

@@ -17,7 +17,7 @@ def draw_cards(rules: RuleSet, cards: list[Card], path: str) -> None:
     with page_of(len(cards), path) as sides:
         for card, (front, back) in zip(cards, sides, strict=True):
             front.frame(words.TITLES[card.size], words.game_title(rules), words.cost_in_full(card))
-            back.frame(words.TITLES[card.size], "How to use this card", f"{words.PICKS[card.size]} From zdice.")
+            back.frame(f"{words.TITLES[card.size]}: notes", words.game_title(rules), words.PURPOSE)
             fill = _sentences if len(card.feet) == 1 else _by_feet if len(card.cup) == 1 else _by_feet_and_cup
             fill(front, rules, card)
             back.explain(words.how_to_use(rules, card), words.example(rules, card))
@@ -43,13 +43,15 @@ def _opening(side: Side, rules: RuleSet, card: Card, size: float) -> list[Line]:
     """Write the lines that need no grid, and return the rest."""
     for sentence in words.always(rules, card):
         side.note(Note(sentence, ""), size, 0.3)
-    side.note(Note("", "Otherwise, stop at this many brains or more:"), 6.5, 0.3)
+    side.note(Note("", "Otherwise, stop at this many brains or more."), 6.5, 0.3)
+    for note in words.bus_rule(rules, card):
+        side.note(note, size - 1.2, 0.3)
     return words.grid_lines(rules, card)
 
 
 def _by_feet(side: Side, rules: RuleSet, card: Card) -> None:
     lines = _opening(side, rules, card, 7.5)
-    side.text(MARGIN + 1, side.used + 7.5, "Your feet", 6.5, color=GREY)
+    side.text(MARGIN + 1, side.used + 6, f"Your feet,\n{_against(rules)}", 6.5, color=GREY)
     for line, x in zip(lines, _middles(len(lines)), strict=True):
         side.shotguns(rules.shotguns - line.lives, x, side.used + 1.6, 4)
         room = (INSIDE - LABELS) / len(lines) - 1
@@ -62,18 +64,22 @@ def _by_feet(side: Side, rules: RuleSet, card: Card) -> None:
 
 def _by_feet_and_cup(side: Side, rules: RuleSet, card: Card) -> None:
     lines, rows = _opening(side, rules, card, 6.5), words.feet_rows(rules, card)
-    side.used += 7.4
-    side.text(MARGIN + LABELS - 1.5, side.used - 0.6, "Left in the cup:", 6, color=GREY, ha="right", va="bottom")
+    side.used += 6.8
+    side.text(MARGIN + LABELS - 1.5, side.used - 0.6, "The cup has \u25b8", 6, color=GREY, ha="right", va="bottom")
     for cup, x in zip(card.cup, _middles(len(card.cup)), strict=True):
         room = (INSIDE - LABELS) / len(card.cup) - 1.6
         side.label(x, side.used - 0.6, words.balance(rules, cup), 5, room, ha="center", va="bottom")
     height = min(((BOTTOM - side.used) / max(len(lines), 1) - STRIPE) / len(rows), 8)
     for line in lines:
         side.box(MARGIN, side.used, INSIDE, STRIPE, DARK)
-        heading = f"{words.shotguns(rules, line.lives)}, and your feet are:"
-        side.text(MARGIN + 1, side.used + STRIPE / 2 + 0.1, heading, 6.2, color="white", weight="bold")
+        heading = f"{words.shotguns(rules, line.lives)}. Your feet, {_against(rules)}:"
+        side.line(MARGIN + 1, side.used + STRIPE / 2 + 0.1, heading, 6.2, INSIDE - 2, color="white", weight="bold")
         side.used += STRIPE
         _grid(side, rules, rows, [row.entries(line) for row in rows], height)
+
+
+def _against(rules: RuleSet) -> str:
+    return " against ".join(words.colours(rules))
 
 
 def _middles(columns: int) -> list[float]:

@@ -14,7 +14,7 @@ def chosen_cards(rules: RuleSet, size: str | None) -> list[Card]:
 
 def card_sheet(rules: RuleSet, size: str | None = None) -> Sheet:
     chosen = chosen_cards(rules, size)
-    best, said_once = chosen[-1], list(map(str, words.expansions(rules, chosen[0])))
+    best, said_once = chosen[-1], list(map(str, words.expansions(rules)))
     first, *others = [grid for card in chosen for grid in _grids(rules, card)]
     others = [grid._replace(notes=[note for note in grid.notes if note not in said_once]) for grid in others]
     return Sheet(
@@ -28,7 +28,8 @@ def card_sheet(rules: RuleSet, size: str | None = None) -> Sheet:
 
 def _grids(rules: RuleSet, card: Card) -> list[Grid]:
     title, example = f"{words.TITLES[card.size]} ({words.cost(card)})", words.example(rules, card)
-    after = list(map(str, [*words.counting(rules, card), *words.expansions(rules, card), *words.bus_row(rules, card)]))
+    notes = [*words.counting(rules, card), *words.bus_rule(rules, card), *words.bus_row(rules, card)]
+    after = list(map(str, [*notes, *words.expansions(rules)]))
     after += [f"Example: {example.text}"] if example else []
     if len(card.feet) == 1:
         return [
@@ -39,16 +40,16 @@ def _grids(rules: RuleSet, card: Card) -> list[Grid]:
         return Cell(words.entry(entry), shade=shade_for(entry))
 
     lines, rows = words.grid_lines(rules, card), words.feet_rows(rules, card)
-    notes = [*words.always(rules, card), "Otherwise stop when you have this many brains, or more.", *after]
+    after = [*words.always(rules, card), "Otherwise stop when you have this many brains, or more.", *after]
     if len(card.cup) == 1:
         heads = [[Cell("your feet"), *(Cell(words.shotguns(rules, line.lives)) for line in lines)]]
         cells = [[Cell(row.label), *(cell(row.entries(line)[0]) for line in lines)] for row in rows]
-        return [Grid(title, heads, cells, notes)]
+        return [Grid(title, heads, cells, after)]
     heads = [
-        [Cell(""), Cell("left in the cup", len(card.cup))],
+        [Cell(""), Cell("the cup has", len(card.cup))],
         [Cell("your feet"), *(Cell(words.balance(rules, cup)) for cup in card.cup)],
     ]
-    grids = [Grid(title, [], [], notes)]
+    grids = [Grid(title, [], [], after)]
     for line in lines:
         cells = [[Cell(row.label), *map(cell, row.entries(line))] for row in rows]
         grids.append(Grid(f"With {words.shotguns(rules, line.lives).lower()}", heads, cells))

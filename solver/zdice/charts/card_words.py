@@ -7,7 +7,7 @@ from zdice.charts.labels import dice_leaning
 from zdice.phrases import listed, plural
 from zdice.reading.rule_files import load_rules
 from zdice.rules import moves
-from zdice.rules.dice import Face, Sign
+from zdice.rules.dice import Die, Face, Sign
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.strategies.card import Card, Line
@@ -16,13 +16,8 @@ from zdice.strategies.facts import leaning
 from zdice.strategies.win_card import WinCard
 
 TITLES = {"small": "By heart", "medium": "By your feet", "large": "By feet and cup"}
-PICKS = {
-    "small": "The simplest of three.",
-    "medium": "The middle one of three.",
-    "large": "The most accurate of three.",
-}
-
-
+PURPOSE = 'For the most brains. The card "To win" wins more games.'
+TOKEN = "a brain token"
 NO_LOSS = 1e-6  # brains a turn
 DOING = {Action.STOP: "stop", Action.ROLL: "roll", Action.BUS: "catch the bus"}
 
@@ -62,7 +57,7 @@ def colours(rules: RuleSet) -> tuple[str, str]:
 
 
 def balance(rules: RuleSet, bounds: Range) -> str:
-    """A range of safe dice less risky ones: `2+ more red`, `even`, `1-2 more green`, `even or more green`."""
+    """A range of safe dice less risky ones: `2+ more red`, `equal`, `1-2 more green`, `equal or more green`."""
     (low, high), (safe, risky) = bounds, colours(rules)
 
     def more(least: float, most: float, colour: str) -> str:
@@ -76,7 +71,7 @@ def balance(rules: RuleSet, bounds: Range) -> str:
         return more(low, high, safe) if low > 0 else more(-high, -low, risky)
     if low == 0 < high < inf or -inf < low < 0 == high:
         return more(0, high, safe) if high else more(0, -low, risky)
-    sides = [more(1, -low, risky) if low else "", "even", more(1, high, safe) if high else ""]
+    sides = [more(1, -low, risky) if low else "", "equal", more(1, high, safe) if high else ""]
     return listed(filter(None, sides), "or")
 
 
@@ -84,10 +79,10 @@ def feet_rows(rules: RuleSet, card: Card) -> list[FeetRow]:
     (safe, risky), rows = colours(rules), []
     for place, bounds in enumerate(card.feet):
         typical = int(min(max(0, bounds[0]), bounds[1]))
-        dice = [safe if typical > 0 else risky] * min(abs(typical), 2) or [safe, risky]
-        rows.append(FeetRow("even, or no feet" if bounds == (0, 0) else balance(rules, bounds), dice, place))
+        dice = [safe if typical > 0 else risky] * min(abs(typical), 2)
+        rows.append(FeetRow("equal, or none" if bounds == (0, 0) else balance(rules, bounds), dice, place))
         if rules.bus and not typical:
-            rows.append(FeetRow("bus row", ["bus"], None))
+            rows.append(FeetRow("equal/none, by bus", ["bus"], None))
     return rows
 
 
@@ -155,8 +150,9 @@ def cost_in_full(card: Card) -> str:
 
 def how_to_use(rules: RuleSet, card: Card) -> list[Note]:
     meaning = Note('"Stop at 5"', "means 5 or more brains this turn. With fewer, go on.")
-    notes = [*counting(rules, card), *expansions(rules, card), *bus_row(rules, card)]
-    return [meaning, *notes] if len(card.feet) == 1 else notes
+    if len(card.feet) == 1:
+        return [meaning, *counting(rules, card), *bus_rule(rules, card), *expansions(rules)]
+    return [*counting(rules, card), *bus_row(rules, card), *expansions(rules)]
 
 
 def counting(rules: RuleSet, card: Card) -> list[Note]:
@@ -166,7 +162,7 @@ def counting(rules: RuleSet, card: Card) -> list[Note]:
     safe, risky = colours(rules)
     notes = [Note("Feet.", f"Each {risky} foot cancels a {safe} one: see what is left. {other_dice(rules)}".strip())]
     if len(card.cup) > 1:
-        notes.append(Note("Cup.", "Count the dice still in it the same way."))
+        notes.append(Note("Cup.", f"Count the dice still in it the same way. Entries climb fast as it turns {safe}."))
     return notes
 
 
@@ -175,8 +171,8 @@ def bus_row(rules: RuleSet, card: Card) -> list[Note]:
         return []
     even = next(place for place, (low, high) in enumerate(card.feet) if low <= 0 <= high)
     lower = any(bus < foot for line in card.lines for bus, foot in zip(line.by_bus, line.on_foot[even], strict=True))
-    why = " It can be lower, as a good cup is safer than the bus." if lower else ""
-    return [Note("Bus row.", f"Use it if you would stay on, or would catch the bus with even feet or none.{why}")]
+    why = " That row can be lower, as a good cup is safer than the bus." if lower else ""
+    return [Note('"By bus"', f"is for when your next roll would have the bus die in it.{why}")]
 
 
 def other_dice(rules: RuleSet) -> str:
@@ -194,14 +190,27 @@ def _named(rules: RuleSet, name: str) -> str:
     return name.title() if rules.dice[rules.kind(name)].hero else name
 
 
-def expansions(rules: RuleSet, card: Card | WinCard) -> list[Note]:
+def bus_rule(rules: RuleSet, card: Card | WinCard) -> list[Note]:
+    if not rules.bus:
+        return []
+    catch = _catching(rules, card.catch_up_to)
+    counts_feet = isinstance(card, WinCard) or len(card.feet) > 1
+    stay = "stay on, and count no feet" if counts_feet else "stay on"
+    if card.stay_up_to >= HAND - 1:
+        return [Note("Bus.", f"{catch} Once on it, {stay}.")]
+    if card.stay_up_to <= -HAND:
+        return [Note("Bus.", f"{catch} Get off at once.")]
+    return [Note("Bus.", f"{catch} Get off with {_feet_past(rules, card.stay_up_to)}; if not, {stay}.")]
+
+
+def expansions(rules: RuleSet) -> list[Note]:
     notes = []
     if rules.bus:
-        catch = _bus_rule(rules, card.catch_up_to, "Whenever you go on, catch it if you can", "Never catch it")
-        stay = _bus_rule(rules, card.stay_up_to, "Stay on", "Get off at once")
-        notes.append(Note("Bus.", f"{catch} {stay}"))
+        notes.append(
+            Note("Why get off?", "Catching the bus keeps your feet (two at most), but staying on discards them.")
+        )
     if rules.has_sign(Sign.RUN_OVER):
-        notes.append(Note("Run Over.", f"Give up a single brain: {', or else '.join(_losses(rules))}."))
+        notes.append(Note("Run Over.", f"Give up {', or else '.join(_losses(rules))}."))
     if Face.HELMET in rules.items:
         notes.append(Note("Helmet.", "Count one shotgun fewer."))
     return notes
@@ -209,23 +218,28 @@ def expansions(rules: RuleSet, card: Card | WinCard) -> list[Note]:
 
 def _losses(rules: RuleSet) -> list[str]:
     """What a card gives up, in order, as far as the first die that it would rather keep than a token."""
-    names = [
-        "a token" if loss.kind is None else _named(rules, rules.dice[loss.kind].name)
-        for loss in Chart(rules, "card", [], safest_first=True).losses
-        if not loss.double
-    ]
-    return names[: names.index("a token") + 2]
+
+    def brain(die: Die) -> str:
+        return f"{die.name.title()}'s single brain" if die.hero else f"a {die.name} brain"
+
+    singles = [loss for loss in Chart(rules, "card", [], safest_first=True).losses if not loss.double]
+    names = [TOKEN if loss.kind is None else brain(rules.dice[loss.kind]) for loss in singles]
+    return names[: names.index(TOKEN) + 2]
 
 
-def _bus_rule(rules: RuleSet, up_to: int, take: str, leave: str) -> str:
-    if up_to >= HAND - 1 or up_to <= -HAND:
-        return f"{take}." if up_to > 0 else f"{leave}."
-    if up_to == 1:
-        return f"{take}, unless you hold two {colours(rules)[0]} feet."
+def _catching(rules: RuleSet, up_to: int) -> str:
+    if up_to <= -HAND:
+        return "Never catch it."
+    unless = f", but not with {_feet_past(rules, up_to)}" if up_to < HAND - 1 else ""
+    return f"Unless you stop, catch it{unless}."
+
+
+def _feet_past(rules: RuleSet, most: int) -> str:
+    """Feet whose balance is more than this."""
     safe, risky = colours(rules)
-    if up_to == 0:
-        return f"{take}, unless you hold more {safe} feet than {risky}."
-    return f"{take}, but only while your feet have {balance(rules, (-inf, up_to))}."
+    if most in (0, 1):
+        return f"two {safe} feet" if most else f"more {safe} feet than {risky}"
+    return f'feet that are "{balance(rules, (most + 1, inf))}"'
 
 
 def example(rules: RuleSet, card: Card) -> Example | None:

@@ -62,7 +62,7 @@ def _gap(low: float, high: float) -> str:
 def cost(card: WinCard) -> str:
     if card.wins is None:
         return "plays for the game, not for the most brains"
-    return f"wins about {card.wins * 100:.0f} in 100 two-player games against perfect play"
+    return f"wins about {card.wins:.0%} against perfect play; 50% is the most"
 
 
 def _held(rules: RuleSet, lives: int) -> str:
@@ -71,74 +71,81 @@ def _held(rules: RuleSet, lives: int) -> str:
     return f"up to {plural(held, 'shotgun')}" if lives > COLUMNS and held else words.shotguns(rules, lives).lower()
 
 
-def opening(rules: RuleSet) -> str:
+def final_round(rules: RuleSet, card: WinCard) -> Note:
+    """It leads up to the `margins`, if there are any."""
+    target, most_lives = rules.target, min(rules.shotguns, COLUMNS + 1)
+    if rules.ending == "instant":
+        return Note(f"Step 1. Would stopping give you {target}?", "Then stop.")
+    ties = [_held(rules, lives) for lives in range(min(card.tie_up_to, most_lives), 0, -1)]
+    tie = f" (or, with {listed(ties, 'or')}, tie)" if ties else ""
+    return Note(
+        "Step 1. Final round?",
+        f"If anyone has {target}+, or stopping would give you {target}+: roll until you lead{tie}, "
+        "and lead all who are yet to play by:",
+    )
+
+
+def margins(rules: RuleSet, card: WinCard) -> dict[str, int]:
+    """By the shotguns held."""
+    most_lives = 0 if rules.ending == "instant" else min(rules.shotguns, COLUMNS + 1)
+    return {_held(rules, lives): card.margins[lives - 1] for lives in range(most_lives, 0, -1)}
+
+
+def nothing_to_lose(rules: RuleSet) -> Note:
     safe = f"{_held(rules, COLUMNS + 1)}, or " if rules.shotguns > COLUMNS else ""
-    return f"{safe}no brains: roll.".capitalize()
-
-
-def feet(rules: RuleSet, card: WinCard) -> Note:
-    (safe, risky), by_lives = words.colours(rules), {lives: card.per_foot[lives - 1] for _, lives in columns(rules)}
-
-    def change(by: int) -> str:
-        return f"{by} for each {safe} foot, and take off {by} for each {risky}"
-
-    if not any(by_lives.values()) or not (dice_leaning(rules, 1) or dice_leaning(rules, -1)):
-        return Note("Feet.", "They make no difference.")
-    if len(set(by_lives.values())) == 1:
-        return Note("Feet.", f"Add {change(by_lives[1])}.")
-    if not by_lives[1]:
-        return Note("Feet.", f"With {_held(rules, 2)} only, add {change(by_lives[2])}.")
-    return Note("Feet.", f"Add {change(by_lives[1])}; with {_held(rules, 2)}, {by_lives[2]} for each.")
+    return Note(f"Step 2. {f'{safe}no brains?'.capitalize()}", "Roll.")
 
 
 def run(rules: RuleSet, numbers: str) -> Note:
     """`numbers` says where to look."""
-    text = f"Do not stop short of {rules.target} if your score plus your rival's is at least{numbers}"
-    return Note(f"Run for {rules.target}.", text)
-
-
-def final_round(rules: RuleSet, card: WinCard) -> Note:
-    target, most_lives = rules.target, min(rules.shotguns, COLUMNS + 1)
-    if rules.ending == "instant":
-        return Note("The end.", f"Stop as soon as that gives you {target}.")
-    ties = [_held(rules, lives) for lives in range(min(card.tie_up_to, most_lives), 0, -1)]
-    tie = f" (with {listed(ties, 'or')}, a tie will do)" if ties else ""
-    first, *others = range(most_lives, 0, -1)
-    margins = [f"{card.margins[first - 1]} with {_held(rules, first)}"]
-    margins += [f"{card.margins[lives - 1]} with {_spelt(rules.shotguns - lives)}" for lives in others]
     return Note(
-        "Final round.",
-        f"If a rival has {target}+, or stopping would give you {target}+, use only this. Stop once you would "
-        f"beat everyone{tie}, and lead those yet to play by {listed(margins, 'or')}.",
+        f"Step 3. Run for {rules.target}?", f"Roll if your banked score and your rival's add up to at least{numbers}"
     )
 
 
-def _spelt(count: int) -> str:
-    """So that it does not run into the number before it."""
-    return {1: "one", 2: "two", 3: "three", 4: "four"}.get(count, f"{count} shotguns")
+def otherwise(numbers: str) -> Note:
+    return Note("Step 4.", f"Stop if this turn's brains reach{numbers}")
+
+
+def feet(rules: RuleSet, card: WinCard) -> list[Note]:
+    (safe, risky), by_lives = words.colours(rules), {lives: card.per_foot[lives - 1] for _, lives in columns(rules)}
+
+    def change(by: int) -> str:
+        return f"that number by {by} for each {safe} foot, and lower it by {by} for each {risky}"
+
+    if not any(by_lives.values()) or not (dice_leaning(rules, 1) or dice_leaning(rules, -1)):
+        return []
+    staying = " Count no feet if you would stay on the bus." if rules.bus else ""
+    if len(set(by_lives.values())) == 1:
+        return [Note("Feet.", f"Raise {change(by_lives[1])}.{staying}")]
+    if not by_lives[1]:
+        return [Note(f"Feet, with {_held(rules, 2)}.", f"Raise {change(by_lives[2])}.{staying}")]
+    return [Note("Feet.", f"Raise {change(by_lives[1])}; with {_held(rules, 2)}, by {by_lives[2]}.{staying}")]
 
 
 def how_to_use(rules: RuleSet, card: WinCard) -> list[Note]:
     last = " You play last if each round ends with your turn." if len(seats(rules)) > 1 else ""
-    notes = [Note("Your rival", f"is whoever else has most. Compare scores from before this turn.{last}")]
-    discarded = " Count none if you would stay on the bus." if rules.bus else ""
-    if counting := f"{words.other_dice(rules)}{discarded}".strip():
-        notes.append(Note("Feet.", counting))
-    return [*notes, *_closing_example(rules, card), *words.expansions(rules, card)]
+    notes = [
+        Note("Use the first step that applies.", ""),
+        Note("Your rival", f"is the other player with the top score. Ahead and behind go by banked scores.{last}"),
+    ]
+    if (others := words.other_dice(rules)) and feet(rules, card):
+        notes.append(Note("Other feet.", others))
+    return [*notes, *words.bus_rule(rules, card), *words.expansions(rules), *_closing_example(rules, card)]
 
 
 def _closing_example(rules: RuleSet, card: WinCard) -> list[Note]:
     chaser, lives = rules.target - 1, min(rules.shotguns, COLUMNS)
     if rules.ending == "instant" or not chaser:
         return []
-    text = f"Say that a rival with {chaser} is yet to play. With {_held(rules, lives)}, stop at a total of"
-    return [Note("Final round.", f"{text} {chaser + card.margins[lives - 1]}.")]
+    text = f"Someone with {chaser} is yet to play, and you have {_held(rules, lives)}. Roll until you have"
+    return [Note("Example of step 1.", f"{text} {chaser + card.margins[lives - 1]} in all.")]
 
 
 def example(rules: RuleSet, card: WinCard) -> Example | None:
     """The dice of the other cards' example, for a first player who is behind. None if that is no ordinary turn."""
-    position, own = words.example_position(rules), rules.target // 6
-    rival, column = own + 3, Column(seats(rules)[0], rules.shotguns - 1)
+    position, own, rival = words.example_position(rules), 1, 4
+    column = Column(seats(rules)[0], rules.shotguns - 1)
     if not position or column not in columns(rules) or rival >= rules.target:
         return None
     row, safe = sum(rival - own >= begin for begin in card.rows), next(iter(position.feet))
@@ -146,21 +153,27 @@ def example(rules: RuleSet, card: WinCard) -> Example | None:
     added = card.per_foot[column.lives - 1] if safe in dice_leaning(rules, 1) else 0
     runs = own + rival >= card.run_from[column.seat][column.lives - 1]
     (action,) = WinCardPlayer(rules, card).chances(position, 1, Standing((own, rival)))
-    text = f"You play first, and trail {own} to {rival}. With 1 shotgun the grid says {entry}"
-    text += f", and a {safe} foot makes it {entry + added}. " if added else ". "
-    text += f"The scores add up to {own + rival}: {'run' if runs else 'no run'} for {rules.target}. "
-    return Example(position, f"{text}You have 3 brains, so {words.DOING[action]}.")
+    text = f"You play first, and have banked {own} to your rival's {rival}. That adds up to {own + rival}: "
+    if runs:
+        return Example(position, f"{text}run for {rules.target}, so {words.DOING[action]}.")
+    text += f"no run. With 1 shotgun, step 4 says {entry}"
+    text += f", and a {safe} foot makes it {entry + added}" if added else ""
+    return Example(position, f"{text}. You have 3 brains, so {words.DOING[action]}.")
 
 
 def win_card_sheet(rules: RuleSet) -> Sheet:
     card, shown = win_card(rules), columns(rules)
-    heads = [[Cell("you are"), *(Cell(words.shotguns(rules, lives).lower()) for _, lives in shown)]]
+    heads = [[Cell(""), *(Cell(words.shotguns(rules, lives).lower()) for _, lives in shown)]]
     if len(seats(rules)) > 1:
         heads = [[Cell(""), *(Cell(seat.lower(), len(shown) // len(SEATS)) for seat in SEATS)], *heads]
     rows = [[Cell(gap), *(Cell(str(n), shade=shade_for(n)) for n in row)] for gap, row in entries(rules, card).items()]
-    rows.append([Cell(f"run for {rules.target} from"), *(Cell(str(n)) for n in run_from(rules, card))])
-    adjustments = [feet(rules, card), run(rules, " the number in the bottom row."), final_round(rules, card)]
-    notes = [f"{opening(rules)} Otherwise stop when you have this many brains, or more.", *map(str, adjustments)]
+    rows.insert(0, [Cell("sum of scores"), *(Cell(str(n)) for n in run_from(rules, card))])
+    leads = "; ".join(f"{margin} if you have {held}" for held, margin in margins(rules, card).items())
+    notes = [
+        f"{final_round(rules, card)} {leads}." if leads else str(final_round(rules, card)),
+        *map(str, [nothing_to_lose(rules), run(rules, " the sum of scores below.")]),
+        *map(str, [otherwise(" the number for how far ahead or behind you are."), *feet(rules, card)]),
+    ]
     worked = example(rules, card)
     how = [*map(str, how_to_use(rules, card)), *([f"Example: {worked.text}"] if worked else [])]
     grids = [Grid(f"{TITLE} ({cost(card)})", heads, rows, notes), Grid("How to use the win card", [], [], how)]
