@@ -8,17 +8,20 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 LINE = 64  # bytes
+MANY = 100_000
 
 
 def starts(widths: Array) -> Array:
     """Where rows of these widths begin when laid end to end, and where the last one ends."""
     start = np.zeros(len(widths) + 1, np.int64)
-    np.cumsum(widths, out=start[1:])
+    widths.cumsum(out=start[1:])
     return start
 
 
 def aligned(length: int) -> Array:
-    """Zeros that begin at the start of one of the processor's cache lines."""
+    """Zeros that, if there are many, begin at the start of one of the processor's cache lines."""
+    if length < MANY:
+        return np.zeros(length)
     room = np.zeros(length + LINE // 8)
     return room[-room.ctypes.data % LINE // 8 :][:length]
 

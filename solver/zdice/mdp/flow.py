@@ -18,7 +18,7 @@ from zdice.mdp.lanes import AT_ONCE, rounded_up
 from zdice.mdp.policy import Policy
 from zdice.mdp.push import ByLane, Course, Pool, drain
 from zdice.mdp.rows import check_size
-from zdice.mdp.settle import WINDOW
+from zdice.mdp.settle import window_for
 from zdice.mdp.sweep import MOST_SWEEPS
 from zdice.mdp.threads import in_parallel
 
@@ -83,18 +83,21 @@ def _by_lane(widths: Array, kind: type = float) -> ByLane:
 def _spread(graph: Graph, course: Course, scores: Array) -> float:
     """Move the waiting mass on, and add what stops to `scores`. Return how much went bust."""
     (start, waiting), busts, scratch = course.waiting, np.zeros(AT_ONCE), _Scratch()
+    by_lane = np.zeros((len(scores) - AT_ONCE, AT_ONCE))
     stages = [stage for stage in reversed(graph.in_order()) if stage.has_steps and start[stage.high] > start[stage.low]]
     for stage, layout in zip(stages, in_parallel(graph.layout, stages, not graph.is_small), strict=True):
         if not waiting[start[stage.low] : start[stage.high]].any():
             continue
-        widths = np.diff(start[stage.low : stage.high + 1])
-        stopped = np.zeros((len(scores) - AT_ONCE, AT_ONCE))  # a stage at a time, so that rounding loses no tiny amount
-        lanes = rounded_up(min(int(widths.max()), WINDOW))
-        for base in range(0, widths.max(), lanes):
+        widths = start[stage.low + 1 : stage.high + 1] - start[stage.nodes]
+        stopped = np.zeros(by_lane.shape)  # a stage at a time, so that rounding loses no tiny amount
+        widest = int(widths.max())
+        lanes = rounded_up(min(widest, window_for(stage.size)))
+        for base in range(0, widest, lanes):
             if not drain(layout, course, scratch.pool(layout, base, lanes, widths > base), stopped.ravel(), busts):
                 raise InputError(f"turns last too long to follow in {MOST_SWEEPS:,} sweeps; these dice are too safe")
-        for lane in range(AT_ONCE):
-            scores[lane:][: len(stopped)] += stopped[:, lane]
+        by_lane += stopped
+    for lane in range(AT_ONCE):
+        scores[lane:][: len(by_lane)] += by_lane[:, lane]
     return float(busts.sum())
 
 
@@ -108,8 +111,9 @@ class _Scratch:
         nodes, stride = len(busy_steps), rounded_up(lanes + layout.most_rise)
         if len(self._room) < (size := nodes * (2 * lanes + stride)):
             self._room = aligned(size)
-        drawn, thrown, decisions = np.split(self._room[:size], [nodes * lanes, 2 * nodes * lanes])
-        return Pool(base, lanes, stride, drawn, thrown, decisions, np.append(busy_steps, np.zeros(2 * nodes, bool)))
+        room, steps, busy = self._room, nodes * lanes, np.zeros(3 * nodes, bool)
+        busy[:nodes] = busy_steps
+        return Pool(base, lanes, stride, room[:steps], room[steps : 2 * steps], room[2 * steps : size], busy)
 
 
 @compiled

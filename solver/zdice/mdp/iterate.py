@@ -14,8 +14,8 @@ from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, signed
 from zdice.mdp.graph import HEADROOM, Graph, Layout, Stage
-from zdice.mdp.policy import Choices, Policy, PolicySoFar, best_choices, horizon_of
-from zdice.mdp.rows import Rows, RowsSoFar, blank_rows
+from zdice.mdp.policy import Choices, Policy, PolicySoFar, best_choices
+from zdice.mdp.rows import NO_ROWS, Rows, RowsSoFar
 from zdice.mdp.settle import Equations, settle
 from zdice.mdp.threads import as_needs_allow
 from zdice.progress import task
@@ -49,7 +49,6 @@ class Aim(ABC):
 class Solved(NamedTuple):
     rows: Rows
     policy: Policy
-    horizons: list[int]  # by stage: a score from which every decision stops
     widest: int  # of the rows worked out
     edges: int  # of the steps solved
 
@@ -74,7 +73,7 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
     """Solve every stage, or only the `roots` and what can follow them. `whole_rows` keeps all that was worked out."""
     rows, policy = RowsSoFar(graph.step_count), PolicySoFar(len(graph.floor))
     stages, offered = graph.in_order(roots), graph.offered(roots)
-    widest, horizons, edges = dict.fromkeys(stages, 0), [0] * len(graph.stages), 0
+    widest, edges = dict.fromkeys(stages, 0), 0
 
     def solve(stage: Stage) -> _SolvedStage:
         later = _Later(rows.rows, policy.policy, max(map(widest.__getitem__, graph.leads_to[stage]), default=0))
@@ -87,14 +86,13 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
                 rows.add(stage.nodes, solved.rows, solved.rows.width if whole_rows else solved.worth_keeping)
             policy.add(stage, solved.choices)
             widest[stage], edges = solved.widest, edges + solved.edges
-            horizons[stage.number] = horizon_of(policy.policy, stage, graph.floor)
             advance(stage.size)
             del solved  # it may be large
-    return Solved(rows.rows, policy.policy, horizons, max(widest.values()), edges)
+    return Solved(rows.rows, policy.policy, max(widest.values()), edges)
 
 
 def _solve_stage(graph: Graph, stage: Stage, aim: Aim, offered: Array, later: _Later) -> _SolvedStage:
-    options, rows, widest, edges = graph.options(stage), blank_rows(np.zeros(0)), later.widest, 0
+    options, rows, widest, edges = graph.options(stage), NO_ROWS, later.widest, 0
     worth_keeping = np.zeros(stage.size, np.uint32)
     if stage.has_steps:
         layout = graph.layout(stage)

@@ -110,9 +110,10 @@ def _as_choices(options: Options, lanes: int, pick: Callable[[_Picked], int]) ->
         room = count
         out = _Picked(np.zeros(decisions, "u2"), np.empty(room, "u4"), np.empty(room, "i4"), np.full(lanes, -1, "i4"))
         count = pick(out)
-    option = out.option[:count]
-    label = np.where(option < 0, np.uint8(STOP), options.label[option])
-    return Choices(out.length, Runs(out.end[:count].copy(), label, options.step[option], options.rise[option]))
+    option = out.option[:count].astype(np.intp)
+    label = options.label[option]
+    label[option < 0] = STOP
+    return Choices(out.length, Runs(out.end[:count], label, options.step[option], options.rise[option]))
 
 
 @inlined

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array, Growing, aligned, starts
+from zdice.mdp.arrays import Array, Growing
 from zdice.mdp.compiled import compiled, u
 from zdice.mdp.lanes import AT_ONCE
 
@@ -29,6 +29,9 @@ class Rows(NamedTuple):
         return self.premium[self.start[step] :][: self.width[step]]
 
 
+NO_ROWS = Rows(np.zeros(0, np.uint32), np.zeros(0, np.uint32), np.zeros(0, np.uint32), np.zeros(0))
+
+
 class RowsSoFar:
     """The rows of a whole graph, gathered a stage at a time."""
 
@@ -42,19 +45,10 @@ class RowsSoFar:
 
     def add(self, nodes: slice, rows: Rows, widths: Array) -> None:
         """The first lanes of a stage's rows."""
-        begin, start = len(self._premium.array), starts(widths)
-        check_size(begin + int(start[-1]))
-        kept = Rows(start[:-1].astype(np.uint32), widths, rows.live, self._premium.extend(int(start[-1])))
-        copy_lanes(rows, 0, kept, 0, widths)
-        self._start[nodes], self._width[nodes], self._live[nodes] = kept.start + np.uint32(begin), widths, rows.live
-
-
-def blank_rows(widths: Array) -> Rows:
-    """Rows of zeros, in the order of their steps."""
-    check_size(size := int(widths.sum(dtype=np.int64)))
-    width, (start, live) = widths.astype(np.uint32), np.zeros((2, len(widths)), np.uint32)
-    np.cumsum(width[:-1], out=start[1:])
-    return Rows(start, width, live, aligned(size + AT_ONCE)[:size])
+        check_size(len(self._premium.array) + (size := int(widths.sum())))
+        begin = len(self._premium.array)
+        self._premium.extend(size)
+        _copy(rows, widths, Rows(self._start[nodes], self._width[nodes], self._live[nodes], self._premium.array), begin)
 
 
 def check_size(values: int) -> None:
@@ -64,14 +58,18 @@ def check_size(values: int) -> None:
 
 def narrowed(rows: Rows, widths: Array) -> Rows:
     """A copy with only the first lanes of each row."""
-    narrow = blank_rows(widths)._replace(live=rows.live)
-    copy_lanes(rows, 0, narrow, 0, narrow.width)
+    start, width, live = np.zeros((3, len(widths)), np.uint32)
+    narrow = Rows(start, width, live, np.empty(int(widths.sum())))
+    _copy(rows, widths, narrow, 0)
     return narrow
 
 
 @compiled
-def copy_lanes(source: Rows, first: int, target: Rows, to: int, counts: Array) -> None:
-    """So many lanes of each row, from lane `first` in the source to lane `to` in the target."""
-    for step in range(len(counts)):
-        for lane in range(u(counts[step])):
-            target.premium[u(target.start[step] + to) + lane] = source.premium[u(source.start[step] + first) + lane]
+def _copy(source: Rows, widths: Array, target: Rows, at: int) -> None:
+    """So many lanes of each row, laid end to end from `at`. An empty row starts at 0, which compresses well."""
+    for step in range(u(len(widths))):
+        if widths[step]:
+            target.start[step], target.width[step], target.live[step] = at, widths[step], source.live[step]
+            for lane in range(u(widths[step])):
+                target.premium[u(at) + lane] = source.premium[source.start[step] + lane]
+            at += widths[step]

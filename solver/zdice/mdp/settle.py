@@ -11,12 +11,12 @@ import numpy as np
 from zdice.errors import InputError
 from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array, aligned
-from zdice.mdp.compiled import compiled, u
+from zdice.mdp.compiled import compiled, signed, u
 from zdice.mdp.fans import fan, in_table, unpacked
 from zdice.mdp.graph import Layout, Options
-from zdice.mdp.lanes import rounded_up
+from zdice.mdp.lanes import AT_ONCE, rounded_up
 from zdice.mdp.policy import Policy
-from zdice.mdp.rows import Rows, blank_rows
+from zdice.mdp.rows import Rows, check_size
 from zdice.mdp.sweep import MOST_SWEEPS, sweep
 from zdice.mdp.window import Window, fix_throws, start_decisions
 
@@ -35,14 +35,19 @@ class Equations(NamedTuple):
     policy: Policy
 
 
+def window_for(nodes: int) -> int:
+    return 2 * WINDOW if nodes <= FEW_NODES else WINDOW
+
+
 def settle(equations: Equations, widths: Array, settled: float) -> Rows:
     """The steps' premiums, in so many lanes each. A sweep that moves none by more than `settled` is the last."""
     layout, options, floor, payoff, bust, endless, later, policy = equations
     nodes, widths = len(widths), widths.astype(np.uint32)
-    _widen_for_draws(layout, widths)
-    live = np.where(endless & (widths > 0), np.uint32(FOREVER), widths)
-    rows, widest = blank_rows(rounded_up(widths))._replace(width=widths, live=live), int(widths.max())
-    lanes = rounded_up(min(max(widest, 1), 2 * WINDOW if nodes <= FEW_NODES else WINDOW))
+    start, live = np.empty((2, nodes), np.uint32)
+    size, widest = _place_rows(layout, endless, start, widths, live)
+    check_size(size)
+    rows = Rows(start, widths, live, aligned(size + AT_ONCE))
+    lanes = rounded_up(min(max(widest, 1), window_for(nodes)))
     stride = rounded_up(lanes + layout.most_rise)
     tables = aligned(nodes * lanes), aligned(nodes * stride), np.empty(nodes, np.int32), np.empty(nodes, np.uint8)
     leads_to = in_table(layout.inner, layout.low, stride)
@@ -56,14 +61,18 @@ def settle(equations: Equations, widths: Array, settled: float) -> Rows:
 
 
 @compiled
-def _widen_for_draws(layout: Layout, widths: Array) -> None:
-    """Make each step's row as wide as those of the draws that lead to it."""
-    terms = layout.inner.terms
+def _place_rows(layout: Layout, endless: Array, start: Array, widths: Array, live: Array) -> tuple[int, int]:
+    """Make each step's row as wide as those of the draws that lead to it. Return the room needed, and the widest."""
+    terms, size, widest = layout.inner.terms, 0, 0
     for step in range(u(len(widths))):  # a draw leads to a higher node
-        if widths[step] and not layout.throws[step]:
+        width = signed(widths[step])
+        start[step], live[step] = size, FOREVER if endless[step] and width else width
+        size, widest = size + (width + AT_ONCE - 1) // AT_ONCE * AT_ONCE, max(widest, width)
+        if width and not layout.throws[step]:
             lead, trail, _, count = fan(layout.inner.places, step)
             for m in range(count):
                 edge = terms[lead + m] + terms[trail + m]
                 if edge >= 0:
                     onward = unpacked(edge)[0] - u(layout.low)
                     widths[onward] = max(widths[onward], widths[step])
+    return size, widest

@@ -44,7 +44,7 @@ class Solution(SolvedTurn):
         facts = self.cached.facts
         self.size: dict[str, int] = facts["size"]
         """How many states (`tables`) and `edges` the turn has, and how many `values` can matter."""
-        self.horizons, self.widest = facts["horizons"], facts["widest"]
+        self.widest = facts["widest"]
         self.kept_lanes: int | None = facts["kept_lanes"]
         """If only so many lanes of each row are kept, the rest being solved again when they are asked for."""
         self._solved_again: Rows | None = None
@@ -61,6 +61,11 @@ class Solution(SolvedTurn):
     def value(self) -> float:
         """The brains that a turn scores on average with best play."""
         return self.stored(*self.numbering.locate(start(self.rules)))
+
+    @property
+    def horizons(self) -> list[int]:
+        horizons: list[int] = self.cached.facts["horizons"]
+        return horizons
 
     def payoff(self, brains: int) -> float:
         return brains

@@ -14,6 +14,7 @@ import numpy as np
 from zdice.mdp import graph
 from zdice.mdp.arrays import Array, ranges, starts
 from zdice.mdp.blocks import Alphabets, Blocks, Moves, figures
+from zdice.mdp.policy import Policy, horizon_of
 from zdice.rules.chance import handfuls
 from zdice.rules.dice import Face
 from zdice.rules.moves import hand_size
@@ -82,6 +83,17 @@ class TurnGraph(graph.Graph):
             nodes = self.stage_for[stage].nodes
             lanes[nodes] = np.maximum(brains - self.floor[nodes].astype(np.int16), 0)
         return lanes
+
+    def horizons(self, policy: Policy) -> list[int]:
+        """By lives: a number of brains from which a policy always stops.
+
+        A player who has just been Run Over decides as one whose bus is gone, so those stages add nothing.
+        """
+        horizons = [0] * (self.rules.shotguns + 2)
+        for stage, nodes in self.stage_for.items():
+            lives = self.rules.deadly(stage.item) - stage.shotguns
+            horizons[lives] = max(horizons[lives], horizon_of(policy, nodes, self.floor))
+        return horizons
 
     def losses(self, stage: graph.Stage) -> graph.Options:
         """For a Run Over stage: each brain that may be given up, with the state left in place of a step."""

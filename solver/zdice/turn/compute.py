@@ -13,7 +13,7 @@ from zdice.progress import expect
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.cache import Contents
 from zdice.turn.builder import graph_of
-from zdice.turn.in_bulk import InMemory, horizons_by_lives
+from zdice.turn.in_bulk import InMemory
 from zdice.turn.numbering import Stage, numbering_of
 
 MOST_KEPT = 12_000_000  # values; a solution with more keeps only the first lanes of each row
@@ -33,15 +33,14 @@ def compute(rules: RuleSet, root: Stage | None) -> Contents:
     rows = solved.rows
     facts: dict[str, Any] = {
         "stages": [(*stage, size) for stage, size in numbering.sizes.items()],
-        "horizons": horizons_by_lives(numbering, solved.horizons),
+        "horizons": graph_of(rules).horizons(solved.policy),
         "widest": int(rows.width.max()),
         "widest_tried": solved.widest,
         "kept_lanes": KEPT_LANES if len(rows.premium) > MOST_KEPT else None,
         "size": {"tables": numbering.count, "edges": solved.edges, "values": len(rows.premium)},
     }
-    # Laid out afresh, so that the file is the same whenever it is made, and with zeros where they do no harm.
+    # Laid out afresh, so that the file is the same whenever it is made.
     policy = solved.policy
     del solved
     rows = narrowed(rows, np.minimum(rows.width, facts["kept_lanes"] or FOREVER))
-    rows.start[rows.width == 0] = 0
     return facts, InMemory.of(in_node_order(policy), rows).named

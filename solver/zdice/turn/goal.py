@@ -14,7 +14,7 @@ from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.turn.builder import graph_of
-from zdice.turn.in_bulk import InMemory, horizons_by_lives
+from zdice.turn.in_bulk import InMemory
 from zdice.turn.numbering import Stage
 from zdice.turn.solved import SHOWN, SolvedTurn
 
@@ -41,11 +41,16 @@ class Goal(SolvedTurn):
         self.bust = payoffs[0] = float(bust)
         self._solved = iterate(graph, Levelling(graph, payoffs, self._settled), graph.roots(self._root))
         self.arrays = InMemory.of(self._solved.policy, self._solved.rows)
-        self.horizons = horizons_by_lives(self.numbering, self._solved.horizons)
+        self._horizons: list[int] = []
         if bust >= EQUAL:
             self.hopeless = 0
         else:
             self.hopeless = int(np.argmax(payoffs > bust)) if payoffs.max() > bust else len(payoffs)
+
+    @property
+    def horizons(self) -> list[int]:
+        self._horizons = self._horizons or self._graph.horizons(self._solved.policy)
+        return self._horizons
 
     @property
     def value(self) -> float:

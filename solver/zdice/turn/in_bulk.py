@@ -7,7 +7,7 @@ import numpy as np
 from zdice.mdp import FOREVER, STOP
 from zdice.mdp.arrays import Array
 from zdice.rules.position import Action
-from zdice.turn.numbering import BUS, ROLL, Numbering
+from zdice.turn.numbering import BUS, ROLL
 from zdice.turn.states import States
 
 if TYPE_CHECKING:
@@ -36,15 +36,6 @@ class InMemory:
 
     def whole(self, name: str) -> Array:
         return self.named[name]
-
-
-def horizons_by_lives(numbering: Numbering, by_stage: list[int]) -> list[int]:
-    """A player who has just been Run Over decides as one whose bus is gone, so those stages add nothing."""
-    horizons = [0] * (numbering.rules.shotguns + 2)
-    for stage, horizon in zip(numbering.stages, by_stage, strict=False):
-        lives = numbering.rules.deadly(stage.item) - stage.shotguns
-        horizons[lives] = max(horizons[lives], horizon)
-    return horizons
 
 
 def policy_in(arrays: "Arrays") -> "Policy":

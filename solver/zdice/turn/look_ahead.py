@@ -18,8 +18,10 @@ from zdice.rules.ruleset import RuleSet
 class Valued(Protocol):
     """The part of `SolvedTurn` that is needed here."""
 
-    horizons: list[int]
     bust: float
+
+    @property
+    def horizons(self) -> list[int]: ...
 
     def payoff(self, brains: int) -> float: ...
 

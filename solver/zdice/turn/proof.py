@@ -17,7 +17,7 @@ from zdice.mdp.arrays import Array, ranges
 from zdice.mdp.checker import FINE, NEVER, Checked, Refuted, check
 from zdice.mdp.graph import Graph
 from zdice.mdp.iterate import iterate
-from zdice.mdp.policy import Policy, horizon_of
+from zdice.mdp.policy import Policy
 from zdice.mdp.rational import ExactFlow
 from zdice.mdp.rows import Rows
 from zdice.progress import expect, task
@@ -28,7 +28,6 @@ from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.turn.brains import Solution, solve
 from zdice.turn.builder import graph_of
-from zdice.turn.in_bulk import horizons_by_lives
 from zdice.turn.numbering import numbering_of
 
 Bounds = tuple[Fraction, Fraction]
@@ -109,8 +108,7 @@ def proof_of(solution: Solution) -> Proof:
     graph, policy = graph_of(rules), solution.policy()
     try:
         checked = check(graph, _claims_of(solution), policy)
-        horizons = [horizon_of(policy, stage, graph.floor) for stage in graph.stages]
-        if horizons_by_lives(solution.numbering, horizons) != solution.horizons:
+        if graph.horizons(policy) != solution.horizons:
             raise Refuted("the scores from which it always stops are not those of its policy")
         proved, ties, wrong = settle_close_calls(graph, policy, int(checked.claims.width.max()), checked.close)
         if wrong:

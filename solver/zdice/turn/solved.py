@@ -45,9 +45,13 @@ class SolvedTurn(ABC):
     numbering: Numbering
     arrays: Arrays
     widest: int  # no lane from here on differs from the one before
-    horizons: list[int]  # by lives: from this many brains on, a player stops
     bust: float = 0.0  # what a bust is worth
     hopeless: int = 0  # with fewer brains than this, stopping has no more chance than a bust, and that is none
+
+    @property
+    @abstractmethod
+    def horizons(self) -> list[int]:
+        """By lives: from this many brains on, a player stops."""
 
     @abstractmethod
     def payoff(self, brains: int) -> float:
