@@ -71,7 +71,7 @@ def test_a_game_at_a_real_terminal(terminal, tmp_path):
     coach = terminal(
         "--players Ann,Bo --set target=5",
         [
-            ("gb ys rf", "1 brain, 1 shotgun; feet: 1 red", "Keep the foot, draw 2 dice", "bust: rolling 28.3%"),
+            ("gb ys rf", "1 brain, 1 shotgun; feet: 1 red", "Keep the foot, draw 2 dice", "bust: 28.3% by rolling"),
             ("gb gb gb", "Refused: 1 red had to be rolled"),
             ("rs rs rs", "Ann is shotgunned"),
             ("undo", "Undid Ann's roll of red shotgun, red shotgun, red shotgun", "1 brain, 1 shotgun"),
@@ -151,6 +151,12 @@ def test_it_says_what_happened_and_what_to_do_with_the_dice(terminal):
         ],
     )
     assert leave(coach) == 0
+
+
+def test_a_refused_line_from_a_pipe_is_quoted(piped):
+    status, _, err = piped(["3", "gb gb purple"])
+    assert (status, err.count("\n")) == (2, 1)
+    assert err.endswith("Nothing has changed. The line was: gb gb purple\n")
 
 
 @posix

@@ -184,7 +184,7 @@ def _risk(found: list[States], weights: Array, action: Action) -> Risk | None:
 
 def _settled(found: Survey) -> list[str]:
     fit = f"That is right in all {found.positions:,} positions that fit."
-    risks = [f"{doing(action, found.example.bus)} {_risk_text(risk)}" for action, risk in found.risks.items()]
+    risks = [f"{_risk_text(risk)} by {doing(action, found.example.bus)}" for action, risk in found.risks.items()]
     lines = [f"{headline(found.likely, found.example.bus)}, whatever the colours", "", fit]
     return [*lines, f"Chance to bust: {', '.join(risks)}."] if risks else lines
 

@@ -2,6 +2,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from textwrap import shorten
 
 import click
 
@@ -20,6 +21,7 @@ with suppress(ImportError):
     import readline  # noqa: F401 - gives input() a history and line editing
 
 PATIENCE = 0.15  # seconds that a person at a terminal is kept waiting for a figure that they did not ask for
+QUOTED = 60  # characters shown of a refused line that came from a pipe, which nobody saw typed
 
 
 @click.command()
@@ -82,7 +84,8 @@ def _converse(session: Session, objective: str, file: GameLog) -> bool:
                 _say(talk.answer(line) if happened is None else happened)
             except InputError as error:
                 refused = True
-                click.echo(f"Refused: {harmless(str(error))}. Nothing has changed.", err=True)
+                which = "" if sys.stdin.isatty() else f" The line was: {shorten(line, QUOTED, placeholder='...')}"
+                click.echo(harmless(f"Refused: {error}. Nothing has changed.{which}"), err=True)
                 continue
             if happened is not None:
                 _save(session, file)

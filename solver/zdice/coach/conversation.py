@@ -145,7 +145,7 @@ class Conversation:
         position, best = now.choices[str(found.give_up)] if now.choices else now.position, Action(found.best)
         worths = ", ".join(f"{action} {worth_text(objective, worth, 1)}" for action, worth in found.worths.items())
         risks = ", ".join(
-            f"{doing(action, position.bus)} {percent(float(risk_of(position, action)))}"
+            f"{percent(float(risk_of(position, action)))} by {doing(action, position.bus)}"
             for action in map(Action, found.worths)
             if action is not Action.STOP
         )
