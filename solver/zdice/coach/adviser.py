@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from zdice.advice.advise import Advice
 from zdice.advice.objective import Objective, objective_for
+from zdice.advice.wording import estimate_text
 from zdice.coach.session import Moment
 from zdice.game.winning import outlook_for
 from zdice.rules.position import Position
@@ -33,9 +34,7 @@ class Opening(NamedTuple):
     """A turn before its first roll."""
 
     worth: float
-    estimated: bool = False
-    command: str | None = None  # what would solve the game, if it is estimated
-    borrowed: str | None = None  # the rule set whose menu the estimate uses, if not its own
+    caveat: str | None = None  # what to say of it, if it is an estimate
 
 
 class Adviser:
@@ -60,7 +59,7 @@ class Adviser:
             return Opening(solve(self.rules).value)
         outlook = outlook_for(self.rules, standing)
         chance = float(outlook.chances(standing)[standing.seat])
-        return Opening(chance, not outlook.solved, outlook.command, outlook.borrowed)
+        return Opening(chance, None if outlook.solved else estimate_text(outlook.command, outlook.borrowed))
 
     def banking(self, standing: Standing, brains: int) -> float:
         if self.objective == "brains":

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from zdice.advice.objective import risk_of
-from zdice.advice.wording import WORTHS, doing, estimate_text, headline, loss_text, worth_text
+from zdice.advice.wording import WORTHS, doing, headline, loss_text, worth_text
 from zdice.coach.adviser import Adviser, states_after
 from zdice.coach.review import review_of
 from zdice.coach.session import Moment, Session, Step
@@ -127,11 +127,11 @@ class Conversation:
         if adviser.objective == "brains" or not wait([chance], patience).done:
             return [Line(f"{self._standing_text()}.")]
         opening = chance.result()
-        figure = f"about {percent(opening.worth, 0)}" if opening.estimated else percent(opening.worth)
+        figure = f"about {percent(opening.worth, 0)}" if opening.caveat else percent(opening.worth)
         lines = [Line(f"{self._standing_text()}; chance to win {figure}.")]
-        if opening.estimated and not self._told_of_estimate:
+        if opening.caveat and not self._told_of_estimate:
             self._told_of_estimate = True
-            lines.insert(0, Line(estimate_text(opening.command, opening.borrowed)))
+            lines.insert(0, Line(opening.caveat))
         return lines
 
     def _decision(self) -> Iterator[Line]:

@@ -127,7 +127,7 @@ def review_of(session: Session, adviser: Adviser) -> Review:
         record, standing = records[step.before.standing.seat], step.before.standing
         if step.begins_turn:
             opening = adviser.opening(standing)
-            expected, estimated = opening.worth, estimated or opening.estimated
+            expected, estimated = opening.worth, estimated or opening.caveat is not None
         else:
             expected = _judge(step, turn, adviser, record)
         if isinstance(step.entry, Roll | Total):
