@@ -53,5 +53,9 @@ def compiled(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A part of a compiled loop, given a name of its own at no cost."""
+    """A part of a compiled loop, given a name of its own at no cost.
+
+    That holds only for a simple one. Numba counts references to the arrays that are passed to one with many branches,
+    which can make a loop several times slower; so such parts are functions nested in their loop's own.
+    """
     return cast(F, njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)(function))

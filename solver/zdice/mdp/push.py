@@ -114,15 +114,17 @@ def drain(layout: Layout, course: Course, pool: Pool, stopped: Array, busts: Arr
         if throws[node]:
             add(thrown, signed(node) * lanes + column, mass)
             busy[u(2) * nodes + node] = True
-        for m in range(count):
-            edge = terms[lead + m] + terms[trail + m]
-            target, up, weight = unpacked(edge)
-            if throws[node]:
+            for m in range(count):
+                target, up, _ = unpacked(terms[lead + m] + terms[trail + m])
                 add(decisions, signed(target - low) * stride + up + column, each(weights[move + m]) * share)
                 busy[nodes + target - low] = True
-            elif edge >= 0:
-                add(drawn, signed(target - low) * lanes + column, each(weight) * share)
-                busy[target - low] = True
+        else:
+            for m in range(count):
+                edge = terms[lead + m] + terms[trail + m]
+                if edge >= 0:
+                    target, _, weight = unpacked(edge)
+                    add(drawn, signed(target - low) * lanes + column, each(weight) * share)
+                    busy[target - low] = True
 
     sweeps, drained = 0, False
     while sweeps < MOST_SWEEPS and not drained:
@@ -138,7 +140,7 @@ def drain(layout: Layout, course: Course, pool: Pool, stopped: Array, busts: Arr
             busy[node] = False
             if node >= nodes:
                 node -= nodes
-            else:
+            else:  # a step
                 passed = throws[node] and depth[nodes + node] <= depth[node]  # has its own decision been passed?
                 for column in range(0, lanes, AT_ONCE):
                     mass = take(node, column)
@@ -152,7 +154,7 @@ def drain(layout: Layout, course: Course, pool: Pool, stopped: Array, busts: Arr
                 if not passed:
                     continue
                 busy[nodes + node] = False
-            for column in range(0, stride, AT_ONCE):
+            for column in range(0, stride, AT_ONCE):  # a decision, or what that throw has just sent back to its own
                 mass = load(decisions, signed(node) * stride + column)
                 if largest(mass) > 0:
                     store(decisions, signed(node) * stride + column, none)

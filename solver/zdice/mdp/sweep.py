@@ -73,14 +73,15 @@ def sweep(layout: Layout, leads_to: Array, own: Rows, window: Window) -> float:
         return sums / each(totals[node])
 
     def get_ready(entry: int) -> None:
-        if entry >= nodes:
-            prefetch(decisions, (entry - nodes) * u(stride))
-            prefetch(decisions, (entry - nodes) * u(stride) + u(AT_ONCE))
-            prefetch(option, entry - nodes)
-        elif width[entry] > base:
-            prefetch(fixed, entry * u(lanes))
-            prefetch(places, entry * u(4))
-            prefetch(premium, start[entry] + base)
+        """Send for the rows of a step or a decision. For the other kind, node 0's are sent for, to save a branch."""
+        step, decision = entry if entry < nodes else u(0), u(0) if entry < nodes else entry - nodes
+        step = step if width[step] > base else u(0)
+        prefetch(fixed, step * u(lanes))
+        prefetch(places, step * u(4))
+        prefetch(premium, start[step] + base)
+        prefetch(decisions, decision * u(stride))
+        prefetch(decisions, decision * u(stride) + u(AT_ONCE))
+        prefetch(option, decision)
 
     moved = zero
     for place in range(u(len(order))):

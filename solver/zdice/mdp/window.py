@@ -34,7 +34,8 @@ class Window(NamedTuple):
 def premiums(rows: Rows, step: int, lane: int) -> Lanes:
     """A step's premiums from a live lane on. Past its row they are 0, unless it is endless."""
     at, width = signed(rows.start[step]), signed(rows.width[step])
-    past = rows.premium[u(at + width - 1)] * (rows.live[step] == FOREVER)
+    last = rows.premium[u(at + width - 1)]
+    past = last if rows.live[step] == FOREVER else 0.0
     return first_of(width - lane, load(rows.premium, at + min(lane, width)), each(past))
 
 
@@ -52,11 +53,8 @@ def start_decisions(layout: Layout, options: Options, own: Rows, later: Rows, wi
             here = u(signed(step) - layout.low)
             if here >= nodes:
                 for lane in range(0, min(later.live[step] - reached, stride), AT_ONCE):
-                    store(
-                        decisions,
-                        row + lane,
-                        larger(premiums(later, step, reached + lane), load(decisions, row + lane)),
-                    )
+                    offer = premiums(later, step, reached + lane)
+                    store(decisions, row + lane, larger(offer, load(decisions, row + lane)))
             elif own.live[here] > reached:
                 option_here[node], rise_here[node] = here, rise[option]
                 if depth[here] < depth[nodes + node]:
@@ -84,7 +82,7 @@ def fix_throws(
                 if policy.length[0, decision]:
                     further += weight * _decided(policy, later, decision, rise + lane)
             total = float(layout.total[step])
-            banked += each(round(layout.risk[step] * total)) * each(bust)
+            banked += each(round(layout.risk[step] * total)) * each(bust)  # the weight of a bust is a whole number
             held = each(total) * load(payoff, floor[u(layout.low) + step] + lane)
             store(window.fixed, signed(step) * lanes + lane - base, banked - held + further)
 
