@@ -86,6 +86,12 @@ def test_a_bot_confused_by_copies_of_dice_still_cannot_catch_the_bus_with_three_
     assert not [row for row in (line.split(",") for line in log.splitlines()[1:]) if row[6] and row[8]]
 
 
+def test_missing_busts_do_not_put_the_blame_on_the_draws_or_a_coin(played, checked):
+    rule = "stop when shotguns >= 2 and coin(0.7)"
+    log = played(rule, "--turns", 3000, "--log", "rolls", "--fault", "busts-unlogged", "--fault", "cup-not-reset")
+    assert wrong(checked(log, "--strategy", rule, status=1)) == {"log", "reset"}
+
+
 def test_a_fault_too_rare_to_show_is_unseen(played, checked):
     found = checked(played(TWO_SHOTGUNS, "--turns", 2000, "--log", "rolls", "--fault", "refill-shotguns"), *BOT)
     assert found["mechanisms"]["refill"] == "unseen"

@@ -45,7 +45,7 @@ def check_rolls(
         counts.update(turn=int((turns["action"] <= BUST).sum()), roll=len(rolls), rolled=int(rolls["last"].sum()))
 
     counts["game"], cases = players.ending.games, dice.cases(counts["turn"])
-    cases |= decisions.cases(cases, dice.refills, bool(bots))
+    cases |= decisions.cases(cases, dice.refills, bool(bots), log.whole)
     cases |= {"faces": faces.case(report.alpha, counts["turn"]), "ending": players.ending.case(log.whole)}
     cases["log"] = log.case(list(cases.get("log", Case()).breaches))
     report.cases = {name: cases[name] for name in RULES if name in cases}

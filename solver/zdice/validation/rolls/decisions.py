@@ -20,6 +20,7 @@ from zdice.validation.rolls.breaches import Replayed
 from zdice.validation.rolls.dice import UPSET
 from zdice.validation.rolls.engines import option_text
 from zdice.validation.rolls.habits import FEWEST, HIGHEST, simplest_rule
+from zdice.validation.rolls.logs import NO_BUSTS
 from zdice.validation.stats import count_p
 
 SHARE = 0.05  # of alpha, for each of the coin's two tests
@@ -119,7 +120,7 @@ class Decisions:
             fits = {"stop-late": late, "shotguns-per-roll": forgetful}
             self.suspects = [Suspect(name, FAULTS[name]) for name, fit in fits.items() if fit[plain].all()]
 
-    def cases(self, cases: dict[str, Case], refills: int, stated: bool) -> dict[str, Case]:
+    def cases(self, cases: dict[str, Case], refills: int, stated: bool, whole: bool) -> dict[str, Case]:
         """Its own, and in place of `cases` those of the mechanisms that may have forced the bot's hand."""
         against, habit, refill, found = dict(self.against), simplest_rule(self.habits), cases["refill"], {}
         if refill.breaches or refill.suspects or refill.unseen.startswith(UPSET):
@@ -146,6 +147,8 @@ class Decisions:
             for action, (n, mean, variance) in self.flips.items()
             if variance > 5
         ]
+        if tests and not whole:  # a choice to roll on is lost with its bust, so the coin would seem to favour stopping
+            tests, unseen = [], NO_BUSTS
         return found | {"decisions": Case([*against.values()], tests, suspects, unseen=unseen)}
 
     def lost(self, turns: int) -> float | None:

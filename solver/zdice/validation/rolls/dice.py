@@ -84,7 +84,8 @@ class Dice:
         cause = failing[0]
         if cause != "draws":
             tests["draws"] = replay.draws.tests("draws", only_first_rolls=True) if cause == "feet" else []
-        blame = replay.breaches.blamed(failing[:1], () if cause == "draws" else OF_THE_CUP) or blame
+        left = replay.breaches.blamed(failing[:1], () if cause == "draws" else OF_THE_CUP)
+        blame = left if left or cause not in blame else blame  # the cause must keep some evidence
         return blame, tests, dict.fromkeys(_UPSETS[cause], cause)
 
     def see(self, rolls: Records) -> Replayed:

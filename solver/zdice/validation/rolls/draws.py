@@ -69,9 +69,13 @@ class Draws:
         return share * (size > 0) + sum(chance * mean for chance, mean in zip(share, rest, strict=True))
 
     def tests(self, mechanism: str, *, only_first_rolls: bool = False) -> list[Test]:
-        """A log without its busts is short of risky dice. Only on first rolls is it known by how much."""
+        """A log without its busts is short of risky dice. Only on first rolls is it known by how much.
+
+        That shortage owes nothing to the turn before, so it does not spoil the tests of `reset`.
+        """
+        trusted = (self.log.whole or mechanism == "reset") and not only_first_rolls
         tests = self._first_hands_test() if mechanism == "draws" and not self.log.skewed else []
-        for name, (seen, mean, variance) in self.sums.items() if self.log.whole and not only_first_rolls else ():
+        for name, (seen, mean, variance) in self.sums.items() if trusted else ():
             if _LEANS.get(name) == mechanism and variance > LEAST_VARIANCE:
                 detail = f"{(seen - mean) / variance**0.5:+.1f} standard errors that way"
                 tests.append(Test(f"{mechanism}: lean {name}", normal_p(seen - mean, variance), detail, SHARE))
