@@ -126,8 +126,9 @@ def test_it_makes_no_difference_where_batches_end(faults, played, monkeypatch):
     assert (split.sample, split.impossible, split.events) == (whole.sample, whole.impossible, whole.events)
 
 
-def test_a_printed_log_in_several_batches(checked, monkeypatch):
-    monkeypatch.setattr("zdice.validation.read.turns.BATCH", 5)
+@pytest.mark.parametrize("size", [5, 7, 13, 14])  # with some, the log ends just as a batch does
+def test_a_printed_log_in_several_batches(size, checked, monkeypatch):
+    monkeypatch.setattr("zdice.validation.read.turns.BATCH", size)
     rounds = [PROSE.replace("Round 1", f"Round {n}").replace("[3,", f"[{3 * n},") for n in range(1, 5)]
     assert checked("".join(rounds))["sample"] == "8 turns, 12 rolls"
 

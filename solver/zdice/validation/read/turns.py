@@ -48,7 +48,7 @@ def batches(reading: Reading, entries: Iterator[Entry], *, printed: bool) -> Ite
             before, end = turns["entry"][cut - 1 : cut + 1]
             yield _logged(rows[(rows["entry"] >= done) & (rows["entry"] < end)]), False
             log, labels, done = log[before:], labels[:, before:], end - before
-            log[0]["count"] = turns[cut - 1]["count"]
+            log[0]["count"], log["entry"] = turns[cut - 1]["count"], np.arange(len(log))
 
 
 @lru_cache(maxsize=1 << 10)
