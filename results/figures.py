@@ -10,6 +10,8 @@ import numpy as np
 from zdice import load_rules, match
 from zdice.charts.wins_sheet import stopping_points
 from zdice.game import dependent
+from zdice.game.menu import WIDTH
+from zdice.game.menu_making import SETTLED, menu_for
 from zdice.game.spelling import read_strategy
 from zdice.game.win_card_search import GAMES, rough_turn, stakes_in, win_card
 from zdice.game.winning import estimated
@@ -17,13 +19,14 @@ from zdice.rules.ruleset import HAND, OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.card_search import cards
 from zdice.strategies.spread import spread
-from zdice.turn.goal import solve_for_need
+from zdice.turn.goal import Goal, solve_for_need
 from zdice.turn.numbering import numbering_of
 
 PLAYERS = range(2, 7)
 MOST_STATES = 200_000  # with more, a match against `win` takes many minutes, and the win card's chance is estimated
 TURNS_DEALT = 3_000_000  # for that estimate
 GAMES_TIMED, SEED = 3000, 1  # the seed is not the search's, so that the win card is measured on games of its own
+GAMES_SAMPLED, TURNS_SOLVED = 200, 24  # where the game is not solved
 LONGEST_START = 3  # brains
 OWN_SCORE = 4  # in the picture of how bold to be
 HABITS = {
@@ -54,15 +57,32 @@ def turn_figures(rules: RuleSet) -> dict[str, Any]:
 
 
 def win_card_figures(rules: RuleSet) -> dict[str, Any]:
-    """Its chance against best play, in a random seat. With two, the estimate needs the solved game."""
+    """Its chance against best play, in a random seat."""
     card, turn = win_card(rules), rough_turn(rules, TURNS_DEALT)
     two, four = (stakes_in(rules, players, GAMES, SEED) for players in (2, 4))
     small = numbering_of(rules).count <= MOST_STATES
     return {
         "two": match(["win-card", "win"], rules, shuffle_seats=True).wins[0] if small else None,
-        "two, estimated": 1 / 2 + two.gain(rules, turn, card) if two.solved else None,
+        "two, estimated": 1 / 2 + two.gain(rules, turn, card) - (0 if two.solved else _menu_shortfall(rules)),
         "four, estimated": 1 / 4 + four.gain(rules, turn, card),
     }
+
+
+def _menu_shortfall(rules: RuleSet) -> float:
+    """What the best turns on the menu give away in a game of two, from a sample of standings solved in full."""
+    menu, chances, random = menu_for(rules).turns, cache(estimated(rules).chances), np.random.default_rng(SEED)
+    met = []
+    for _ in range(GAMES_SAMPLED):
+        standing = Standing((0, 0))
+        while not standing.winners:
+            payoff = np.array([chances(after_turn(rules, standing, brains))[standing.seat] for brains in range(WIDTH)])
+            best = menu[(menu @ payoff).argmax()]
+            met.append((standing.score, standing.rival_score, payoff, best @ payoff))
+            standing = after_turn(rules, standing, int(random.choice(WIDTH, p=best)))
+    met.sort(key=lambda one: (one[0], one[1]))  # so that an evenly spaced sample covers the game
+    sample = [met[int((nth + 0.5) * len(met) / TURNS_SOLVED)] for nth in range(TURNS_SOLVED)]
+    shortfalls = [Goal(rules, "win", payoff, settled=SETTLED).value - value for _, _, payoff, value in sample]
+    return float(np.mean(shortfalls)) * len(met) / GAMES_SAMPLED / 2
 
 
 def game_figures(rules: RuleSet) -> dict[str, Any]:

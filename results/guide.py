@@ -147,7 +147,7 @@ def _files_row(name: str, parts: dict[str, Any]) -> list[object]:
 
 def _costs_row(name: str, parts: dict[str, Any]) -> list[object]:
     found, wins = cards(load_rules(name)).values(), parts["win-card"]
-    estimate = f"≈ {wins['two, estimated']:.1%}" if wins["two, estimated"] else "not known"
+    estimate = f"≈ {wins['two, estimated']:.1%}"
     return [
         BOXES[name],
         ", ".join(roughly(1 / (card.optimal - card.mean)) for card in found),
