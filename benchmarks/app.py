@@ -48,7 +48,10 @@ STOPWATCH = """
     addEventListener("click", () => Object.assign(timing, { tapped: performance.now(), advised: 0 }), true);
     new MutationObserver(() => {
         if (document.querySelector("[data-best], .losses .best")) {
-            requestAnimationFrame(() => (timing.advised ||= performance.now()));
+            requestAnimationFrame(() => {
+                timing.advised ||= performance.now();
+                dispatchEvent(new Event("advised"));
+            });
         }
     }).observe(document, { subtree: true, childList: true });
     new PerformanceObserver((tasks) => {
@@ -113,9 +116,13 @@ class Meter:
 
 def wait_for_advice(phone):
     """Milliseconds from the last tap, or else from opening the page."""
-    while not (timing := phone.page.evaluate("timing"))["advised"]:
-        time.sleep(0.05)
-    return timing["advised"] - timing["tapped"]
+    # Asking again and again would take the processor from the solver.
+    return phone.page.evaluate(
+        """async () => {
+            if (!timing.advised) await new Promise((done) => addEventListener("advised", done, { once: true }));
+            return timing.advised - timing.tapped;
+        }"""
+    )
 
 
 def new_phone(browser, address):
@@ -163,6 +170,7 @@ def speed(browser, address):
     report("link on `horde`", "wait", "processor time", "memory")
     for link in LINKS:
         phone = new_phone(browser, address)  # with nothing cached
+        time.sleep(1)  # for the new tab to finish starting
         before = meter.busy_milliseconds()
         phone.page.goto(f"{address}#rules=horde&{link}")
         seconds = wait_for_advice(phone) / 1000, (meter.busy_milliseconds() - before) / 1000
