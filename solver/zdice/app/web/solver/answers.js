@@ -6,7 +6,7 @@ import { fittingPositions } from "../link/fitting.js";
 import { remembered } from "../lists.js";
 import { legalActions, prepare } from "../rules/play.js";
 import { brainsOf, start } from "../rules/position.js";
-import { Refusal } from "../rules/ruleset.js";
+import { deadly, Refusal } from "../rules/ruleset.js";
 import { afterTurn } from "../rules/standing.js";
 import { advise, adviseRunOver, bestOf } from "./advice.js";
 import { Model } from "./layers.js";
@@ -19,6 +19,13 @@ import { SolvedTurn } from "./turn.js";
 
 /** @typedef {{standing?: Standing, need?: number}} Objective  To win, to reach so many brains, or else for brains. */
 
+/** On the last life, with one die of each kind left in the cup. @param {Rules} rules @returns {Position} */
+function lateOnTheBus(rules) {
+  const opening = start(rules);
+  const lots = opening.lots.map((lot) => ({ ...lot, cup: Math.min(lot.cup, 1), discarded: Math.max(lot.cup - 1, 0) }));
+  return { ...opening, lots, shotguns: deadly(rules, null) - 1, bus: "riding" };
+}
+
 export class Answers {
   /** @type {Model | undefined} */
   #model;
@@ -26,6 +33,8 @@ export class Answers {
   #estimate;
   /** @type {{name: string, turn: SolvedTurn} | undefined} */
   #last;
+  /** A browser runs code slowly at first, so the slowest kind of position is advised on once while nobody waits. */
+  #rehearsed = false;
 
   /** @param {Rules} rules */
   constructor(rules) {
@@ -64,7 +73,10 @@ export class Answers {
 
   /** Solve a turn before it is asked about. @param {Objective} objective */
   prepare(objective) {
-    this.#turn(objective).roughWorth(start(this.rules));
+    const turn = this.#turn(objective);
+    turn.roughWorth(start(this.rules));
+    if (!this.#rehearsed && this.rules.bus.length) advise(turn, lateOnTheBus(this.rules));
+    this.#rehearsed = true;
   }
 
   /** In how many of the positions that fit bare counts each action is best, and the position if there is only one.

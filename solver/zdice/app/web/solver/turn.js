@@ -14,10 +14,9 @@ const MOST_LANES = 28;
 const LANES_BELOW = 4; // a rescue and Run Over can take this many brains
 const LANES_ABOVE = 18; // a turn seldom gains more than this
 const LEVEL = 2e-3; // to play on is not worth it when all that could be gained is this share of what is held
-// See `isNear`. A larger near layer would keep the player waiting, and add little. With three lives or more the refill
-// is likelier, so more work is worth it.
-const MOST_NEAR_WORK = { fewLives: 500, manyLives: 1200 };
-const MANY_LIVES = 3;
+// See `isNear`. A larger near layer would keep the player waiting, and add little. The more lives are left, the likelier
+// the refill, and so the more work it is worth.
+const MOST_NEAR_WORK = [300, 500, 1200]; // with one life, two, and more
 const BUS_WORK = 4; // times the work, while the bus can be ridden
 
 /** Whether a near layer is small enough. Its work is the cups that can follow, in each situation that can.
@@ -26,7 +25,7 @@ function isNear(rules, { lots, shotguns, item, bus }) {
   const cups = lots.reduce((ways, lot) => ways * (lot.cup + lot.feet + 1), 1);
   const lives = deadly(rules, item) - shotguns;
   const work = cups * lives * (bus === "available" || bus === "riding" ? BUS_WORK : 1);
-  return work <= (lives >= MANY_LIVES ? MOST_NEAR_WORK.manyLives : MOST_NEAR_WORK.fewLives);
+  return work <= MOST_NEAR_WORK[Math.min(lives, MOST_NEAR_WORK.length) - 1];
 }
 
 export class SolvedTurn {

@@ -163,19 +163,23 @@ class Play {
     const { game, advisor } = this;
     const { now } = game;
     const isCurrent = () => known === this.#known && !this.left.aborted;
+    // Drawing takes longer than most answers do, so each draws only what it has changed.
     const chances = async () => {
       const found = game.players.length > 1 ? await chancesAt(game, advisor, now) : null;
-      if (isCurrent()) this.#chances = found;
+      if (!isCurrent()) return;
+      this.#chances = found;
+      this.view.scoreboard.update(now.standing, found);
     };
     const advice = async () => {
-      if (!game.isOver && !this.#byTotal) known.advice = await game.adviceAt(advisor, now);
+      if (game.isOver || this.#byTotal || known.advice) return;
+      known.advice = await game.adviceAt(advisor, now);
+      if (isCurrent()) this.#draw();
     };
     for (const work of [chances(), advice()]) {
-      work
-        .catch((error) => {
-          known.failure = sentence(`there is no advice: ${error.message}`);
-        })
-        .then(() => isCurrent() && this.#draw());
+      work.catch((error) => {
+        known.failure = sentence(`there is no advice: ${error.message}`);
+        if (isCurrent()) this.#draw();
+      });
     }
     if (isFreshTurn(game.rules, now) && !this.#byTotal) advisor.prepare(game.rules, game.objectiveAt(now));
   }
