@@ -10,7 +10,7 @@ from zdice.errors import InputError
 from zdice.game.spelling import Spelling, given_name, read_strategy
 from zdice.mdp.graph import HEADROOM
 from zdice.mdp.rational import ExactFlow
-from zdice.progress import task
+from zdice.progress import expect, task
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
@@ -19,8 +19,10 @@ from zdice.strategies.spread import spread
 from zdice.turn.brains import solve
 from zdice.turn.builder import graph_of
 from zdice.turn.exact import has_fractions, proved_flow
+from zdice.turn.numbering import numbering_of
 
 LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
+STATES_A_SECOND = 450_000  # roughly, for a rule or a chart
 MOST_BRAINS, MOST_ROLLS = 1000, 50  # that a rule may compare with, and still have fractions
 
 
@@ -69,6 +71,7 @@ def odds(
         if optimal:
             played = Best(rules, f"optimal for {need}", lambda standing: goal)
     looked_for = not optimal and not played.uses_rolls and need is None
+    expect("Working out the odds", 0 if optimal else numbering_of(rules).count / STATES_A_SECOND)
     found = spread(played, visits_below=LISTED if looked_for else 0)
     return Odds(
         strategy=given_name(strategy) or played.name,

@@ -18,7 +18,7 @@ from zdice.turn.numbering import Stage, numbering_of
 
 MOST_KEPT = 12_000_000  # values; a solution with more keeps only the first lanes of each row
 KEPT_LANES = 16
-STATES_A_SECOND = 1_500_000  # roughly, on two cores
+STATES_A_SECOND = 600_000  # roughly, on two cores
 
 
 def solve_for_brains(rules: RuleSet, root: Stage | None = None) -> Solved:
