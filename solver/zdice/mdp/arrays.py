@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-LINE = 64  # bytes
-MANY = 100_000
+LINE = 64  # bytes in one of the processor's cache lines
+MANY = 100_000  # entries; fewer stay in the cache anyway, and are not worth aligning
 
 
 def starts(widths: Array) -> Array:

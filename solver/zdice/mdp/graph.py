@@ -250,7 +250,7 @@ def _only(moves: Moves, kept: Array) -> Moves:
 
 @compiled
 def _deepest_first(depth: Array, deeper: Array, order: Array) -> None:
-    """A stable sort by counting, which is several times quicker than NumPy's. `deeper` is zeroed scratch, by depth."""
+    """A stable sort by counting, which is about twice as quick as NumPy's. `deeper` is zeroed scratch, by depth."""
     for place in range(u(len(depth))):
         deeper[u(depth[place])] += 1
     count = 0

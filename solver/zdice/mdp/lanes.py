@@ -32,8 +32,8 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 _LANES, _ROW = _LanesType("Lanes"), types.float64[::1]
 
 
-def rounded_up(lanes: Any) -> Any:
-    """A number of lanes, or an array of them, made a multiple of `AT_ONCE`."""
+def rounded_up(lanes: int) -> int:
+    """A number of lanes made a multiple of `AT_ONCE`."""
     return (lanes + AT_ONCE - 1) // AT_ONCE * AT_ONCE
 
 
