@@ -8,6 +8,7 @@ import pytest
 
 from support import EVERY_SET, VALUES, lines_of, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, solve
+from zdice.mdp import FOREVER
 from zdice.mdp.aims import Score
 from zdice.mdp.iterate import iterate
 from zdice.turn.brains import Solution, solve_from
@@ -80,9 +81,9 @@ def test_the_fraction_of_a_miniature_is_the_textbooks():
 @pytest.mark.parametrize("name", ["santa", "base-bus"])
 def test_solving_in_windows_of_lanes_changes_nothing(name, monkeypatch):
     graph = graph_of(load_rules(name))
-    windowed = iterate(graph, Score(graph.floor)).rows
+    windowed = iterate(graph, Score(graph)).rows
     monkeypatch.setattr("zdice.mdp.settle.WINDOW", 4000)
-    whole = iterate(graph, Score(graph.floor)).rows
+    whole = iterate(graph, Score(graph)).rows
     assert (whole.width == windowed.width).all()
     assert np.abs(whole.premium - windowed.premium).max() < 1e-13
 
@@ -106,14 +107,55 @@ def test_a_layout_has_room_for_every_rise_and_puts_each_step_after_what_it_reads
     graph = graph_of(MINIATURES[name])
     for stage in (stage for stage in graph.stages if stage.has_steps):
         layout, steps, options = graph.layout(stage), graph.steps(stage), graph.options(stage)
-        assert layout.edge_count == steps.edge_count
+        assert graph.hazards_in(stage).edges == steps.edge_count
         assert steps.inner.rise.max(initial=0) <= layout.most_rise
         step, node = np.repeat(np.arange(stage.size), np.diff(steps.inner.first)), steps.inner.target - stage.low
-        read = node + np.where(steps.throws[step], stage.size, 0)
-        assert ((layout.depth[read] > layout.depth[step]) | (node == step)).all()
+        place, grid = np.argsort(steps.order), layout.grid
+        assert (place[node] < place[step])[~steps.throws[step]].all()
+        # A throw leads to a deeper site, or to its own decision, unless it forfeits.
+        behind = (place[node] > place[step]) & steps.throws[step]
+        assert (
+            np.bincount(step[behind], minlength=stage.size) <= (layout.deeper - layout.fans.first[:-1])[grid.block]
+        ).all()
         decision = np.repeat(np.arange(stage.size), np.diff(options.first))
-        staying = decision[(stage.low <= options.step) & (options.step < stage.high)]
-        assert len(set(staying)) == len(staying)
+        staying = (stage.low <= options.step) & (options.step < stage.high)
+        assert max(np.bincount(decision[some], minlength=1).max() for some in (staying, ~staying)) <= 1
+
+
+@pytest.mark.parametrize("name", ["heroes-bus", "santa", "sequel"])
+def test_the_stages_of_a_wave_keep_out_of_each_others_way(name):
+    graph = graph_of(load_rules(name))
+    wave_of = {stage: number for number, wave in enumerate(graph.waves) for stage in wave}
+
+    def offers(stage):
+        return {graph.stages[number] for number in np.flatnonzero(graph.outline.offers[stage.number])}
+
+    for stage, number in wave_of.items():
+        written = {one for target in (stage, *graph.leads_to[stage]) for one in (target, *offers(target))} - {stage}
+        assert all(wave_of[one] > number for one in written if one.has_steps)
+        assert not any(written & offers(other) for other in graph.waves[number] if other != stage)
+
+
+@pytest.mark.parametrize("name", ["heroes on the bus", "bus, never"])
+def test_play_never_leaves_the_real_lanes(name):
+    graph = graph_of(MINIATURES[name])
+    real = np.minimum(np.concatenate([*map(graph.real_lanes, graph.stages)]), FOREVER)
+    assert real[graph.start] == 1
+    for stage in graph.stages:
+        steps = [graph.steps(stage).inner, graph.steps(stage).outer] if stage.has_steps else []
+        for first, target, rise, _ in (*steps, graph.options(stage)):
+            assert (np.minimum(np.repeat(real[stage.nodes], np.diff(first)) + rise, FOREVER) <= real[target]).all()
+
+
+def test_revising_a_bust_within_the_leeway_is_as_good_as_solving_afresh():
+    rules, payoff = load_rules("base-bus"), np.linspace(0.3, 1, 9)
+    goal = Goal(rules, "win", payoff, leeway=0.05)
+    for bust in (0.349, 0.251, 0.5):
+        goal.revise(bust)
+        afresh = Goal(rules, "win", np.append(bust, payoff[1:]))
+        assert goal.value == pytest.approx(afresh.value, abs=1e-14)
+        blank, doubt = goal.rough_blank(1e-7)
+        assert abs(blank - afresh.scores()[0]) <= doubt < 0.01
 
 
 def test_a_late_question_solves_only_what_can_follow_it(tmp_path, monkeypatch):

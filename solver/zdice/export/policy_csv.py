@@ -14,7 +14,7 @@ from zdice.progress import expect, task
 from zdice.rules import moves
 from zdice.rules.ruleset import RuleSet
 from zdice.turn.brains import Solution
-from zdice.turn.builder import graph_of
+from zdice.turn.builder import TurnGraph, graph_of
 from zdice.turn.numbering import BUS
 from zdice.turn.states import Catalogue, States
 
@@ -36,7 +36,7 @@ def write_policy(solution: Solution, file: IO[str]) -> None:
             for bus, decisions in ((stage.bus or "", nodes), ("run-over", graph.run_over_stage_for.get(stage))):
                 if decisions:
                     head = [stage.shotguns, aside, stage.item or "", bus]
-                    choices = _choices(solution.rules, policy, decisions, graph.floor)
+                    choices = _choices(graph, policy, decisions)
                     writer.writerows([*head, *state, *choice] for state, choice in zip(states, choices, strict=True))
             advance(nodes.size)
 
@@ -63,15 +63,16 @@ def _described(states: States) -> Iterator[tuple[str, ...]]:
     return zip(feet, cup, (", ".join(filter(None, both)) for both in pile), discarded, tokens, strict=True)
 
 
-def _choices(rules: RuleSet, policy: Policy, decisions: Nodes, floors: Array) -> Iterator[list[str]]:
+def _choices(graph: TurnGraph, policy: Policy, decisions: Nodes) -> Iterator[list[str]]:
     """The brain counts at which to stop, roll and take the bus; and when Run Over, what to give up before rolling."""
-    losses, run_over = [loss.name(rules) for loss in moves.all_losses(rules)], not decisions.has_steps
-    columns = (policy.first[0], policy.length[0], floors)
-    for first, length, floor in zip(*(column[decisions.nodes].tolist() for column in columns), strict=True):
+    losses, run_over = [loss.name(graph.rules) for loss in moves.all_losses(graph.rules)], not decisions.has_steps
+    columns = [column[decisions.nodes] for column in (policy.first[0], policy.length[0], graph.floor)]
+    columns.append(np.minimum(graph.real_lanes(decisions), FOREVER))
+    for first, length, floor, lanes in zip(*(column.tolist() for column in columns), strict=True):
         spans: dict[str, list[str]] = {column: [] for column in CHOICE_COLUMNS}
         begin, own = 0, slice(first, first + length)
         runs = zip(policy.runs.end[own].tolist(), policy.runs.label[own].tolist(), strict=True)
-        for end, label in (*runs, (FOREVER, STOP)):
+        for end, label in (*runs, (lanes, STOP)):
             if begin < end:
                 span = f"{floor + begin} or more" if end == FOREVER else f"{floor + begin} to {floor + end - 1}"
                 spans["stop" if label == STOP else "bus" if label == BUS and not run_over else "roll"].append(span)

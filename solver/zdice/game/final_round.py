@@ -122,7 +122,7 @@ class FinalRounds:
     def _solve_last_of_two(self, if_tied: float) -> Array:
         """The last of two players' chance, by how far behind: all at once, as one is a head start on another."""
         payoff = np.append(np.zeros(self.reach), [if_tied, 1.0])
-        chances = Goal(self._rules, "win", payoff).values_with_head_start()
+        chances = Goal(self._rules, "win", payoff, head_starts=True).values_with_head_start()
         if if_tied:  # level with the leader, scoring nothing is still a tie
             chances[self.reach] = Goal(self._rules, "win", payoff[-2:]).value
         return chances

@@ -6,20 +6,26 @@ round's chances follow from one linear equation. Each turn is then solved for th
 so on until none can gain.
 """
 
-from itertools import cycle, islice
+from functools import partial
 from math import inf, prod
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.game.final_round import best_scores
+from zdice.game.final_round import TURN_SETTLED, best_scores
 from zdice.game.menu_game import play_round
 from zdice.mdp.arrays import Array
+from zdice.mdp.threads import in_parallel
 from zdice.rules.ruleset import RuleSet
+from zdice.turn.builder import graph_of
+from zdice.turn.goal import Goal
 
 MOST_PASSES = 30
-OVERSHOOT = 1e-3  # of a step; see `_Turn.solve`
+NEGLIGIBLE = 3e-9  # a chance; see `_DuelTurn`
+LEEWAY = 1e-3  # the menu's guess at the worth of a bust is seldom further off
+STEEPEST = 1000.0  # how fast the chance of a blank is taken to change with its worth, at most. About 2 is usual
 
 
 class SolvedRound(NamedTuple):
@@ -34,42 +40,59 @@ class _Try(NamedTuple):
 
 
 class _Turn:
+    """One seat's turn: its chance to be `blank`, scoring nothing, and what the other results give everyone."""
+
     def __init__(self, seat: int, outlook: Array, scores: Array) -> None:
         """`outlook` holds everyone's chances after each score from 1, and `scores` is a first way to play."""
-        self._own, self._outlook, self._scores = outlook[:, seat], outlook, scores
-        self._tries: list[_Try] = []
-        # With a third player, a turn that is all but the best for one can be quite different for the others.
-        self._near_is_enough = outlook.shape[1] == 2
-
-    @property
-    def blank(self) -> float:
-        """The chance of scoring nothing."""
-        return float(self._scores[0])
+        self._seat, self._outlook, self._tries = seat, outlook, list[_Try]()
+        self.blank, self._scoring = float(scores[0]), scores[1:] @ outlook
 
     def chances(self, if_blank: Array) -> Array:
-        chances: Array = self._scores[1:] @ self._outlook + self.blank * if_blank
+        chances: Array = self._scoring + self.blank * if_blank
         return chances
 
     def solve(self, rules: RuleSet, bust: float) -> None:
-        if self._near_is_enough and len(self._tries) == 1:  # so that the true worth lies between the first two tries
-            bust += OVERSHOOT * (bust - self._tries[0].bust)
-        self._scores = best_scores(rules, np.append(bust, self._own))
+        scores = best_scores(rules, np.append(bust, self._outlook[:, self._seat]))
+        self.blank, self._scoring = float(scores[0]), scores[1:] @ self._outlook
         self._tries.append(_Try(bust, self._value(bust)))
 
     def could_gain(self, bust: float) -> float:
         """The most that any other way to play could add, if a bust is worth this much."""
-        if not self._tries:
-            return inf
-        gain = abs(bust - self._tries[-1].bust)
-        below = max((tried for tried in self._tries if tried.bust < bust), default=None)
-        above = min((tried for tried in self._tries if tried.bust > bust), default=None)
-        if self._near_is_enough and below and above:  # the best value is convex in the bust, so it is under the chord
-            chord = np.interp(bust, (below.bust, above.bust), (below.value, above.value))
-            gain = min(gain, max(chord - self._value(bust), 0.0))
-        return gain
+        return abs(bust - self._tries[-1].bust) if self._tries else inf
 
     def _value(self, bust: float) -> float:
-        return float(self._scores[1:] @ self._own + self.blank * bust)
+        return float(self._scoring[self._seat] + self.blank * bust)
+
+
+class _DuelTurn(_Turn):
+    """With two players, what one gains the other loses, so a turn's value says all.
+
+    The chance of a blank is how fast that value grows with the worth of a bust. It only carries the value to a nearby
+    worth, and so is needed roughly: from a rough flow at the first try, and after that from the values themselves.
+    """
+
+    _doubt = 0.0  # in `blank`
+    _goal: Goal | None = None
+
+    def solve(self, rules: RuleSet, bust: float) -> None:
+        if self._goal is None:
+            payoff = np.append(bust, self._outlook[:, self._seat])
+            self._goal = Goal(rules, "win", payoff, settled=TURN_SETTLED, leeway=LEEWAY)
+            self.blank, self._doubt = self._goal.rough_blank(NEGLIGIBLE)
+        else:
+            self._goal.revise(bust)
+            last = self._tries[-1]
+            chord = (self._goal.value - last.value) / (bust - last.bust)
+            bend = chord - self.blank  # from a true slope to the chord's, which is half the way to the slope here
+            self.blank, self._doubt = chord + bend if len(self._tries) == 1 else chord, abs(bend)
+        own = self._goal.value - self.blank * bust
+        self._scoring = np.roll([own, 1 - self.blank - own], self._seat)
+        self._tries.append(_Try(bust, self._goal.value))
+
+    def could_gain(self, bust: float) -> float:
+        """An estimate, on the safe side."""
+        away = super().could_gain(bust)
+        return away * min(self._doubt + STEEPEST * away, 1.0)
 
 
 def solve_round(rules: RuleSet, outlooks: list[Array], menu: Array, settled: float) -> SolvedRound:
@@ -80,16 +103,21 @@ def solve_round(rules: RuleSet, outlooks: list[Array], menu: Array, settled: flo
     turns = []
     for seat, outlook in enumerate(outlooks):
         payoff = np.append(guesses[(seat + 1) % players][seat], outlook[:, seat])
-        turns.append(_Turn(seat, outlook, menu[(menu @ payoff).argmax()]))
-    for seat in islice(cycle(range(players)), players * MOST_PASSES):
+        turns.append((_DuelTurn if players == 2 else _Turn)(seat, outlook, menu[(menu @ payoff).argmax()]))
+    # More than two players must reply to each other in turn, or they may go round in circles.
+    for seats in MOST_PASSES * ([[0, 1]] if players == 2 else [[seat] for seat in range(players)]):
         moves_on = 1 - prod(turn.blank for turn in turns)
         chances = _settle(turns, moves_on)
         busts = [chances[(one + 1) % players][one] for one in range(players)]
         gains = [turn.could_gain(bust) for turn, bust in zip(turns, busts, strict=True)]
         if sum(gains) / moves_on <= settled:
             return SolvedRound(chances, sum(gains), sum(gains) / moves_on)
-        if gains[seat] / moves_on > settled / players:
-            turns[seat].solve(rules, busts[seat])
+        solves = [
+            partial(turns[seat].solve, rules, busts[seat])
+            for seat in seats
+            if gains[seat] / moves_on > settled / players
+        ]
+        list(in_parallel(call, solves, not graph_of(rules).is_small))
     raise InputError("the players' best replies to each other do not settle under these rules; no game was solved")
 
 

@@ -21,6 +21,7 @@ from zdice.mdp.arrays import Array
 from zdice.progress import expect, task
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
+from zdice.turn.builder import graph_of
 
 ALL_ROUNDS_SETTLED = 5e-10  # the error allowed over a whole game, from rounds that have not quite settled
 SOLVES_A_STANDING = 2  # as a rule
@@ -91,7 +92,7 @@ class Game:
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))
         label = f"Solving {self.rules.name} for {self.players} players (resumes if stopped)"
         expect(label, seconds_for(self.rules, self.turns_to_solve()))
-        with self.saving(always=True), task(label, len(rounds)) as advance:
+        with self.saving(always=True), graph_of(self.rules).laid_out(), task(label, len(rounds)) as advance:
             for scores in rounds:
                 if Standing(scores) not in self._known:
                     self._solve_round(scores)

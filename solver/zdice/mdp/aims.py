@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled
-from zdice.mdp.graph import Graph, Layout, Outline, Stage
-from zdice.mdp.iterate import CLEARLY, Aim
-from zdice.mdp.rows import Rows
+from zdice.mdp.graph import Graph, Outline, Stage
+from zdice.mdp.iterate import Aim, SolveRows
+from zdice.mdp.layout import Layout, hazards_of
+from zdice.mdp.rows import CLEARLY, Rows
 
 # What the play after a throw is guessed to add to its gain, by its risk. Fitted to the built-in rule sets: a guess
 # that falls short costs only a second try.
@@ -24,35 +26,30 @@ class Score(Aim):
 
     bust, settled = 0.0, 4e-15
 
-    def __init__(self, floor: Array, safe_width: int = 0) -> None:
-        """The rows of the steps that cannot bust get at least `safe_width` lanes."""
-        self._floor, self._safe_width = floor, safe_width
+    def __init__(self, graph: Graph, for_checker: int | None = None) -> None:
+        """`for_checker`, every lane is solved, and a step that cannot bust has at least so many."""
+        super().__init__(graph, every_lane=for_checker is not None)
+        self._for_checker = for_checker
+        self.edges_by_stage: dict[Stage, int] = {}
+        """How many edges each stage that has been solved has."""
 
     def payoffs(self, count: int) -> Array:
         return np.arange(count, dtype=float)
 
-    def widths(self, stage: Stage, layout: Layout, offered: Array, widest: int) -> Array:
-        widths, risky = np.zeros(stage.size, np.int64), np.flatnonzero(offered & (layout.risk > 0))
-        risk = layout.risk[risky]
-        break_even = (layout.gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
-        widths[risky] = np.maximum(break_even - self._floor[stage.nodes][risky], 0) + _SPARE_LANES
-        widths[offered & (layout.risk == 0)] = max(widths.max() + 1, widest, self._safe_width)
-        return widths
-
-    def endless(self, layout: Layout) -> Array:
-        safe: Array = layout.risk == 0
-        return safe
-
-    def wider(self, layout: Layout, offered: Array, rows: Rows) -> Array | None:
-        risky = np.flatnonzero(offered & (layout.risk > 0))
-        last = rows.premium[rows.start[risky] + rows.width[risky] - 1]
-        short, excess = risky[last > -CLEARLY], last[last > -CLEARLY]
-        if not len(short):
-            return None
-        widths, safe = np.where(offered, rows.width, 0).astype(np.int64), offered & (layout.risk == 0)
-        widths[short] += (excess / layout.risk[short]).astype(int) + _SPARE_LANES  # each lane costs about the risk
-        widths[safe] = np.maximum(widths[safe], widths[short].max() + 1)
-        return widths
+    def rows(self, stage: Stage, layout: Layout, offered: Array, widest: int, solve: SolveRows) -> Rows:
+        _, risk, gain, self.edges_by_stage[stage] = hazards_of(layout)
+        risky, safe, most = np.flatnonzero(offered & (risk > 0)), offered & (risk == 0), self.lanes(stage)
+        risk, widths = risk[risky], np.zeros(stage.size, np.int32)
+        break_even = (gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
+        widths[risky] = np.maximum(break_even - self._graph.floor[stage.nodes][risky], 0) + _SPARE_LANES
+        while True:
+            widths[safe] = max(int(widths[risky].max(initial=0)) + 1, widest, self._for_checker or 0)
+            rows = solve(np.minimum(widths, most), safe & (most >= FOREVER))
+            last = rows.premium[rows.start[risky] + rows.width[risky] - 1]
+            if not (short := (last > -CLEARLY) & (rows.width[risky] < most[risky])).any():
+                return rows
+            # Each further lane costs about the risk.
+            widths[risky[short]] = rows.width[risky[short]] + (last / risk)[short].astype(int) + _SPARE_LANES
 
 
 class Levelling(Aim):
@@ -61,25 +58,36 @@ class Levelling(Aim):
     A stage needs no lanes for the scores at which even a player who could pick any of its throws would rather stop.
     """
 
-    def __init__(self, graph: Graph, payoff: Array, settled: float) -> None:
-        self._graph, self._payoff, self.bust, self.settled = graph, payoff, float(payoff[0]), settled
+    def __init__(
+        self, graph: Graph, payoff: Array, settled: float, leeway: float, every_lane: bool, widths: Array | None
+    ) -> None:
+        """`widths` are those of rows that are known to be long enough, if there are any."""
+        super().__init__(graph, every_lane)
+        self._payoff, self._widths = payoff, widths
+        self.bust, self.settled, self.leeway = float(payoff[0]), settled, max(leeway, CLEARLY)
         order = np.array([stage.number for stage in graph.in_order()])
         self._limits, bounds = np.zeros(len(order), np.int64), np.zeros((2, len(order), len(payoff)))
-        _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), bounds, self._limits)
+        _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), leeway, bounds, self._limits)
 
     def payoffs(self, count: int) -> Array:
         return self._payoff.take(np.arange(count), mode="clip")
 
-    def widths(self, stage: Stage, layout: Layout, offered: Array, widest: int) -> Array:
-        widths = np.where(offered, np.maximum(self._limits[stage.number] - self._graph.floor[stage.nodes], 0), 0)
+    def rows(self, stage: Stage, layout: Layout, offered: Array, widest: int, solve: SolveRows) -> Rows:
+        limit = int(self._limits[stage.number])
+        if self._widths is None:
+            widths = np.clip(np.int32(limit) - self._graph.floor[stage.nodes], 0, self.lanes(stage)) * offered
+        else:
+            widths = self._widths[stage.nodes].astype(np.int32)
         if stage.low <= self._graph.start < stage.high:  # the first throw is made whether or not it pays
-            widths[self._graph.start - stage.low] = max(self._limits[stage.number], 1)
-        return widths
+            widths[self._graph.start - stage.low] = max(limit, 1)
+        return solve(widths, np.zeros(stage.size, bool))
 
 
 @compiled
-def _find_limits(outline: Outline, order: Array, payoff: Array, ceiling: Array, bounds: Array, limits: Array) -> None:
-    """For each stage, a score from which none of its steps beats stopping.
+def _find_limits(
+    outline: Outline, order: Array, payoff: Array, ceiling: Array, leeway: float, bounds: Array, limits: Array
+) -> None:
+    """For each stage, a score from which none of its steps beats stopping, or comes within `leeway` of that.
 
     It bounds the worth of every step and decision from above, by stage and score. `ceiling` is the payoff made never to
     fall, so that the bounds never fall either, and an edge's gain may be overstated.
@@ -109,5 +117,5 @@ def _find_limits(outline: Outline, order: Array, payoff: Array, ceiling: Array, 
                 once = (worth + again * bounds[1, stage, score]) / total
                 bounds[0, stage, score] = max(bounds[0, stage, score], persisting, once)
             bounds[1, stage, score] = max(bounds[1, stage, score], bounds[0, stage, score])
-            if bounds[0, stage, score] > payoff[score] and not limits[stage]:
+            if bounds[0, stage, score] > payoff[score] - leeway and not limits[stage]:
                 limits[stage] = score + 1

@@ -1,5 +1,6 @@
 """Small helpers for arrays."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,15 +15,15 @@ MANY = 100_000  # entries; fewer stay in the cache anyway, and are not worth ali
 def starts(widths: Array) -> Array:
     """Where rows of these widths begin when laid end to end, and where the last one ends."""
     start = np.zeros(len(widths) + 1, np.int64)
-    widths.cumsum(out=start[1:])
-    return start
+    start[1:] = widths  # summing while converting is several times slower
+    return start.cumsum(out=start)
 
 
-def aligned(length: int) -> Array:
-    """Zeros that, if there are many, begin at the start of one of the processor's cache lines."""
+def aligned(length: int, make: Callable[[int], Array] = np.zeros) -> Array:
+    """Zeros, or whatever `make` gives, that if there are many begin at the start of a cache line."""
     if length < MANY:
-        return np.zeros(length)
-    room = np.zeros(length + LINE // 8)
+        return make(length)
+    room = make(length + LINE // 8)
     return room[-room.ctypes.data % LINE // 8 :][:length]
 
 

@@ -71,7 +71,8 @@ def check(graph: Graph, rows: Rows, policy: Policy) -> Checked:
         raise Refuted("the stages leave out a step")
 
     last_score = int(claims.width.max()) + int(graph.floor.max())
-    proved, wrong, close = _compare(options, graph.floor, claims, (error >> FINE) + 1, policy, last_score)
+    real = np.concatenate([*map(graph.real_lanes, graph.stages)])
+    proved, wrong, close = _compare(options, graph.floor, real, claims, (error >> FINE) + 1, policy, last_score)
     if wrong >= 0:
         raise Refuted(f"the policy makes a wrong choice at decision {wrong}")
     return Checked(claims, error, proved, np.array(close[1:], np.int64).reshape(-1, 6))
@@ -239,12 +240,12 @@ def _option_of(run: int, policy: Policy, options: Options, decision: int) -> int
 
 @compiled
 def _compare(
-    options: Options, floor: Array, claims: Claims, error: Array, policy: Policy, last_score: int
+    options: Options, floor: Array, real: Array, claims: Claims, error: Array, policy: Policy, last_score: int
 ) -> tuple[int, int, list[tuple[int, int, int, int, int, int]]]:
     """Count the proved decisions, find a wrong one (or -1), and list the close calls, after a first row of zeros.
 
     A close call is: the decision, its lane, then the step and lane of the choice and of the rival, -1 for stopping.
-    A decision's last lane stands for all those above it; no row changes from `last_score` on.
+    Only a decision's `real` lanes count. Its last stands for all those above; no row changes from `last_score` on.
     """
     proved, calls = 0, [(0, 0, 0, 0, 0, 0)]
     for decision in range(len(floor)):
@@ -257,7 +258,7 @@ def _compare(
         for one in range(run, last_run):  # the policy too must have stopped changing
             if policy.runs.end[one] != FOREVER:
                 lanes = max(lanes, policy.runs.end[one] + 1)
-        for lane in range(lanes):
+        for lane in range(min(lanes, real[decision])):
             while run < last_run and policy.runs.end[run] <= lane:
                 run += 1
             picked = _option_of(run, policy, options, decision) if run < last_run else -1

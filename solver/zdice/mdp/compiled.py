@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from numba import njit, types
 from numba.core import event
+from numba.extending import intrinsic
 
 from zdice.progress import expect
 from zdice.storage.source import source_digest
@@ -53,9 +54,27 @@ def compiled(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A part of a compiled loop, given a name of its own at no cost.
-
-    That holds only for a simple one. Numba counts references to the arrays that are passed to one with many branches,
-    which can make a loop several times slower; so such parts are functions nested in their loop's own.
-    """
+    """A part of a compiled loop, given a name of its own at no cost. If it has many branches, see `borrowed`."""
     return cast(F, njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def borrowed(typing: Any, kind: Any) -> Any:
+    """In compiled code: the same array, or tuple that holds arrays, but left to the caller to keep alive.
+
+    Numba otherwise counts references to the arrays that are passed to a function with many branches, which can make a
+    loop several times slower.
+    """
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        def disowned(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.Array):
+                owner = context.data_model_manager[kind].get_field_position("meminfo")
+                return builder.insert_value(value, value.type.elements[owner](None), owner)
+            for place, member in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
+                value = builder.insert_value(value, disowned(member, builder.extract_value(value, place)), place)
+            return value
+
+        return disowned(kind, arguments[0])
+
+    return kind(kind), generate

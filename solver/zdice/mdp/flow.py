@@ -1,10 +1,12 @@
 """Following a policy forward: where the probability goes, in floating point.
 
-Probability, or *mass*, is moved a stage at a time. It goes round the stage's inner edges until none is left, and then
-all that has passed each throw is sent along the outer edges at once.
+Probability, or *mass*, is moved a stage at a time. It goes round the edges that stay in the stage until none is left,
+and then all that has passed each throw is sent along the edges that leave. The stages of a wave go round at the same
+time, but leave one after another, so that the sums are the same on every run.
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +15,13 @@ from zdice.errors import InputError
 from zdice.mdp import STOP
 from zdice.mdp.arrays import Array, aligned, starts
 from zdice.mdp.compiled import compiled, signed, u
-from zdice.mdp.graph import HEADROOM, Graph, Layout
+from zdice.mdp.course import ByLane, Course
+from zdice.mdp.exits import exits_of
+from zdice.mdp.graph import HEADROOM, Graph, Stage
 from zdice.mdp.lanes import AT_ONCE, rounded_up
-from zdice.mdp.policy import Policy
-from zdice.mdp.push import ByLane, Course, Pool, drain
+from zdice.mdp.layout import Layout
+from zdice.mdp.policy import Policy, horizons_of
+from zdice.mdp.push import Pool, leave, push
 from zdice.mdp.rows import check_size
 from zdice.mdp.settle import window_for
 from zdice.mdp.sweep import MOST_SWEEPS
@@ -24,13 +29,24 @@ from zdice.mdp.threads import in_parallel
 
 __all__ = ["ByLane", "Flow", "follow"]
 
+NEGLIGIBLE = 1e-19  # mass this small at one step is taken to stop there
+DRAINED = 1e4  # times as much: a push that moves no more in any lane is the last
 SPENT = 1e-15  # with less than this still in play, the rest of the opening is not played
 
 
 class Flow(NamedTuple):
     scores: Array  # the chance to stop with each score
     bust: float
+    cut_short: float  # how much of `scores` was negligible mass, which might have gone on
     visits: ByLane  # the mean number of visits to each decision and lane that was watched
+
+
+class _Drained(NamedTuple):
+    """A stage whose mass has gone round, but has yet to leave."""
+
+    layout: Layout
+    pools: list[Pool]
+    stopped: Array
 
 
 def follow(
@@ -41,6 +57,7 @@ def follow(
     opening: Iterable[Policy] = (),
     origin: tuple[int, int] | None = None,
     watched: Array | None = None,
+    negligible: float = NEGLIGIBLE,
 ) -> Flow:
     """Play `policy`, but stop at any score not `below` a limit.
 
@@ -49,71 +66,84 @@ def follow(
     those under the lasting policy count.
     """
     step, lane = origin or (graph.start, 0)
-    waiting = ByLane(np.where(np.arange(graph.step_count + 1, dtype=np.int32) > step, lane + 1, 0), _zeros(lane + 1))
-    waiting.amount[lane] = 1.0
-    scores, bust = np.zeros(below + lane + HEADROOM), 0.0
+    widths, busy = np.zeros(graph.step_count, np.int32), np.zeros(graph.step_count, bool)
+    widths[step], busy[step] = lane + 1, True
+    scores, ends, waiting = np.zeros(below + lane + HEADROOM), np.zeros(2), None
 
     def course_of(followed: Policy, lasting: bool, visits: ByLane) -> Course:
-        widths = np.diff(waiting.start)
         _measure(followed, graph.floor, below, widths)
         onward = _by_lane(widths)
-        if lasting:
-            _move(waiting, onward)
-        return Course(graph.floor, followed, lasting, below, onward if lasting else waiting, onward, visits)
+        here = onward if lasting else _by_lane(widths) if waiting is None else waiting
+        if waiting is None:
+            here.amount[here.start[step] + lane] = 1.0
+        elif lasting:
+            _move(waiting, here)
+        return Course(graph.floor, followed, lasting, below, negligible, here, onward, busy, visits)
 
     for first in opening:
         course = course_of(first, False, _by_lane(np.zeros(0), np.float32))
-        waiting, bust = course.onward, bust + _spread(graph, course, scores)
+        waiting, ends = course.onward, ends + _spread(graph, course, scores)
         if waiting.amount.sum() < SPENT:
             break
     course = course_of(policy, True, _by_lane(np.zeros(0) if watched is None else watched, np.float32))
-    return Flow(scores, bust + _spread(graph, course, scores), course.visits)
-
-
-def _zeros(size: int, kind: type = float) -> Array:
-    return np.zeros(size + AT_ONCE, kind)[:size]
+    bust, cut_short = (ends + _spread(graph, course, scores)).tolist()
+    return Flow(scores, bust, cut_short, course.visits)
 
 
 def _by_lane(widths: Array, kind: type = float) -> ByLane:
     start = starts(widths)
-    check_size(int(start[-1]))
-    return ByLane(start, _zeros(start[-1], kind))
+    check_size(size := int(start[-1]))
+    return ByLane(start, np.zeros(size + AT_ONCE, kind)[:size])
 
 
-def _spread(graph: Graph, course: Course, scores: Array) -> float:
-    """Move the waiting mass on, and add what stops to `scores`. Return how much went bust."""
-    (start, waiting), busts, scratch = course.waiting, np.zeros(AT_ONCE), _Scratch()
-    by_lane = np.zeros((len(scores) - AT_ONCE, AT_ONCE))
-    stages = [stage for stage in reversed(graph.in_order()) if stage.has_steps and start[stage.high] > start[stage.low]]
-    for stage, layout in zip(stages, in_parallel(graph.layout, stages, not graph.is_small), strict=True):
-        if not waiting[start[stage.low] : start[stage.high]].any():
-            continue
-        widths = start[stage.low + 1 : stage.high + 1] - start[stage.nodes]
-        stopped = np.zeros(by_lane.shape)  # a stage at a time, so that rounding loses no tiny amount
-        widest = int(widths.max())
-        lanes = rounded_up(min(widest, window_for(stage.size)))
-        for base in range(0, widest, lanes):
-            if not drain(layout, course, scratch.pool(layout, base, lanes, widths > base), stopped.ravel(), busts):
-                raise InputError(f"turns last too long to follow in {MOST_SWEEPS:,} sweeps; these dice are too safe")
-        by_lane += stopped
+def _spread(graph: Graph, course: Course, scores: Array) -> tuple[float, float]:
+    """Move the waiting mass on, and add what stops to `scores`. Return how much went bust, and was cut short."""
+    bust = cut_short = 0.0
+    horizons, by_lane = _horizons(graph, course), np.zeros((len(scores) - AT_ONCE, AT_ONCE))
+    for wave in graph.waves:
+        stages = [stage for stage in wave if course.busy[stage.nodes].any()]
+        for layout, pools, stopped in in_parallel(
+            partial(_drain, graph, course, by_lane.size), stages, not graph.is_small
+        ):
+            for pool in pools:
+                by_tier = np.zeros((len(layout.after), len(layout.total), pool.lanes))
+                leave(layout, exits_of(layout, horizons, pool.base), course, pool, by_tier.ravel(), stopped)
+                bust += float(by_tier.sum(axis=(0, 2)) @ layout.busts)
+                cut_short += float(pool.cut_short.sum())
+            by_lane += stopped.reshape(by_lane.shape)  # a stage at a time, so that rounding loses no tiny amount
     for lane in range(AT_ONCE):
         scores[lane:][: len(by_lane)] += by_lane[:, lane]
-    return float(busts.sum())
+    return bust, cut_short
 
 
-class _Scratch:
-    """Room for one pool after another. Each leaves it empty."""
+def _drain(graph: Graph, course: Course, room: int, stage: Stage) -> _Drained:
+    layout, stopped, pools = graph.layout(stage), np.zeros(room), []
+    widths = np.diff(course.waiting.start[stage.low : stage.high + 1])
+    widest, busy = int(widths.max()), course.busy[stage.nodes]
+    lanes = rounded_up(min(max(widest, 1), window_for(stage.size)))
+    stride = rounded_up(lanes + layout.most_rise)
+    tables = np.zeros(len(layout.total) * lanes), aligned(stage.size * stride)
+    for base in range(0, widest, lanes):
+        if base or not course.lasting:
+            np.greater(widths, base, out=busy)
+        pool = Pool(
+            base, lanes, stride, *tables, aligned(stage.size * lanes), np.zeros(stage.size, bool), np.zeros(AT_ONCE)
+        )
+        if all(push(layout, course, pool, stopped) > DRAINED * course.negligible for _ in range(MOST_SWEEPS)):
+            raise InputError(f"turns last too long to follow in {MOST_SWEEPS:,} sweeps; these dice are too safe")
+        pools.append(pool)
+    busy[:] = not course.lasting  # if it is not, the next throw begins here too
+    return _Drained(layout, pools, stopped)
 
-    def __init__(self) -> None:
-        self._room = aligned(0)
 
-    def pool(self, layout: Layout, base: int, lanes: int, busy_steps: Array) -> Pool:
-        nodes, stride = len(busy_steps), rounded_up(lanes + layout.most_rise)
-        if len(self._room) < (size := nodes * (2 * lanes + stride)):
-            self._room = aligned(size)
-        room, steps, busy = self._room, nodes * lanes, np.zeros(3 * nodes, bool)
-        busy[:nodes] = busy_steps
-        return Pool(base, lanes, stride, room[:steps], room[steps : 2 * steps], room[2 * steps : size], busy)
+def _horizons(graph: Graph, course: Course) -> Array:
+    """By block, a score from which its decisions all stop, and are not watched."""
+    horizons = np.minimum(horizons_of(course.policy, graph, range(len(graph.first_nodes) - 1)), course.below)
+    if count := len(watched := np.diff(course.visits.start)):
+        scores = np.where(watched, watched + graph.floor[:count], 0)
+        until = np.maximum.reduceat(scores, graph.first_nodes[graph.first_nodes < count])
+        horizons[: len(until)] = np.maximum(horizons[: len(until)], until)
+    return horizons
 
 
 @compiled

@@ -8,27 +8,31 @@ has a decision, and all but the last few have a step too.
 A node stands for many scores. The score at stake is its *floor* plus a *lane*, a whole number that never falls. The
 edges are the same in every lane, and each has a *rise*, which it adds to the lane.
 
-Nodes fall into *stages*, which play passes through in one direction. At most one of a decision's options stays in its
-stage. No edge is stored: a stage is laid out, or its edges are listed, when that is asked for.
+Nodes fall into *stages*, which play passes through in one direction. In a stage that has steps, a decision has at most
+one option in the stage and one outside. No edge is stored: a stage is laid out, or its edges are listed, on demand.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from zdice.mdp.arrays import Array
-from zdice.mdp.blocks import Alphabets, Blocks, Edges, Maps, Moves, fans_of, figures, list_edges
-from zdice.mdp.compiled import compiled, u
-from zdice.mdp.fans import Fans, fan, unpacked
-from zdice.mdp.threads import in_parallel
+from zdice.mdp.blocks import Alphabets, Blocks, Maps, Moves, figures
+from zdice.mdp.fans import Edges, Fans, fans_of, listed
+from zdice.mdp.grid import Grid, grid_of
+from zdice.mdp.layout import Hazards, Layout, hazards_of, in_layout_order, lay_out
+from zdice.mdp.threads import CORES, in_parallel
 
-__all__ = ["HEADROOM", "Array", "Edges", "Graph", "Layout", "Options", "Stage", "Steps"]
+__all__ = ["HEADROOM", "Array", "Edges", "Graph", "Options", "Stage", "Steps"]
 
 HEADROOM = 384  # a floor and a rise together stay below this
 SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
+KEPT_IF_ASKED = 12_000_000  # steps, at about 100 bytes each
 
 
 class Stage(NamedTuple):
@@ -36,6 +40,7 @@ class Stage(NamedTuple):
     low: int  # it has the nodes from `low` up to `high`
     high: int
     has_steps: bool
+    blocks: range
 
     @property
     def nodes(self) -> slice:
@@ -55,30 +60,14 @@ class Options(NamedTuple):
     label: Array
 
 
-class Layout(NamedTuple):
-    """One stage, as the solver reads it. Arrays count from `low`, but an edge's target is a node's own number."""
+class Steps(NamedTuple):
+    """The steps of one stage, with their edges listed. Arrays count from `low`, but a target is a node's own number."""
 
     low: int
-    inner: Fans  # the edges that stay in the stage, as all of a draw's do
-    outer: Fans
-    edge_count: int
-    most_rise: int  # no inner edge has more
+    inner: Edges  # the edges that stay in the stage, as all of a draw's do
+    outer: Edges
     throws: Array  # true for a throw, false for a draw
     total: Array  # an edge's probability is exactly its weight over this
-    risk: Array  # the chance to bust at the next throw, in floating point; exactly 0 where it cannot
-    gain: Array  # no less than the mean gain from that throw
-    depth: Array  # of each step, and then of each decision. A step leads to what is deeper, or to its own decision
-    order: Array  # places in `depth`: the deepest first, and a step before a decision that is as deep
-
-
-class Steps(NamedTuple):
-    """The steps of one stage as in its `Layout`, but with their edges listed."""
-
-    low: int
-    inner: Edges
-    outer: Edges
-    throws: Array
-    total: Array
     order: Array  # each step after those that it leads to, as far as cycles allow
 
     @property
@@ -99,98 +88,115 @@ class Outline(NamedTuple):
 
 
 class Graph:
-    """`throws` holds the moves of the steps, draws included, and `options` those of the decisions."""
+    """`throws` holds the moves of the steps, draws included, and `options` those of the decisions.
+
+    Each stage with steps has a `wave`, and leads only to later ones. It leads to no stage in which another stage of its
+    wave has an option, even by way of a decision.
+    """
 
     def __init__(
-        self, blocks: Blocks, alphabets: Alphabets, maps: Maps, throws: Moves, options: Moves, floor: Array, start: int
+        self,
+        blocks: Blocks,
+        alphabets: Alphabets,
+        maps: Maps,
+        throws: Moves,
+        options: Moves,
+        floor: Array,
+        start: int,
+        wave: list[int],
     ) -> None:
-        self._blocks, self._alphabets, self._maps, self._throws, self._options = (
-            blocks,
-            alphabets,
-            maps,
-            throws,
-            options,
-        )
+        self._blocks, self._alphabets, self._maps, self._options = blocks, alphabets, maps, options
+        self._throws = in_layout_order(blocks, throws)
         self.floor = floor
         self.start = start
         """The step that play begins with, in lane 0."""
-        self._first_block = np.searchsorted(blocks.stage, np.arange(blocks.stage[-1] + 2)).tolist()
-        self._lows = blocks.first[self._first_block]
-        stepping = blocks.stage[blocks.total > 0].max()
+        self.first_nodes = blocks.first
+        """The first node of each block, and last the number of nodes."""
+        bounds = np.searchsorted(blocks.stage, np.arange(blocks.stage[-1] + 2)).tolist()
+        self._lows, stepping = blocks.first[bounds], int(blocks.stage[blocks.total > 0].max())
         self.stages = [
-            Stage(number, int(low), int(high), bool(number <= stepping))
-            for number, (low, high) in enumerate(zip(self._lows, self._lows[1:], strict=False))
+            Stage(number, int(blocks.first[begin]), int(blocks.first[end]), number <= stepping, range(begin, end))
+            for number, (begin, end) in enumerate(pairwise(bounds))
         ]
         self.step_count = self.stages[stepping].high
         self.is_small = self.step_count <= SMALL
-        stays = self._sources(throws) == blocks.stage[throws.target]
-        self._inner, self._outer = _only(throws, stays), _only(throws, ~stays)
-        self.layout = lru_cache(maxsize=None if self.is_small else 0)(self._lay_out)
-        """A stage that has steps, ready to be solved."""
-        self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
-        """The steps of a stage."""
-        self.options = lru_cache(maxsize=None if self.is_small else 0)(self._list_options)
-        """The options of a stage's decisions."""
+        self.waves = [[self.stages[n] for n in np.flatnonzero(np.equal(wave, one))] for one in sorted(set(wave))]
+        self._keep(self.is_small)
         self.in_order = lru_cache(maxsize=4)(self._in_order)
         """All the stages, or some and those that can follow them: each after those that it leads to."""
         self.offered = lru_cache(maxsize=4)(self._offered)
-        """Whether each step is the start, or an option in some stages or in any that can follow them."""
+        """Whether each step is the start, or an option of some stages or of any that can follow them.
+
+        A step that is an option in its own stage may be left out.
+        """
+
+    def _keep(self, keep: bool) -> None:
+        """Whether what is worked out for a stage is kept for the next time that it is asked for."""
+        self._grid = lru_cache(maxsize=None if keep else 2 * CORES)(self._make_grid)
+        self.layout = lru_cache(maxsize=None if keep else 0)(self._lay_out)
+        """A stage that has steps, ready to be solved."""
+        self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
+        """The steps of a stage."""
+        self.options = lru_cache(maxsize=None if keep else 0)(self._list_options)
+        """The options of a stage's decisions."""
+
+    @contextmanager
+    def laid_out(self) -> Iterator[None]:
+        """For many solves in a row: spend the memory to lay out each stage only once."""
+        if not self.is_small:
+            self._keep(self.step_count <= KEPT_IF_ASKED)
+        try:
+            yield
+        finally:
+            if not self.is_small:
+                self._keep(False)
 
     def stage_of(self, node: int) -> Stage:
         return self.stages[int(np.searchsorted(self._lows, node, "right")) - 1]
 
+    def real_lanes(self, stage: Stage) -> Array:
+        """How many lanes of each node play can be in; FOREVER or more if they have no end.
+
+        The edges serve for the lanes above those too, but lead there from no real one.
+        """
+        return figures(self._blocks, stage.blocks, self._alphabets.lanes)
+
     def list_edges(self, stage: Stage, moves: Moves) -> Edges:
-        return list_edges(self._blocks, self._span(stage), self._alphabets, self._maps, moves)
+        own = _moves_in(stage, moves)
+        capacity = self._blocks.capacity[stage.blocks].sum(axis=1)
+        return listed(self._fans(stage, own), self._grid(stage), own, capacity)
 
-    def _span(self, stage: Stage) -> range:
-        return range(self._first_block[stage.number], self._first_block[stage.number + 1])
+    def _make_grid(self, stage: Stage) -> Grid:
+        return grid_of(self._blocks, stage.blocks, self._alphabets)
 
-    def _sources(self, moves: Moves) -> Array:
-        """The stage that each move starts from."""
-        return np.repeat(self._blocks.stage, np.diff(moves.first))
+    def _fans(self, stage: Stage, moves: Moves) -> Fans:
+        return fans_of(self._blocks, stage.blocks, self._alphabets, self._maps, moves, self._grid(stage))
 
     def _list_options(self, stage: Stage) -> Options:
         return Options(*self.list_edges(stage, self._options))
 
     def _lay_out(self, stage: Stage) -> Layout:
-        blocks, span = self._blocks, self._span(stage)
-        own, nodes = slice(span.start, span.stop), np.diff(blocks.first[span.start : span.stop + 1])
-        inner, outer = (fans_of(blocks, span, self._alphabets, self._maps, some) for some in (self._inner, self._outer))
-        inner_moves = slice(self._inner.first[span.start], self._inner.first[span.stop])
-        most_rise = int(self._inner.gain[inner_moves].max(initial=0))
+        moves = _moves_in(stage, self._throws)
+        return lay_out(self._blocks, stage.blocks, moves, self._grid(stage), self._fans(stage, moves))
 
-        total, risk, gain = (np.repeat(figure[own], nodes) for figure in (blocks.total, *self._block_hazards))
-        throws, throw_moves = total > 0, np.diff(self._throws.first)[own] * (blocks.total[own] > 0)
-        draw_edges = _average_draws(stage.low, inner, self._inner.least[inner_moves], total, risk, gain)
-        edges = draw_edges + int(nodes @ throw_moves)
-
-        offsets = blocks.depth[own], blocks.decision_depth[own]
-        depth = np.concatenate([figures(blocks, span, self._alphabets.depth, offset) for offset in offsets])
-        order = np.empty(len(depth), np.uint32)
-        _deepest_first(depth, np.zeros(depth.max() + 1, np.int64), order)
-        return Layout(stage.low, inner, outer, edges, most_rise, throws, total, risk, gain, depth, order)
+    def hazards_in(self, stage: Stage) -> Hazards:
+        return hazards_of(self.layout(stage))
 
     def _list_steps(self, stage: Stage) -> Steps:
-        layout = self.layout(stage)
-        inner, outer = (self.list_edges(stage, moves) for moves in (self._inner, self._outer))
-        return Steps(stage.low, inner, outer, layout.throws, layout.total, layout.order[layout.order < stage.size])
-
-    @cached_property
-    def _block_hazards(self) -> tuple[Array, Array]:
-        """The risk and the gain of each block's throws."""
-        moves, total = self._throws, np.maximum(self._blocks.total, 1)
-        block = np.repeat(np.arange(len(total)), np.diff(moves.first))
-        survived, gained = (np.bincount(block, by, len(total)) for by in (moves.weight, moves.weight * moves.gain))
-        return (total - survived) / total, gained / total
+        moves, grid = _moves_in(stage, self._throws), self._grid(stage)
+        stays = self._blocks.stage[moves.target] == stage.number
+        inner, outer = (self.list_edges(stage, moves.only(which)) for which in (stays, ~stays))
+        throws = self._blocks.total[stage.blocks].take(grid.block) > 0
+        return Steps(stage.low, inner, outer, throws, self.hazards_in(stage).total, grid.order)
 
     @cached_property
     def hazards(self) -> tuple[Array, Array]:
-        """`Layout.risk` and `Layout.gain`, for all the steps."""
+        """`Hazards.risk` and `Hazards.gain`, for all the steps."""
         risk, gain = np.empty(self.step_count), np.empty(self.step_count, np.float32)
 
         def fill(stage: Stage) -> None:
-            layout = self.layout(stage)
-            risk[stage.nodes], gain[stage.nodes] = layout.risk, layout.gain
+            hazards = self.hazards_in(stage)
+            risk[stage.nodes], gain[stage.nodes] = hazards.risk, hazards.gain
 
         list(in_parallel(fill, [stage for stage in self.stages if stage.has_steps], not self.is_small))
         return risk, gain
@@ -198,15 +204,15 @@ class Graph:
     @cached_property
     def outline(self) -> Outline:
         blocks, throwing = self._blocks, np.flatnonzero(self._blocks.total)
-        moves = _only(self._throws, np.repeat(blocks.total > 0, np.diff(self._throws.first)))
+        moves = self._throws.only(blocks.total[self._throws.source] > 0)
         first_throw = np.searchsorted(blocks.stage[throwing], np.arange(len(self.stages) + 1))
-        first_edge = np.append(moves.first[throwing], moves.first[-1])
+        first_edge = np.append(np.searchsorted(moves.source, throwing), len(moves.source))
         edges = blocks.stage[moves.target], moves.gain, moves.weight
         return Outline(first_throw, blocks.total[throwing], first_edge, *edges, self._joined_by(self._options))
 
     def _joined_by(self, moves: Moves) -> Array:
         joined = np.zeros((len(self.stages), len(self.stages)), bool)
-        joined[self._sources(moves), self._blocks.stage[moves.target]] = True
+        joined[self._blocks.stage[moves.source], self._blocks.stage[moves.target]] = True
         return joined
 
     @cached_property
@@ -225,7 +231,7 @@ class Graph:
         return list(TopologicalSorter(reached).static_order())
 
     def _offering(self, roots: tuple[Stage, ...] | None) -> list[Stage]:
-        """Enough stages that their options are all the options there are."""
+        """Enough stages that any step on offer is an option in one of them, or in its own."""
         return self.in_order(roots)
 
     def _offered(self, roots: tuple[Stage, ...] | None = None) -> Array:
@@ -243,41 +249,6 @@ def joined_options(parts: Iterable[Options]) -> Options:
     return Options(np.cumsum(counts, dtype=np.uint32), *map(np.concatenate, columns))
 
 
-def _only(moves: Moves, kept: Array) -> Moves:
-    first, *columns = moves
-    return Moves(np.append(0, np.cumsum(kept))[first], *(column[kept] for column in columns))
-
-
-@compiled
-def _deepest_first(depth: Array, deeper: Array, order: Array) -> None:
-    """A stable sort by counting, which is about twice as quick as NumPy's. `deeper` is zeroed scratch, by depth."""
-    for place in range(u(len(depth))):
-        deeper[u(depth[place])] += 1
-    count = 0
-    for level in range(len(deeper) - 1, -1, -1):
-        deeper[level], count = count, count + deeper[level]
-    for place in range(u(len(depth))):
-        order[u(deeper[u(depth[place])])] = place
-        deeper[u(depth[place])] += 1
-
-
-@compiled
-def _average_draws(low: int, inner: Fans, least: Array, totals: Array, risks: Array, gains: Array) -> int:
-    """Give each draw its total, and the mean risk and gain of the steps that it leads to. Count the draws' edges."""
-    (places, terms, _), edges = inner, 0
-    for place in range(len(risks) - 1, -1, -1):  # a draw leads to a higher node
-        step = u(place)
-        if not totals[step]:
-            (lead, trail, move, count), total, risk, gain, standing = fan(places, step), 0, 0.0, 0.0, 0
-            for m in range(count):
-                edge = terms[lead + m] + terms[trail + m]
-                if edge >= 0:
-                    target, _, weight = unpacked(edge)
-                    total, standing = total + weight, standing + 1
-                    risk += weight * risks[target - u(low)]
-                    gain += weight * gains[target - u(low)]
-            if total and total >= least[move]:
-                totals[step], risks[step], gains[step], edges = total, risk / total, gain / total, edges + standing
-            else:  # too little is free, and such a draw is never reached
-                totals[step], risks[step], gains[step] = 1, 0.0, 0.0
-    return edges
+def _moves_in(stage: Stage, moves: Moves) -> Moves:
+    begin, *_, end = moves.starts(stage.blocks).tolist()
+    return moves.only(slice(begin, end))

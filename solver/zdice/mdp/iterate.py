@@ -6,21 +6,24 @@ of its options, as far as they are worth taking.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array
-from zdice.mdp.compiled import compiled, signed
-from zdice.mdp.graph import HEADROOM, Graph, Layout, Stage
-from zdice.mdp.policy import Choices, Policy, PolicySoFar, best_choices
-from zdice.mdp.rows import NO_ROWS, Rows, RowsSoFar
+from zdice.mdp.fixed import Later
+from zdice.mdp.graph import HEADROOM, Graph, Stage
+from zdice.mdp.layout import Layout
+from zdice.mdp.policy import Policy, PolicySoFar, best_choices, horizons_of
+from zdice.mdp.rows import CLEARLY, Rows, RowsSoFar
 from zdice.mdp.settle import Equations, settle
 from zdice.mdp.threads import as_needs_allow
 from zdice.progress import task
 
-CLEARLY = 1e-6  # a premium this far below zero is no rounding error
+SolveRows = Callable[[Array, Array], Rows]
+"""Solves a stage, given how many lanes each step's row is to have, and which steps are endless."""
 
 
 class Aim(ABC):
@@ -28,99 +31,62 @@ class Aim(ABC):
 
     bust: float  # what a bust is worth
     settled: float  # a sweep that moves nothing further than this is the last
+    leeway = CLEARLY  # a row is kept as far as it comes this near to beating stopping
+
+    def __init__(self, graph: Graph, every_lane: bool) -> None:
+        """Unless `every_lane` is asked for, only the real ones are solved."""
+        self._graph, self._every_lane = graph, every_lane
 
     @abstractmethod
     def payoffs(self, count: int) -> Array:
         """What it is worth to stop with each of the first so many scores."""
 
+    def lanes(self, stage: Stage) -> Array:
+        """How many lanes of each node are to be decided, at most."""
+        return np.full(stage.size, FOREVER, np.int32) if self._every_lane else self._graph.real_lanes(stage)
+
     @abstractmethod
-    def widths(self, stage: Stage, layout: Layout, offered: Array, widest: int) -> Array:
-        """How many lanes to work out for each `offered` step. No row of a later stage has more than `widest`."""
-
-    def endless(self, layout: Layout) -> Array:
-        """Which steps keep the premium of their last lane for ever."""
-        return np.zeros(len(layout.total), bool)
-
-    def wider(self, layout: Layout, offered: Array, rows: Rows) -> Array | None:
-        """Widths with which to try again, if these rows have proved too short."""
-        return None
+    def rows(self, stage: Stage, layout: Layout, offered: Array, widest: int, solve: SolveRows) -> Rows:
+        """Have the `offered` steps solved in enough lanes. No row of a later stage has more than `widest`."""
 
 
 class Solved(NamedTuple):
     rows: Rows
     policy: Policy
     widest: int  # of the rows worked out
-    edges: int  # of the steps solved
-
-
-class _Later(NamedTuple):
-    """What a stage is solved from."""
-
-    rows: Rows
-    policy: Policy
-    widest: int  # of the rows of the stages that can follow it
-
-
-class _SolvedStage(NamedTuple):
-    rows: Rows
-    worth_keeping: Array  # lanes of each row
-    choices: Choices
-    widest: int  # here or later
-    edges: int
 
 
 def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, whole_rows: bool = False) -> Solved:
     """Solve every stage, or only the `roots` and what can follow them. `whole_rows` keeps all that was worked out."""
     rows, policy = RowsSoFar(graph.step_count), PolicySoFar(len(graph.floor))
-    stages, offered = graph.in_order(roots), graph.offered(roots)
-    widest, edges = dict.fromkeys(stages, 0), 0
+    horizons = np.zeros(len(graph.first_nodes) - 1, np.int64)
+    stages, offered_before = graph.in_order(roots), graph.offered(roots)
+    widest = dict.fromkeys(stages, 0)
 
-    def solve(stage: Stage) -> _SolvedStage:
-        later = _Later(rows.rows, policy.policy, max(map(widest.__getitem__, graph.leads_to[stage]), default=0))
-        return _solve_stage(graph, stage, aim, offered[stage.nodes], later)
+    def solve(stage: Stage) -> None:
+        options = graph.options(stage)
+        widest[stage] = max(map(widest.__getitem__, graph.leads_to[stage]), default=0)
+        if stage.has_steps:
+            layout, later = graph.layout(stage), Later(rows.rows, policy.policy, horizons)
+            offered = np.append(offered_before[stage.nodes], False)  # the last stands for the steps of other stages
+            offered[np.minimum(options.step - np.uint32(stage.low), stage.size)] = True
 
-    results = ((one, solve(one)) for one in stages) if graph.is_small else as_needs_allow(solve, stages, graph.leads_to)
+            def solve_rows(widths: Array, endless: Array) -> Rows:
+                payoff = aim.payoffs(int(widths.max()) + HEADROOM)
+                return settle(
+                    Equations(layout, options, later, payoff, aim.bust, aim.settled), widths, endless, whole_rows
+                )
+
+            found = aim.rows(stage, layout, offered[:-1], widest[stage], solve_rows)
+            widest[stage] = max(widest[stage], int(found.width.max()))
+            rows.add(stage.nodes, found, None if whole_rows else aim.leeway, graph.start)
+            del found  # it may be large
+        payoff = aim.payoffs(widest[stage] + HEADROOM)
+        policy.add(stage, best_choices(options, graph.floor[stage.nodes], aim.lanes(stage), rows.rows, payoff))
+        horizons[stage.blocks] = horizons_of(policy.policy, graph, stage.blocks)
+
+    done = ((one, solve(one)) for one in stages) if graph.is_small else as_needs_allow(solve, stages, graph.leads_to)
     with task("Solving", sum(stage.size for stage in stages)) as advance:
-        for stage, solved in results:
-            if stage.has_steps:
-                rows.add(stage.nodes, solved.rows, solved.rows.width if whole_rows else solved.worth_keeping)
-            policy.add(stage, solved.choices)
-            widest[stage], edges = solved.widest, edges + solved.edges
+        for stage, _ in done:
             advance(stage.size)
-            del solved  # it may be large
-    return Solved(rows.rows, policy.policy, max(widest.values()), edges)
-
-
-def _solve_stage(graph: Graph, stage: Stage, aim: Aim, offered: Array, later: _Later) -> _SolvedStage:
-    options, rows, widest, edges = graph.options(stage), NO_ROWS, later.widest, 0
-    worth_keeping = np.zeros(stage.size, np.uint32)
-    if stage.has_steps:
-        layout = graph.layout(stage)
-        widths: Array | None = aim.widths(stage, layout, offered, later.widest)
-        while widths is not None:
-            payoff, endless = aim.payoffs(int(widths.max()) + HEADROOM), aim.endless(layout)
-            equations = Equations(layout, options, graph.floor, payoff, aim.bust, endless, later.rows, later.policy)
-            rows = settle(equations, widths, aim.settled)
-            widths = aim.wider(layout, offered, rows)
-        widest, edges = max(widest, int(rows.width.max())), layout.edge_count
-        _measure(rows, offered, endless, graph.start - stage.low, worth_keeping)
-    choices = best_choices(
-        options, graph.floor[stage.nodes], stage.low, rows, later.rows, aim.payoffs(widest + HEADROOM)
-    )
-    return _SolvedStage(rows, worth_keeping, choices, widest, edges)
-
-
-@compiled
-def _measure(rows: Rows, offered: Array, endless: Array, start: int, kept: Array) -> None:
-    """Find the options' `live` lanes, and how many to keep: up to one from which they clearly lose to stopping.
-
-    The start's row is kept whole, as that throw is made whether or not it pays.
-    """
-    for step in range(len(kept)):
-        lanes = signed(rows.width[step]) if offered[step] else 0
-        while lanes and rows.premium[rows.start[step] + lanes - 1] <= -CLEARLY:
-            lanes -= 1
-        kept[step] = rows.width[step] if step == start else min(lanes + 1, rows.width[step]) if lanes else 0
-        while lanes and rows.premium[rows.start[step] + lanes - 1] <= 0:
-            lanes -= 1
-        rows.live[step] = FOREVER if lanes and endless[step] and lanes == rows.width[step] else lanes
+    return Solved(rows.rows, policy.policy, max(widest.values()))

@@ -13,7 +13,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 AT_ONCE = 8
 
@@ -22,6 +22,7 @@ Lanes = Any  # as an annotation
 _DOUBLES, _FLOATS, _PLACES = (
     ir.VectorType(kind, AT_ONCE) for kind in (ir.DoubleType(), ir.FloatType(), ir.IntType(32))
 )
+_BITS, _WORD, _NO = ir.IntType(AT_ONCE), ir.IntType(64), ir.IntType(1)(0)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -32,9 +33,10 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 _LANES, _ROW = _LanesType("Lanes"), types.float64[::1]
 
 
+@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
 def rounded_up(lanes: int) -> int:
-    """A number of lanes made a multiple of `AT_ONCE`."""
-    return (lanes + AT_ONCE - 1) // AT_ONCE * AT_ONCE
+    """A number of lanes made a multiple of `AT_ONCE`. It can be called from Python too."""
+    return (lanes + AT_ONCE - 1) & -AT_ONCE
 
 
 def _instructions(signature: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -53,6 +55,7 @@ def _instructions(signature: Any) -> Callable[[Callable[..., Any]], Any]:
             lambda typing, a: (signature, generate),
             lambda typing, a, b: (signature, generate),
             lambda typing, a, b, c: (signature, generate),
+            lambda typing, a, b, c, d: (signature, generate),
         )
         return intrinsic(typings[len(signature.args) - 1])
 
@@ -66,6 +69,11 @@ def _address(builder: Any, row: Any, at: Any, kind: Any = _DOUBLES) -> Any:
 def _repeated(builder: Any, kind: Any, value: Any) -> Any:
     alone = builder.insert_element(kind(ir.Undefined), value, _PLACES.element(0))
     return builder.shuffle_vector(alone, alone, _PLACES([0] * AT_ONCE))
+
+
+def _first_of(builder: Any, count: Any, these: Any, others: Any) -> Any:
+    early = builder.icmp_signed("<", _PLACES(list(range(AT_ONCE))), _repeated(builder, _PLACES, count))
+    return builder.select(early, these, others)
 
 
 @_instructions(_LANES(_ROW, types.int64))
@@ -103,14 +111,42 @@ def each(builder: Any, number: Any) -> Any:
 @_instructions(_LANES(types.int32, _LANES, _LANES))
 def first_of(builder: Any, count: Any, these: Any, others: Any) -> Any:
     """The first `count` lanes of these, and the rest of the others."""
-    early = builder.icmp_signed("<", _PLACES(list(range(AT_ONCE))), _repeated(builder, _PLACES, count))
-    return builder.select(early, these, others)
+    return _first_of(builder, count, these, others)
+
+
+@_instructions(_LANES(_ROW, types.int64, types.int64, types.boolean))
+def load_until(builder: Any, row: Any, at: Any, end: Any, repeat: Any) -> Any:
+    """`row[at:end][:AT_ONCE]`, filled up with zeros; or with `repeat`, with `row[end - 1]`."""
+    final = builder.load(builder.gep(row, [builder.sub(end, builder.zext(repeat, _WORD))]))
+    last = builder.select(repeat, final, _DOUBLES.element(0))
+    lanes = builder.load(_address(builder, row, builder.select(builder.icmp_signed("<", at, end), at, end)), align=8)
+    count = builder.trunc(builder.sub(end, at), _PLACES.element)
+    return _first_of(builder, count, lanes, _repeated(builder, _DOUBLES, last))
 
 
 @_instructions(_LANES(_LANES, _LANES))
 def larger(builder: Any, one: Any, other: Any) -> Any:
     """The larger of two, lane by lane."""
     return builder.select(builder.fcmp_ordered(">", one, other), one, other)
+
+
+@_instructions(_LANES(_LANES, _LANES, _LANES, _LANES))
+def if_above(builder: Any, one: Any, other: Any, these: Any, others: Any) -> Any:
+    """These, in the lanes where one is above the other, and elsewhere the others."""
+    return builder.select(builder.fcmp_ordered(">", one, other), these, others)
+
+
+@_instructions(types.int64(_LANES, _LANES))
+def above_until(builder: Any, one: Any, other: Any) -> Any:
+    """How many lanes there are up to the last in which one is above the other; 0 if there is none."""
+    bits = builder.zext(builder.bitcast(builder.fcmp_ordered(">", one, other), _BITS), _WORD)
+    return builder.sub(_WORD(_WORD.width), builder.ctlz(bits, _NO))
+
+
+@_instructions(types.int64(_LANES, _LANES))
+def equal_until(builder: Any, one: Any, other: Any) -> Any:
+    """How many lanes there are before the first in which they differ."""
+    return builder.zext(builder.cttz(builder.bitcast(builder.fcmp_ordered("!=", one, other), _BITS), _NO), _WORD)
 
 
 @_instructions(types.float64(_LANES))

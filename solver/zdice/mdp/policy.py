@@ -1,6 +1,7 @@
 """A policy: the option taken at every decision, as runs of lanes that share a choice."""
 
 from collections.abc import Callable, Sequence
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,9 @@ import numpy as np
 from zdice.mdp import EQUAL, FOREVER, STOP
 from zdice.mdp.arrays import Array, Growing, ranges, starts
 from zdice.mdp.compiled import compiled, inlined, signed, u
-from zdice.mdp.graph import Options, Stage
-from zdice.mdp.rows import Rows
+from zdice.mdp.graph import Graph, Options, Stage
+from zdice.mdp.lanes import AT_ONCE, each, equal_until, if_above, load, store
+from zdice.mdp.rows import Rows, premiums
 
 
 class Runs(NamedTuple):
@@ -19,6 +21,9 @@ class Runs(NamedTuple):
     label: Array  # of the option, or STOP
     step: Array
     rise: Array
+
+
+_KINDS = "u4", "u1", "u4", "u1"  # of the fields of `Runs`
 
 
 class Policy(NamedTuple):
@@ -36,17 +41,19 @@ class Policy(NamedTuple):
 class Choices(NamedTuple):
     """The runs of one stage's decisions, in order."""
 
+    first: Array
     length: Array
     runs: Runs
 
 
 class PolicySoFar:
-    """A policy gathered a stage at a time. It stops wherever it has not been told otherwise."""
+    """A policy gathered a stage at a time, from any thread. It stops wherever it has not been told otherwise."""
 
     def __init__(self, decisions: int, chances: Sequence[float] = (1.0,)) -> None:
         shape = len(chances), decisions
         self._first, self._length, self._chance = np.zeros(shape, "u4"), np.zeros(shape, "u2"), np.array(chances, float)
-        self._runs = [Growing(kind, 2 * decisions) for kind in ("u4", "u1", "u4", "u1")]
+        self._runs = [Growing(kind, 2 * decisions) for kind in _KINDS]
+        self._adding = Lock()
 
     @property
     def policy(self) -> Policy:
@@ -54,10 +61,11 @@ class PolicySoFar:
 
     def add(self, stage: Stage, choices: Choices, coins: int = 0) -> None:
         if len(choices.runs.end):
-            begin = len(self._runs[0].array)
-            for column, more in zip(self._runs, choices.runs, strict=True):
-                column.extend(len(more))[:] = more
-            self._first[coins, stage.nodes] = starts(choices.length)[:-1] + begin
+            with self._adding:
+                begin = len(self._runs[0].array)
+                for column, more in zip(self._runs, choices.runs, strict=True):
+                    column.extend(len(more))[:] = more
+            np.add(choices.first, begin, out=self._first[coins, stage.nodes])
             self._length[coins, stage.nodes] = choices.length
 
 
@@ -69,21 +77,21 @@ def in_node_order(policy: Policy) -> Policy:
     return policy._replace(first=first, runs=Runs(*(column[runs] for column in policy.runs)))
 
 
-def horizon_of(policy: Policy, stage: Stage, floor: Array) -> int:
-    """A score from which every decision of a stage stops; FOREVER or more if there is none."""
-    going = stage.low + np.flatnonzero(policy.length[0, stage.nodes])
-    last_runs = policy.first[0, going] + policy.length[0, going] - 1
-    return int((policy.runs.end[last_runs] + floor[going]).max(initial=0))
+def horizons_of(policy: Policy, graph: Graph, blocks: range) -> Array:
+    """For each of these blocks, a score from which all its decisions stop; FOREVER or more if there is none."""
+    horizons = np.zeros(len(blocks), np.int64)
+    _find_horizons(
+        policy.first, policy.length, policy.runs.end, graph.floor, graph.first_nodes[blocks.start :], horizons
+    )
+    return horizons
 
 
-def best_choices(options: Options, floor: Array, low: int, own: Rows, later: Rows, payoff: Array) -> Choices:
+def best_choices(options: Options, floor: Array, most: Array, rows: Rows, payoff: Array) -> Choices:
     """The best option of each decision of a stage: the one place where a best action is picked.
 
-    `own` holds the rows of the stage's own steps, counted from `low`, and `later` those of the stages that follow.
-    `payoff` must be longer than any row.
+    Past the `most` lanes that it is decided in, it stops. `payoff` must be longer than any row by the headroom.
     """
-    best = np.zeros(len(payoff))
-    return _as_choices(options, len(payoff), lambda out: _choose(options, floor, low, own, later, payoff, best, out))
+    return _as_choices(options, len(payoff), lambda picks, out: _choose(options, floor, most, rows, payoff, picks, out))
 
 
 def wished_choices(options: Options, floor: Array, wishes: Array) -> Choices:
@@ -92,77 +100,65 @@ def wished_choices(options: Options, floor: Array, wishes: Array) -> Choices:
     A decision that lacks the option wished for takes its first.
     """
     wishes = np.broadcast_to(wishes, (len(floor), wishes.shape[1]))
-    return _as_choices(options, wishes.shape[1], lambda out: _wish(options, floor, wishes, out))
+    return _as_choices(options, wishes.shape[1], lambda picks, out: _wish(options, floor, wishes, picks, out))
 
 
-class _Picked(NamedTuple):
-    length: Array  # by decision
-    end: Array  # by run, as is the next
-    option: Array  # or -1, to stop
-    by_lane: Array  # scratch for one decision's options
-
-
-def _as_choices(options: Options, lanes: int, pick: Callable[[_Picked], int]) -> Choices:
-    """`pick` writes as many runs as there is room for, and says how many there are."""
+def _as_choices(options: Options, lanes: int, pick: Callable[[Array, Choices], int]) -> Choices:
+    """`pick` is given scratch for so many lanes. It writes as many runs as there is room for, and counts them all."""
     decisions = len(options.first) - 1
     room, count = 0, 2 * decisions
     while count > room:
         room = count
-        out = _Picked(np.zeros(decisions, "u2"), np.empty(room, "u4"), np.empty(room, "i4"), np.full(lanes, -1, "i4"))
-        count = pick(out)
-    option = out.option[:count].astype(np.intp)
-    label = options.label[option]
-    label[option < 0] = STOP
-    return Choices(out.length, Runs(out.end[:count], label, options.step[option], options.rise[option]))
+        out = Choices(np.zeros(decisions, "u4"), np.zeros(decisions, "u2"), Runs(*(np.empty(room, k) for k in _KINDS)))
+        count = pick(np.zeros(lanes + 2 * AT_ONCE), out)
+    return out._replace(runs=Runs(*(column[:count] for column in out.runs)))
 
 
 @inlined
-def _write_runs(picks: Array, lanes: int, endless: bool, ends: Array, picked: Array, count: int) -> int:
+def _write_runs(options: Options, picks: Array, lanes: int, endless: bool, runs: Runs, count: int) -> int:
     """Write an option for each lane (-1 to stop) as runs, after the `count` so far. Return the new count."""
-    for lane in range(lanes):
-        last = lane == lanes - 1
-        if picks[u(lane)] != (-1 if last else picks[u(lane + 1)]):
-            at = u(min(count, len(ends) - 1))
-            ends[at], picked[at] = FOREVER if last and endless else lane + 1, picks[u(lane)]
-            count += 1
+    lane = 0
+    while lane < lanes:
+        pick, same = picks[u(lane)], AT_ONCE
+        while same == AT_ONCE and lane < lanes:
+            same = equal_until(load(picks, lane), each(pick))
+            lane += same
+        at, option = u(min(count, len(runs.end) - 1)), u(max(signed(pick), 0))
+        runs.end[at] = lane if lane < lanes else FOREVER if endless else lanes
+        runs.label[at] = STOP if pick < 0 else options.label[option]
+        runs.step[at], runs.rise[at] = options.step[option], options.rise[option]
+        count += pick >= 0 or lane < lanes  # it stops past its last run in any case
     return count
 
 
 @compiled
-def _choose(
-    options: Options, floor: Array, low: int, own: Rows, later: Rows, payoff: Array, best: Array, out: _Picked
-) -> int:
-    """`best` is zeroed scratch, as long as the payoff."""
-    (length, ends, picked, picks), (first, steps, rises, _) = out, options
-    (own_start, own_width, own_live, own_premium), (start, width, live, premium) = own, later
-    count = 0
-    for decision in range(len(floor)):
-        lanes, score = 0, signed(floor[decision])
-        for option in range(first[decision], first[decision + 1]):
-            step, rise = signed(steps[option]), signed(rises[option])
-            inside = 0 <= step - low < len(own_live)
-            reach = min(signed(own_live[u(step - low)] if inside else live[u(step)]) - rise, len(payoff) - score)
-            if reach <= 0:
-                continue
-            at = u(own_start[u(step - low)] if inside else start[u(step)])
-            last = at + u((own_width[u(step - low)] if inside else width[u(step)]) - 1)  # it holds for ever, if need be
-            for lane in range(u(reach)):
-                place = min(at + u(rise) + lane, last)
-                offer = own_premium[place] if inside else premium[place]
-                # It must be better by more than rounding could make it. Slim chances are compared by their ratio.
-                if offer > best[lane] + EQUAL * min(payoff[u(score) + lane] + best[lane], 1.0):
-                    best[lane], picks[lane] = offer, option
-            lanes = max(lanes, reach)
-        before, count = count, _write_runs(picks, lanes, lanes == len(payoff) - score, ends, picked, count)
-        length[decision] = count - before
-        for lane in range(u(lanes)):
-            best[lane], picks[lane] = 0.0, -1
+def _choose(options: Options, floor: Array, most: Array, rows: Rows, payoff: Array, picks: Array, out: Choices) -> int:
+    (first, steps, rises, _), live, one, count = options, rows.live, each(1.0), 0
+    for decision in range(u(len(floor))):
+        own, lanes = range(u(first[decision]), u(first[decision + u(1)])), 0
+        for option in own:
+            lanes = max(lanes, signed(live[steps[option]]) - rises[option])
+        lanes = min(lanes, most[decision])
+        if not lanes:
+            continue
+        score = signed(floor[decision])
+        room = len(payoff) - AT_ONCE - score
+        for lane in range(0, min(lanes, room), AT_ONCE):
+            best, picked, held = each(0.0), each(-1.0), load(payoff, score + lane)
+            for option in own:
+                if lane + rises[option] < live[steps[option]]:
+                    offer, worth = premiums(rows, steps[option], lane + rises[option]), held + best
+                    # It must be better by more than rounding could make it. Slim chances are compared by their ratio.
+                    bar = best + each(EQUAL) * if_above(worth, one, one, worth)
+                    best, picked = if_above(offer, bar, offer, best), if_above(offer, bar, each(option), picked)
+            store(picks, lane, picked)
+        before, count = count, _write_runs(options, picks, min(lanes, room), lanes >= room, out.runs, count)
+        out.first[decision], out.length[decision] = before, count - before
     return count
 
 
 @compiled
-def _wish(options: Options, floor: Array, wishes: Array, out: _Picked) -> int:
-    length, ends, picked, picks = out
+def _wish(options: Options, floor: Array, wishes: Array, picks: Array, out: Choices) -> int:
     count, columns = 0, wishes.shape[1]
     for decision in range(len(floor)):
         begin, end = signed(options.first[decision]), signed(options.first[decision + 1])
@@ -173,6 +169,19 @@ def _wish(options: Options, floor: Array, wishes: Array, out: _Picked) -> int:
             for option in range(begin + 1, end):
                 if options.label[option] == wish:
                     picks[lane] = option
-        before, count = count, _write_runs(picks, lanes, True, ends, picked, count)
-        length[decision] = count - before
+        before, count = count, _write_runs(options, picks, lanes, True, out.runs, count)
+        out.first[decision], out.length[decision] = before, count - before
     return count
+
+
+@compiled
+def _find_horizons(first: Array, length: Array, end: Array, floor: Array, first_nodes: Array, horizons: Array) -> None:
+    for coins in range(len(first)):
+        for block in range(len(horizons)):
+            horizon = horizons[block]
+            for decision in range(u(first_nodes[block]), u(first_nodes[block + 1])):
+                if length[coins, decision]:
+                    horizon = max(
+                        horizon, end[u(first[coins, decision] + length[coins, decision] - 1)] + floor[decision]
+                    )
+            horizons[block] = horizon

@@ -4,15 +4,18 @@ What is held is a step's *premium*: how much more it is worth than stopping. Pas
 taking, unless it is *endless*, when the row's last lane holds for ever.
 """
 
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array, Growing
-from zdice.mdp.compiled import compiled, u
-from zdice.mdp.lanes import AT_ONCE
+from zdice.mdp import FOREVER
+from zdice.mdp.arrays import Array, Growing, aligned, starts
+from zdice.mdp.compiled import compiled, inlined, signed, u
+from zdice.mdp.lanes import AT_ONCE, Lanes, load_until, rounded_up
 
+CLEARLY = 1e-6  # a premium this far below zero is no rounding error
 MOST_VALUES = 500_000_000
 TYPICAL_WIDTH = 12  # more than the built-in rule sets keep on average
 
@@ -29,31 +32,51 @@ class Rows(NamedTuple):
         return self.premium[self.start[step] :][: self.width[step]]
 
 
-NO_ROWS = Rows(np.zeros(0, np.uint32), np.zeros(0, np.uint32), np.zeros(0, np.uint32), np.zeros(0))
+@inlined
+def premiums(rows: Rows, step: int, lane: int) -> Lanes:
+    """A step's premiums from a live lane on. Past its row they are 0, unless it is endless."""
+    at = signed(rows.start[step])
+    return load_until(rows.premium, at + lane, at + rows.width[step], rows.live[step] == FOREVER)
 
 
 class RowsSoFar:
-    """The rows of a whole graph, gathered a stage at a time."""
+    """The rows of a whole graph, gathered a stage at a time, from any thread."""
 
     def __init__(self, steps: int) -> None:
         self._start, self._width, self._live = np.zeros((3, steps), np.uint32)
         self._premium = Growing("f8", TYPICAL_WIDTH * steps, spare=AT_ONCE)
+        self._adding = Lock()
 
     @property
     def rows(self) -> Rows:
         return Rows(self._start, self._width, self._live, self._premium.array)
 
-    def add(self, nodes: slice, rows: Rows, widths: Array) -> None:
-        """The first lanes of a stage's rows."""
-        check_size(len(self._premium.array) + (size := int(widths.sum())))
-        begin = len(self._premium.array)
-        self._premium.extend(size)
-        _copy(rows, widths, Rows(self._start[nodes], self._width[nodes], self._live[nodes], self._premium.array), begin)
+    def add(self, nodes: slice, rows: Rows, leeway: float | None, start: int) -> None:
+        """A stage's rows: whole, or each up to a lane from which it loses to stopping by some `leeway`.
+
+        The `start` is kept whole, as that throw is made whether or not it pays.
+        """
+        widths = np.empty_like(rows.width)
+        _measure(rows, leeway or 0.0, start - nodes.start, widths)
+        widths = rows.width if leeway is None else widths
+        with self._adding:
+            begin = len(self._premium.array)
+            check_size(begin + (size := int(widths.sum())))
+            self._premium.extend(size)
+            own = Rows(self._start[nodes], self._width[nodes], self._live[nodes], self._premium.array)
+            _copy(rows, widths, own, begin)
 
 
 def check_size(values: int) -> None:
     if values > MOST_VALUES:
         raise InputError(f"this needs {values:,} values, and the limit is {MOST_VALUES:,}; use fewer or riskier dice")
+
+
+def blank_rows(widths: Array, endless: Array) -> Rows:
+    """Each is padded so that it can be written `AT_ONCE` lanes at a time, and is live throughout."""
+    start, widths = starts(rounded_up(widths)), widths.astype(np.uint32)
+    check_size(size := int(start[-1]))
+    return Rows(start[:-1].astype(np.uint32), widths, np.where(endless, FOREVER, widths), aligned(size + AT_ONCE))
 
 
 def narrowed(rows: Rows, widths: Array) -> Rows:
@@ -62,6 +85,21 @@ def narrowed(rows: Rows, widths: Array) -> Rows:
     narrow = Rows(start, width, live, np.empty(int(widths.sum())))
     _copy(rows, widths, narrow, 0)
     return narrow
+
+
+@compiled
+def _measure(rows: Rows, leeway: float, start: int, kept: Array) -> None:
+    """Cut the `live` lanes down to the last positive one, and find how many are worth keeping."""
+    for step in range(u(len(kept))):
+        at, width = u(rows.start[step]), signed(rows.width[step])
+        lanes = width
+        while lanes and rows.premium[at + u(lanes - 1)] <= -leeway:
+            lanes -= 1
+        kept[step] = width if signed(step) == start else min(lanes + 1, width) if lanes else 0
+        while lanes and rows.premium[at + u(lanes - 1)] <= 0:
+            lanes -= 1
+        if lanes < width:
+            rows.live[step] = lanes
 
 
 @compiled

@@ -9,97 +9,114 @@ With P for a premium, and k for the lane:
 For example, take one die that busts half the time and otherwise scores 1, with the score as the payoff. Then
 P(throw, k) = (1 + P(decision, k + 1)) / 2 - k / 2. That is negative from lane 2 on, 0 in lane 1, and 1/2 in lane 0.
 
-`mdp.window` adds up once what cannot change. A sweep works out the rest, step by step, and is repeated until the values
-settle. They start from "always stop", and so can only rise.
+`mdp.fixed` adds up once what cannot change. A sweep works out the rest, site by site from the deepest, and is repeated
+until the values settle. They start from "always stop", and so can only rise.
 """
 
+from typing import NamedTuple
+
+from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, signed, u
-from zdice.mdp.fans import fan, unpacked
-from zdice.mdp.graph import Layout
-from zdice.mdp.lanes import AT_ONCE, Lanes, each, first_of, larger, largest, load, prefetch, store
-from zdice.mdp.rows import Rows
-from zdice.mdp.window import NONE, Window, premiums
+from zdice.mdp.fans import unpacked
+from zdice.mdp.lanes import AT_ONCE, Lanes, above_until, each, first_of, larger, load, load_until, prefetch, store
+from zdice.mdp.layout import Layout
+from zdice.mdp.plan import NEVER
 
 MOST_SWEEPS = 20_000
-AHEAD = 24  # places in the order. Most of the time would go in waiting for memory, so rows are sent for this early
+AHEAD = 16  # places in the order. Much of the time would go in waiting for memory, so rows are sent for this early
+
+
+class Window(NamedTuple):
+    """The lanes that are being solved, and room for their premiums."""
+
+    base: int  # the first
+    lanes: int
+    stride: int  # the lanes of a decision: more, as an edge may rise out of the window
+    order: Array  # the nodes that matter in these lanes
+    fixed: Array  # see `mdp.fixed`
+    steps: Array  # a row for each block, at the site in hand
+    decisions: Array  # a row for each node
 
 
 @compiled
-def sweep(layout: Layout, leads_to: Array, own: Rows, window: Window) -> float:
-    """Update every step and decision in place. Return the largest change to a value that had already been used.
+def sweep(layout: Layout, plan: Array, own: Array, later: Array, window: Window, below: int, settled: float) -> int:
+    """Update every premium that can depend on a score `below` a limit. Return the limit for the next sweep.
 
-    `leads_to` holds the terms of the inner edges as places in `window.decisions`.
+    That is above any score at which a value that had already been read has now moved by more than `settled`. `own` and
+    `later` hold the rows of this stage and of the later ones.
     """
-    base, lanes, stride, fixed, decisions, option, rise, used_from = window
-    (start, width, live, premium), (places, terms, weights) = own, layout.inner
-    low, order, depth, throws, totals = u(layout.low), layout.order, layout.depth, layout.throws, layout.total
-    nodes, zero = u(len(width)), each(0.0)
+    base, lanes, stride, order, fixed, steps, decisions = window
+    first_move, leads, trails, terms = layout.fans
+    tiers, floor, secure = layout.grid.tier, layout.grid.floor, layout.grid.secure
+    totals, weights, deeper, leaving, onward = layout.total, layout.weight, layout.deeper, layout.leaving, layout.target
+    low, zero = u(layout.low), each(0.0)
 
-    def decide(node: int) -> None:
-        """Raise a decision's premiums to those of its option in this stage."""
-        if option[node] != NONE:
-            step, row, reached = u(option[node]), signed(node) * stride, base + rise[node]
-            for lane in range(0, min(live[step] - reached, stride), AT_ONCE):
-                offer = premiums(own, step, reached + lane)
-                store(decisions, row + lane, larger(offer, load(decisions, row + lane)))
+    def decide(node: int, top: int) -> None:
+        entry = plan[node]
+        for column in range(0, min(entry.reach - base, top), AT_ONCE):
+            here = load_until(own, entry.own_start + base + column, entry.own_end, entry.own_endless)
+            beyond = load_until(later, entry.later_start + base + column, entry.later_end, entry.later_endless)
+            store(decisions, signed(node) * stride + column, larger(larger(here, beyond), zero))
 
-    def going_round(node: int) -> float:
-        """The weight with which a throw leads straight back to itself, by way of its own decision."""
-        (lead, trail, move, count), again = fan(places, node), 0.0
-        for m in range(count):
-            if leads_to[lead + m] + leads_to[trail + m] == signed(node) * stride:
-                again += weights[move + m]
-        return again
-
-    def throw(node: int, column: int, again: float) -> Lanes:
-        lead, trail, move, count = fan(places, node)
-        sums = load(fixed, signed(node) * lanes + column)
-        for m in range(count):
-            sums += each(weights[move + m]) * load(decisions, leads_to[lead + m] + leads_to[trail + m] + column)
-        value = sums / each(totals[node])
-        if again:  # throwing again for as long as nothing changes is worth the mean of the other results
+    def throw(node: int, block: int, lead: int, trail: int, column: int) -> Lanes:
+        sums, again, rows = load(fixed, signed(node) * lanes + column), 0.0, column - signed(low) * stride
+        for move in range(u(first_move[block]), u(leaving[block])):
+            decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
+            sums += each(weights[move]) * load(decisions, rows + signed(decision) * stride + up)
+        value = sums / each(totals[block])
+        if plan[node].repeats:  # throwing again for as long as nothing changes is worth the mean of the other results
+            for move in range(u(first_move[block]), u(leaving[block])):
+                decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
+                again += weights[move] if decision == low + node and not up else 0.0
             others = sums - each(again) * load(decisions, signed(node) * stride + column)
-            value = larger(others / each(totals[node] - again), value)
+            value = larger(others / each(totals[block] - again), value)
         return value
 
-    def draw(node: int, lane: int) -> Lanes:
-        (lead, trail, _, count), sums = fan(places, node), zero
-        for m in range(count):
-            edge = terms[lead + m] + terms[trail + m]
-            if edge >= 0:
-                step, _, weight = unpacked(edge)
-                sums += each(weight) * load(premium, start[step - low] + lane)
-        return sums / each(totals[node])
+    def draw(block: int, lead: int, trail: int, column: int) -> Lanes:
+        sums, total, rows = zero, 0, column - layout.first_block * lanes
+        for move in range(u(first_move[block]), u(leaving[block])):
+            weight = unpacked(max(terms[lead + move] + terms[trail + move], 0))[2]
+            sums, total = sums + each(weight) * load(steps, rows + onward[move] * lanes), total + weight
+        return sums / each(max(total, 1))
 
-    def get_ready(entry: int) -> None:
-        """Send for the rows of a step or a decision. For the other kind, node 0's are sent for, to save a branch."""
-        step, decision = entry if entry < nodes else u(0), u(0) if entry < nodes else entry - nodes
-        step = step if width[step] > base else u(0)
-        prefetch(fixed, step * u(lanes))
-        prefetch(places, step * u(4))
-        prefetch(premium, start[step] + base)
-        prefetch(decisions, decision * u(stride))
-        prefetch(decisions, decision * u(stride) + u(AT_ONCE))
-        prefetch(option, decision)
+    def get_ready(place: int) -> None:
+        prefetch(plan, order[min(place + u(2 * AHEAD), u(len(order) - 1))])
+        soon = u(order[min(place + u(AHEAD), u(len(order) - 1))])
+        prefetch(decisions, soon * u(stride))
+        prefetch(decisions, soon * u(stride) + u(AT_ONCE))
+        prefetch(fixed, soon * u(lanes))
+        prefetch(own, plan[soon].start + base)
+        prefetch(own, plan[soon].own_start + base)
+        prefetch(later, plan[soon].later_start + base)
 
-    moved = zero
+    moved_below = 0
     for place in range(u(len(order))):
-        node, again = u(order[place]), 0.0
-        get_ready(u(order[min(place + u(AHEAD), u(len(order) - 1))]))
-        if node >= nodes:
-            decide(node - nodes)
+        get_ready(place)
+        node = u(order[place])
+        entry = plan[node]
+        block, tier, lead, trail = u(entry.block), tiers[entry.site], u(leads[entry.site]), u(trails[entry.site])
+        unsettled = min(below - secure[tier] - base, stride)  # lanes
+        if unsettled <= 0:
             continue
-        top = min(signed(width[node]), base + lanes)
-        if top > base and throws[node] and depth[nodes + node] <= depth[node]:  # its own decision is yet to come
-            if option[node] == signed(node) and not rise[node]:
-                again = going_round(node)
-            else:
-                decide(node)
-        for lane in range(base, top, AT_ONCE):
-            value = throw(node, lane - base, again) if throws[node] else draw(node, lane)
-            if used_from[node] < top:
-                change = larger(value, zero) - larger(load(premium, start[node] + lane), zero)
-                moved = larger(first_of(used_from[node] - lane, zero, first_of(top - lane, change, zero)), moved)
-            store(premium, start[node] + lane, value)
-    return float(largest(moved))
+        top, throws = min(entry.needed - base, lanes, unsettled), totals[block] > 0
+        if throws or not entry.repeats:
+            decide(node, unsettled)
+        for move in range(u(first_move[block]), u(deeper[block] if top > 0 else 0)):
+            decide(unpacked(terms[lead + move] + terms[trail + move])[0] - low, unsettled)  # it is yet to come
+        for column in range(0, top, AT_ONCE):
+            value = throw(node, block, lead, trail, column) if throws else draw(block, lead, trail, column)
+            store(steps, signed(block) * lanes + column, value)
+            if entry.kept:
+                lane = base + column
+                old = load(own, entry.start + lane)
+                value = first_of(top - column, value, old)
+                store(own, entry.start + lane, value)
+                if entry.read_early != NEVER:
+                    moved = above_until(larger(value, zero) - larger(old, zero), each(settled))
+                    if moved and lane + moved > entry.read_early:
+                        for_ever = entry.endless and lane + moved == entry.needed
+                        moved_below = max(moved_below, FOREVER if for_ever else floor[tier] + lane + moved)
+        if entry.repeats:
+            decide(node, unsettled)
+    return moved_below

@@ -84,7 +84,7 @@ class Solution(SolvedTurn):
 
         if self._solved_again is None or not self._solved_again.width[step]:
             root = self.numbering.stage_at(step) if self._solved_again is None else None
-            self._solved_again = solve_for_brains(self.rules, root).rows
+            self._solved_again = solve_for_brains(self.rules, root)[0].rows
         return self._solved_again
 
 

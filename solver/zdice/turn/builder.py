@@ -11,19 +11,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zdice.mdp import graph
+from zdice.mdp import FOREVER, graph
 from zdice.mdp.arrays import Array, ranges, starts
 from zdice.mdp.blocks import Alphabets, Blocks, Moves, figures
-from zdice.mdp.policy import Policy, horizon_of
+from zdice.mdp.policy import Policy, horizons_of
 from zdice.rules.chance import handfuls
-from zdice.rules.dice import Face
-from zdice.rules.moves import hand_size
-from zdice.rules.position import Bus, Counts, start
+from zdice.rules.dice import Die, Face
+from zdice.rules.moves import hand_size, land
+from zdice.rules.position import Bus, Counts, Lot, start
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.turn.numbering import Numbering, Stage, numbering_of
 from zdice.turn.patterns import BANKED, RUN_OVER, Pattern, Patterns, code
-
-BRAIN_DEPTH = HAND + 1  # a die in the brain pile counts for more than a whole hand; see `_depths`
 
 
 class _Place(NamedTuple):
@@ -51,11 +49,16 @@ class TurnGraph(graph.Graph):
         throws = self._moves(lambda place: _step_fan(patterns, rules, place))
         options = self._moves(lambda place: _option_fan(patterns, place))
         self._losses = self._moves(lambda place: (patterns.losses, place.feet) if place.run_over else None)
-        floor = figures(blocks, range(len(blocks.stage) - 1), alphabets.floor, np.zeros(len(blocks.stage)))
-        floor[self.numbering.count :] -= 1  # the brain lost to Run Over, if there is one
-        floor = np.append(np.maximum(floor, 0).astype(np.uint8), np.uint8(0))
+        floor = figures(blocks, range(len(blocks.stage)), alphabets.floor).astype(np.uint8)
+        run_over = floor[self.numbering.count :]
+        run_over -= run_over > 0  # the brain that is lost, if there is one
         maps, (opening, _) = patterns.maps(alphabets.used.shape[1]), self.numbering.locate(start(rules))
-        super().__init__(blocks, alphabets, maps, throws, options, floor, opening)
+        # Only the bus changes without a shotgun or an item, and options change nothing else.
+        waves = [
+            len(Bus) * (one.shotguns + bool(one.item)) + _buses(self.numbering).index(one.bus)
+            for one in self.numbering.stages
+        ]
+        super().__init__(blocks, alphabets, maps, throws, options, floor, opening, waves)
 
     @cached_property
     def stage_for(self) -> dict[Stage, graph.Stage]:
@@ -73,8 +76,9 @@ class TurnGraph(graph.Graph):
         return tuple(by[stage] for stage in reached for by in (self.stage_for, self.run_over_stage_for) if stage in by)
 
     def _offering(self, roots: tuple[graph.Stage, ...] | None) -> list[graph.Stage]:
-        """An option when Run Over is the roll from the state left, which that state offers too."""
-        return [stage for stage in self.in_order(roots) if stage.has_steps]
+        """Any step on offer is an option of its own state, but for those by which the bus is caught with feet held."""
+        waiting = {nodes for stage, nodes in self.stage_for.items() if stage.bus is Bus.AVAILABLE}
+        return [stage for stage in self.in_order(roots) if stage in waiting]
 
     def lanes_below(self, brains: int, stages: Iterable[Stage] | None = None) -> Array:
         """For each state, how many of its lanes hold fewer brains than a limit; none, outside any `stages` given."""
@@ -92,7 +96,7 @@ class TurnGraph(graph.Graph):
         horizons = [0] * (self.rules.shotguns + 2)
         for stage, nodes in self.stage_for.items():
             lives = self.rules.deadly(stage.item) - stage.shotguns
-            horizons[lives] = max(horizons[lives], horizon_of(policy, nodes, self.floor))
+            horizons[lives] = max(horizons[lives], int(horizons_of(policy, self, nodes.blocks).max()))
         return horizons
 
     def losses(self, stage: graph.Stage) -> graph.Options:
@@ -113,9 +117,9 @@ class TurnGraph(graph.Graph):
         by_code = np.argsort(self._codes)
         target = by_code[np.searchsorted(self._codes, wanted, sorter=by_code)]
         exists = self._codes[target] == wanted  # not so for the draw of a die of which none can be left
-        row, first = row[exists], starts(np.bincount(source[exists], minlength=len(fans)))
+        row, ends = row[exists], (end[exists].astype(np.int32) for end in (source, target))
         maps, columns = rows[:, :digits].astype(np.int32), rows.T[digits + 1 :].astype(np.int32)
-        return Moves(first, target[exists].astype(np.int32), maps[row], *(column[row] for column in columns))
+        return Moves(*ends, maps[row], *(column[row] for column in columns))
 
 
 def _step_fan(patterns: Patterns, rules: RuleSet, place: _Place) -> Fan:
@@ -135,41 +139,38 @@ def _buses(numbering: Numbering) -> list[Bus | None]:
     return list(Bus) if numbering.rules.bus else [None]
 
 
-def _discard_depth(rules: RuleSet) -> int:
-    """Of a hero; any other die counts for more."""
-    return (sum(die.hero for die in rules.dice) + 1) * BRAIN_DEPTH
-
-
 def _alphabets(numbering: Numbering) -> Alphabets:
-    """For each state of the bus, one for each kind of die; and last, one for the token.
-
-    Steps are solved deepest first, and then only a refill leads back; see `_depths`.
-    """
-    depths = _depths(numbering.rules)
-    rows: list[Iterable[tuple[int, int, int]]] = [
-        [
-            (singles + doubles + discarded, singles + 2 * doubles, (singles + doubles) * brain + discarded * discard)
-            for singles, doubles, discarded in digit.piles
-        ]
+    """For each state of the bus, one for each kind of die; then for a token that counts, and one that does not."""
+    rules = numbering.rules
+    rows = [
+        [_figures(rules, die, bus, Lot(0, 0, *pile), depths) for pile in digit.piles]
         for bus in _buses(numbering)
-        for digit, (brain, discard) in zip(numbering.digits(bus), depths, strict=True)
+        for die, digit, depths in zip(rules.dice, numbering.digits(bus), _depths(rules), strict=True)
     ]
-    listed = [*map(list, rows), [(0, 0, 0), (0, 1, 0)]]
-    padded = np.array([row + [(0, 0, 0)] * (max(map(len, listed)) - len(row)) for row in listed], np.int32)
+    # A lane holds tokens, and brain dice that count as discarded. Without a token, there can be only so many.
+    rows += [[(0, 0, 0, 1, 0), (0, 1, 1, FOREVER, 0)], [(0, 0, 0, FOREVER, 0)]]
+    padded = np.array([row + row[:1] * (max(map(len, rows)) - len(row)) for row in rows], np.int32)
     return Alphabets(*(padded[..., figure].copy() for figure in range(len(Alphabets._fields))))
+
+
+def _figures(rules: RuleSet, die: Die, bus: Bus | None, lot: Lot, depths: tuple[int, int]) -> tuple[int, ...]:
+    """A pile's entry in each field of `Alphabets`."""
+    forgotten = lot.discarded * (2 if lot.doubles else lot.singles) if bus is Bus.RIDING else 0
+    depth = (lot.singles + lot.doubles) * depths[0] + lot.discarded * depths[1]
+    return lot.spent, lot.brains, land(lot, die, Lot(), rules.rescues).brains, forgotten, depth
 
 
 def _depths(rules: RuleSet) -> list[tuple[int, int]]:
     """By kind: how much deeper a state lies for each die in the brain pile, and for each discard.
 
-    A full hand is deeper than the draws that lead to it, and any spent die counts for more than a whole hand. A rescue
-    under Yield puts heroes back, but leaves the rescuer to be discarded, so his discard outweighs them all. Other dice
-    never go back. Each kind of them outweighs all after it, which keeps the work in one part of memory at a time.
+    Only a refill is to lead back. A rescue under Yield puts heroes back too, but leaves the rescuer to be discarded, so
+    his discard outweighs them all. Other dice never go back. Each kind of them outweighs all after it, which keeps the
+    work in one part of memory at a time.
     """
-    discard, depths = _discard_depth(rules), []
-    weight = discard * (sum(die.hero for die in rules.dice) + HAND)
+    heroes = sum(die.number for die in rules.dice if die.hero)
+    weight, depths = (heroes + 1) ** 2, []
     for die in reversed(rules.dice):
-        depths.append((BRAIN_DEPTH, discard) if die.hero else (weight, weight))
+        depths.append((1, heroes + 1) if die.hero else (weight, weight))
         weight *= 1 if die.hero else die.number + 1
     return depths[::-1]
 
@@ -194,17 +195,15 @@ def _blocks(numbering: Numbering) -> tuple[list[_Place], Array, Blocks]:
         sizes[:-1, kind] = np.array([numbering.digits(one)[kind].size for one in buses])[bus, room[:, kind]]
         alphabet[:-1, kind], capacity[:-1, kind] = bus * len(numbers) + kind, room[:, kind]
     sizes[:-1, -1] = np.array([2 if numbering.counts_tokens(one) else 1 for one in buses])[bus]
+    alphabet[:, -1] += sizes[:, -1] == 1
 
     sides = (np.array([die.sides for die in rules.dice]) ** np.array(hands)).prod(axis=1)[hand]
     riding = np.array([one is Bus.RIDING for one in buses])[bus]
     sides[riding] *= sum(count for _, count in rules.bus)
     total = np.where((held[hand] == full[stage]) & (stage < len(numbering.stages)), sides, 0)
-    # A decision must come after its option in the stage, and before the throws that lead to it. On the bus, that
-    # option has the feet discarded.
-    depths = np.append(held[hand], 0), np.append(held[hand] * np.where(riding, _discard_depth(rules), 1), 0)
     first, strides = starts(sizes.prod(axis=1)), sizes[:, ::-1].cumprod(axis=1)[:, ::-1] // sizes
     total, stage = np.append(total, 0), np.append(stage, len(stages))
-    blocks = Blocks(first, sizes, np.ascontiguousarray(strides), alphabet, capacity, *depths, total, stage)
+    blocks = Blocks(first, sizes, np.ascontiguousarray(strides), alphabet, capacity, total, stage)
     return places, np.append(codes, BANKED), blocks
 
 

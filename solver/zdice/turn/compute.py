@@ -21,15 +21,16 @@ KEPT_LANES = 16
 STATES_A_SECOND = 600_000  # roughly, on two cores
 
 
-def solve_for_brains(rules: RuleSet, root: Stage | None = None) -> Solved:
-    """Every stage, or only those that can follow one."""
+def solve_for_brains(rules: RuleSet, root: Stage | None = None) -> tuple[Solved, int]:
+    """Every stage, or only those that can follow one. With the solution comes the number of their edges."""
     expect(f"Solving {rules.name}", 0 if root else numbering_of(rules).count / STATES_A_SECOND)
     graph = graph_of(rules)
-    return iterate(graph, Score(graph.floor), graph.roots(root))
+    aim = Score(graph)
+    return iterate(graph, aim, graph.roots(root)), sum(aim.edges_by_stage.values())
 
 
 def compute(rules: RuleSet, root: Stage | None) -> Contents:
-    solved, numbering = solve_for_brains(rules, root), numbering_of(rules)
+    (solved, edges), numbering = solve_for_brains(rules, root), numbering_of(rules)
     rows = solved.rows
     facts: dict[str, Any] = {
         "stages": [(*stage, size) for stage, size in numbering.sizes.items()],
@@ -37,7 +38,7 @@ def compute(rules: RuleSet, root: Stage | None) -> Contents:
         "widest": int(rows.width.max()),
         "widest_tried": solved.widest,
         "kept_lanes": KEPT_LANES if len(rows.premium) > MOST_KEPT else None,
-        "size": {"tables": numbering.count, "edges": solved.edges, "values": len(rows.premium)},
+        "size": {"tables": numbering.count, "edges": edges, "values": len(rows.premium)},
     }
     # Laid out afresh, so that the file is the same whenever it is made.
     policy = solved.policy

@@ -1,6 +1,6 @@
 """A turn solved for a payoff that levels off, such as the chance to reach a score or to win the game."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -24,22 +24,37 @@ MOST_NEEDED = 200
 class Goal(SolvedTurn):
     """`payoff[b]` is what b brains are worth; the last entry holds for any more, and reaching it ends the turn.
 
-    A bust is worth `payoff[0]`. With a `root`, only that stage and those that can follow it are solved.
+    A bust is worth `payoff[0]`. With a `root`, only that stage and those that can follow it are solved. With some
+    `leeway`, it is quicker to `revise` the worth of a bust by no more than that.
     """
 
     def __init__(
-        self, rules: RuleSet, objective: str, payoff: Array, *, settled: float = 1e-14, root: Stage | None = None
+        self,
+        rules: RuleSet,
+        objective: str,
+        payoff: Array,
+        *,
+        settled: float = 1e-14,
+        root: Stage | None = None,
+        leeway: float = 0.0,
+        head_starts: bool = False,
     ) -> None:
         self.rules, self.objective, self._graph = rules, objective, graph_of(rules)
         self.numbering, self.widest = self._graph.numbering, len(payoff)
-        self._payoffs, self._settled, self._root = np.array(payoff, float), settled, root
-        self.revise(payoff[0])
+        self._payoffs, self._root = np.array(payoff, float), root
+        self._aim = partial(Levelling, self._graph, self._payoffs, settled, leeway, head_starts)
+        self._solve(None)
+        self._first_bust, self._leeway, self._first_widths = self.bust, leeway, self._solved.rows.width
 
     def revise(self, bust: float) -> None:
-        """Solve again with another worth for scoring nothing."""
+        """Solve again with another worth for scoring nothing. No premium changes by more than that does."""
+        self._payoffs[0] = bust
+        self._solve(self._first_widths if abs(bust - self._first_bust) < self._leeway else None)
+
+    def _solve(self, widths: Array | None) -> None:
         graph, payoffs = self._graph, self._payoffs
-        self.bust = payoffs[0] = float(bust)
-        self._solved = iterate(graph, Levelling(graph, payoffs, self._settled), graph.roots(self._root))
+        self.bust = bust = float(payoffs[0])
+        self._solved = iterate(graph, self._aim(widths), graph.roots(self._root))
         self.arrays = InMemory.of(self._solved.policy, self._solved.rows)
         self._horizons: list[int] = []
         if bust >= EQUAL:
@@ -58,7 +73,7 @@ class Goal(SolvedTurn):
         return float(self.bust + self._solved.rows.row(self._graph.start)[0])
 
     def values_with_head_start(self) -> Array:
-        """What the turn would be worth if it began with 0, 1, 2... brains in hand, up to the last payoff."""
+        """What the turn would be worth if it began with 0, 1, 2... brains in hand. This needs `head_starts`."""
         values, row = self._payoffs.copy(), self._solved.rows.row(self._graph.start)
         values[: len(row)] += row
         return values
@@ -80,6 +95,13 @@ class Goal(SolvedTurn):
         scores[0] += flow.bust
         return scores
 
+    def rough_blank(self, negligible: float) -> tuple[float, float]:
+        """The chance to score nothing, and how far off that may be for leaving out chances too `negligible`."""
+        flow = follow(self._graph, self._solved.policy, len(self._payoffs) - 1, negligible=negligible)
+        blank = flow.bust + float(flow.scores[0])
+        doubt = flow.cut_short + abs(1 - flow.bust - float(flow.scores.sum()))
+        return blank + doubt / 2, doubt
+
     def payoff(self, brains: int) -> float:
         return float(self._payoffs[min(brains, len(self._payoffs) - 1)])
 
@@ -96,7 +118,8 @@ def solve_for_need(rules: RuleSet, need: int, root: Stage | None = None) -> Goal
 def out_of_reach(rules: RuleSet, chance: float) -> int:
     """The least number of brains that no play can bank in one turn with more than this chance."""
     for need in (80, MOST_NEEDED):
-        chances = Goal(rules, "need", np.append(np.zeros(need), 1.0), settled=chance / 100).values_with_head_start()
+        goal = Goal(rules, "need", np.append(np.zeros(need), 1.0), settled=chance / 100, head_starts=True)
+        chances = goal.values_with_head_start()
         if chances[0] <= chance:
             return need + 1 - int(np.argmax(chances > chance))
     raise InputError(f"a turn of {rules.name} can too easily score {MOST_NEEDED} brains for its games to be solved")

@@ -14,7 +14,7 @@ import numpy as np
 from zdice.mdp.blocks import ANY_AMOUNT, Maps
 from zdice.rules import moves
 from zdice.rules.chance import handfuls, throws
-from zdice.rules.dice import Face
+from zdice.rules.dice import Face, Sign
 from zdice.rules.moves import Ending, Loss, Outcome, Plan
 from zdice.rules.position import Action, Bus, Counts, Lot
 from zdice.turn.numbering import BUS, ROLL, Numbering
@@ -45,7 +45,9 @@ class Pattern(NamedTuple):
     weighed_by: int = -1
     least: int = 0  # dice in the cup
     most: int = ANY_AMOUNT
+    forfeits: bool = False
     gain: int = 0
+    toll: int = 0
 
 
 class _Choice(NamedTuple):
@@ -112,7 +114,8 @@ class Patterns:
         found, held = [], code(self._none, hand)
         for outcome, ways in throws(self._rules, hand, bus is Bus.RIDING, drink).items():
             maps, change, gain = self._landing(outcome, bus)
-            found.append((outcome, Pattern(maps, change - held, ways, gain=gain)))
+            toll = int(outcome.sign is Sign.RUN_OVER)
+            found.append((outcome, Pattern(maps, change - held, ways, forfeits=outcome.rescue, gain=gain, toll=toll)))
         return found
 
     def _new_landing(self, outcome: Outcome, bus: Bus | None) -> tuple[tuple[int, ...], int, int]:

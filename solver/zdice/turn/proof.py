@@ -122,15 +122,20 @@ def proof_of(solution: Solution) -> Proof:
 def _claims_of(solution: Solution) -> Rows:
     """Every row that the checker needs, holding the solution's own value wherever a question would read one."""
     graph = graph_of(solution.rules)
-    rows = iterate(graph, Score(graph.floor, solution.cached.facts["widest_tried"]), whole_rows=True).rows
+    rows = iterate(graph, Score(graph, solution.cached.facts["widest_tried"]), whole_rows=True).rows
     kept = Rows(*map(solution.arrays.whole, Rows._fields))
     cut_short = kept.width >= (solution.kept_lanes or FOREVER)  # the rest of these is solved again, as it was here
     repeating = (kept.live == FOREVER) & ~cut_short
-    if (kept.width > rows.width).any() or ((kept.live == FOREVER) != (rows.live == FOREVER))[kept.width > 0].any():
+    real = np.concatenate([graph.real_lanes(stage) for stage in graph.stages if stage.has_steps])
+    long = (kept.width > 0) & (real >= FOREVER)
+    if (kept.width > rows.width).any() or ((kept.live == FOREVER) != (rows.live == FOREVER))[long].any():
         raise Refuted("its rows are not as long as they should be")
     # Past its row a step is taken not to beat stopping. A premium never rises with the lane, so one lane shows that.
     ends = np.where(cut_short, kept.live, kept.width)
-    ending = np.flatnonzero(graph.offered(None) & (kept.live != FOREVER) & (ends < rows.width))
+    offered = np.zeros(graph.step_count, bool)
+    for stage in graph.stages:
+        offered[graph.options(stage).step] = True
+    ending = np.flatnonzero(offered & (kept.live != FOREVER) & (ends < np.minimum(rows.width, real)))
     if (rows.premium[rows.start[ending] + ends[ending]] > 1e-12).any():
         raise Refuted("a row ends while its step still beats stopping")
     for stage in graph.stages:

@@ -1,0 +1,74 @@
+"""Probability, or *mass*, on its way through a graph, and what a policy does with it at a decision."""
+
+from typing import NamedTuple
+
+from zdice.mdp import STOP
+from zdice.mdp.arrays import Array
+from zdice.mdp.compiled import inlined, signed, u
+from zdice.mdp.lanes import AT_ONCE, Lanes, above_until, add, add_roughly, each, first_of
+from zdice.mdp.policy import Policy
+
+NO_STEP = -1
+
+
+class ByLane(NamedTuple):
+    """Node n has an amount for each lane in `amount[start[n]:start[n + 1]]`."""
+
+    start: Array
+    amount: Array
+
+
+class Course(NamedTuple):
+    """How mass is to move."""
+
+    floor: Array  # of every node
+    policy: Policy
+    lasting: bool  # if not, the policy is followed for one throw only
+    below: int  # with this score, play stops
+    negligible: float  # mass this small at one step is taken to stop there
+    waiting: ByLane  # the mass at each step
+    onward: ByLane  # where mass goes to wait at the step that the policy takes: the same, if it is lasting
+    busy: Array  # by step: whether mass may have come to it, or to its decision
+    visits: ByLane  # to the decisions that are watched
+
+
+@inlined
+def decide(course: Course, decision: int, lane: int, mass: Lanes, counted: int, stopped: Array) -> None:
+    """Send mass on from a decision, but for any that takes the step `counted`.
+
+    `stopped` has a row of `AT_ONCE` lanes for each score that the first lane may have.
+    """
+    first_runs, lengths, (end, label, taken, rise), chances = course.policy
+    (watched, visits), (start, onward), none = course.visits, course.onward, each(0.0)
+    if decision + u(1) < u(len(watched)):
+        at, last = signed(watched[decision]) + lane, signed(watched[decision + u(1)])
+        if at < last:
+            add_roughly(visits, at, first_of(last - at, mass, none))
+    score, stopping = signed(course.floor[decision]) + lane, none
+    for coins in range(u(len(chances))):
+        rest, first = mass * each(chances[coins]), first_runs[coins, decision]
+        for run in range(u(first), u(first + lengths[coins, decision])):
+            within, step = min(end[run] - lane, course.below - score), taken[run]
+            part, rest = first_of(within, rest, none), first_of(within, none, rest)
+            if label[run] == STOP:
+                stopping += part
+            elif above_until(part, none) and (step != counted or rise[run]):
+                add(onward, start[step] + lane + rise[run], part)
+                course.busy[step] = True
+        stopping += rest
+    add(stopped, score * AT_ONCE, stopping)
+
+
+@inlined
+def repeating(course: Course, step: int, lane: int) -> Lanes:
+    """The chance that a decision takes its own step, with no rise."""
+    first_runs, lengths, (end, label, taken, rise), chances = course.policy
+    chance = none = each(0.0)
+    for coins in range(u(len(chances) if course.lasting else 0)):
+        rest, first = each(chances[coins]), first_runs[coins, step]
+        for run in range(u(first), u(first + lengths[coins, step])):
+            within = min(end[run], course.below - course.floor[step]) - lane
+            if taken[run] == step and label[run] != STOP and not rise[run]:
+                chance += first_of(within, rest, none)
+            rest = first_of(within, none, rest)
+    return chance
