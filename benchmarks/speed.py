@@ -10,6 +10,8 @@ from statistics import median
 
 from common import TWO_SHOTGUNS, python, report, zdice
 
+from zdice import load_rules
+
 SETS = ("base", "heroes-bus", "sequel-bus")
 EXPANSIONS = ("heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus")
 DICE = ("--brains", "GGY", "--shotguns", "R", "--feet", "GY")
@@ -44,6 +46,11 @@ def first(cache: str, baseline: str | None) -> None:
     beside(baseline, "base, second of 8, final round", "ask", *DICE, "--scores", "14,9,11,4,2,7,3,10", "--seat", "2")
     for scores, seat in (("5,9", "1"), ("5,9,3,11", "1"), ("9,15,9,12", "3"), (TWELVE, "1")):
         report(f"sequel-bus, {scores}", zdice("ask", *HORDE, *DICE, "--scores", scores, "--seat", seat))
+    for scores in ("5,9", "2,11"):  # the whole turn is still to come, and far behind, it is a long one
+        report(
+            f"sequel-bus, {scores}, no shotgun",
+            zdice("ask", *HORDE, "gb", "yb", "gf", "--scores", scores, "--seat", "1"),
+        )
     report("sequel-bus, 5,9 to 20", zdice("ask", *HORDE, *DICE, "--set", "target=20", "--scores", "5,9", "--seat", "1"))
 
 
@@ -66,6 +73,12 @@ def odds(cache: str, baseline: str | None) -> None:
         report(f"odds, sequel-bus, {strategy}", zdice("odds", strategy, *HORDE, cache=cache))
 
 
+def larger(cache: str, baseline: str | None) -> None:
+    for die in (die for die in load_rules("sequel-bus").dice if not die.hero):
+        more = f"dice.{die.name}.count={die.number + 1}"
+        report(f"solve, sequel-bus, {more}", zdice("solve", *HORDE, "--set", more))
+
+
 def proof(cache: str, baseline: str | None) -> None:
     for name in SETS:
         report(f"solve --prove, {name}", zdice("solve", "--prove", "--rules", name))
@@ -82,12 +95,12 @@ def games(cache: str, baseline: str | None) -> None:
 
 
 def duels(cache: str, baseline: str | None) -> None:
-    for name in EXPANSIONS:
+    for name in (*EXPANSIONS, "sequel-bus"):
         report(f"solve --players 2 --fresh, {name}", zdice("solve", "--players", "2", "--fresh", "--rules", name))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (solve, first, ask, odds, proof, fractions, games, duels)}
+    parts = {part.__name__: part for part in (solve, first, ask, odds, larger, proof, fractions, games, duels)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", metavar="PYTHON")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))

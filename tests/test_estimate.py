@@ -38,7 +38,7 @@ def test_each_set_has_its_own_menu(name):
     assert nearest(load_rules(name)).fingerprint == load_rules(name).fingerprint
 
 
-@pytest.mark.parametrize("name", ["base", "heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus"])
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_a_full_menu_gives_the_solved_game_of_two(name, no_turn_solved):
     rules = load_rules(name)
     assert worst_error(rules, win_table.shipped(rules, 2).chances) < 0.05 * POINT

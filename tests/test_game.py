@@ -84,7 +84,7 @@ def test_no_score_cap_shows(zdice_json):
 
 
 @pytest.mark.parametrize(
-    ("name", "players"), [("base", 3), *(pytest.param(*one.values, 2, marks=one.marks) for one in EVERY_SET[:-1])]
+    ("name", "players"), [("base", 3), *(pytest.param(*one.values, 2, marks=one.marks) for one in EVERY_SET)]
 )
 def test_shipped_tables_pass_a_bellman_step(name, players):
     rules = load_rules(name)

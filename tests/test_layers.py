@@ -90,4 +90,8 @@ def test_only_the_graph_knows_how_edges_are_kept():
         for path in PACKAGE.rglob("*.py")
         if any(name.startswith("zdice.mdp.blocks") for name in imported_modules(path.read_text("utf-8")))
     }
-    assert knowing == {"mdp/graph.py", "turn/builder.py", "turn/patterns.py"}  # the last two make them
+    assert knowing == {
+        *(f"mdp/{name}.py" for name in ("grid", "fans", "layout", "graph")),
+        "turn/builder.py",
+        "turn/patterns.py",
+    }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.advice.fitting import column
+from zdice.mdp.arrays import kinds_of
 from zdice.phrases import plural
 from zdice.rules.dice import Die
 from zdice.rules.position import Action
@@ -78,21 +79,11 @@ def _in_the_cup(die: Die, left: Array) -> Iterator[tuple[str, Array]]:
 
 def depends_on(found: list[States], best: Array) -> list[str]:
     """The fewest parts whose colours would settle the best action."""
-    colours = {part: labels(np.vstack([column(found, field) for field in fields])) for part, fields in PARTS.items()}
+    colours = {part: kinds_of(np.vstack([column(found, field) for field in fields])) for part, fields in PARTS.items()}
     unknown = [part for part in PARTS if colours[part].any()]
     for size in range(1, len(unknown)):
         for some in combinations(unknown, size):
-            known = labels(np.array([colours[part] for part in some]))
-            if labels(np.array([known, best])).max() == known.max():
+            known = kinds_of(colours[part] for part in some)
+            if kinds_of([known, best]).max() == known.max():
                 return list(some)
     return unknown
-
-
-def labels(rows: Array) -> Array:
-    """Number the distinct columns of an array of counts from 0, and give each column's number."""
-    found = np.zeros(rows.shape[1], np.int64)
-    for row in rows:
-        if found.max() >= 1 << 32:  # number them afresh before the digits can overflow
-            found = np.unique(found, return_inverse=True)[1]
-        found = found * (int(row.max()) + 1) + row
-    return np.unique(found, return_inverse=True)[1]

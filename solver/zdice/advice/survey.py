@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.advice.clues import ACTIONS, Clue, best_clue, depends_on, labels
+from zdice.advice.clues import ACTIONS, Clue, best_clue, depends_on
 from zdice.advice.fitting import column, fitting, position_at
 from zdice.advice.objective import Objective, objective_for, standing_of
 from zdice.advice.ordinary import ordinary_visits
 from zdice.advice.wording import doing, gap_text, headline, small_print
 from zdice.errors import InputError
+from zdice.mdp.arrays import examples_of, kinds_of
 from zdice.phrases import aligned, listed, percent
 from zdice.reading.description import Description, Dice, describe
 from zdice.reading.rule_files import load_rules
@@ -170,8 +171,8 @@ def _risk(found: list[States], weights: Array, action: Action) -> Risk | None:
     if not len(rows):
         return None
     ready = [states for _, states in prepared]
-    draw = labels(np.vstack([column(ready, "cup"), column(ready, "feet")]))
-    examples = np.unique(draw, return_index=True)[1]
+    draw = kinds_of(np.vstack([column(ready, "cup"), column(ready, "feet")]))
+    examples = examples_of(draw)
     totals = np.bincount(draw, weights[rows] if weights[rows].any() else None)
 
     def chance(place: int) -> Fraction:

@@ -30,7 +30,7 @@ STEEPEST = 1000.0  # how fast the chance of a blank is taken to change with its 
 
 class SolvedRound(NamedTuple):
     chances: list[Array]  # everyone's, by the seat on turn
-    residual: float  # the most that the players could gain, between them, by playing one turn otherwise
+    residual: float  # about the most that the players could gain, between them, by playing one turn otherwise
     error: float  # the same, however often the round comes back
 
 
@@ -84,7 +84,8 @@ class _DuelTurn(_Turn):
             last = self._tries[-1]
             chord = (self._goal.value - last.value) / (bust - last.bust)
             bend = chord - self.blank  # from a true slope to the chord's, which is half the way to the slope here
-            self.blank, self._doubt = chord + bend if len(self._tries) == 1 else chord, abs(bend)
+            ahead = np.clip(bend, -chord / 2, (1 - chord) / 2) if len(self._tries) == 1 else 0.0
+            self.blank, self._doubt = float(chord + ahead), abs(bend)
         own = self._goal.value - self.blank * bust
         self._scoring = np.roll([own, 1 - self.blank - own], self._seat)
         self._tries.append(_Try(bust, self._goal.value))

@@ -1,6 +1,6 @@
 """Small helpers for arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,24 @@ def ranges(begins: Array, counts: Array) -> Array:
     start = starts(counts)
     indices: Array = np.repeat(begins - start[:-1], counts) + np.arange(start[-1])
     return indices
+
+
+def kinds_of(columns: Iterable[Array]) -> Array:
+    """Number the different rows of these columns of whole numbers, in order from 0, and give each row's number."""
+    codes: Any = 0
+    for column in columns:
+        least, most = int(column.min(initial=0)), int(column.max(initial=0))
+        if int(np.max(codes, initial=0)) * (most - least + 1) > 1 << 60:  # number them afresh before they overflow
+            codes = np.unique(codes, return_inverse=True)[1]
+        codes = codes * (most - least + 1) + (column.astype(np.int64) - least)
+    return np.unique(codes, return_inverse=True)[1]
+
+
+def examples_of(kinds: Array) -> Array:
+    """The first row of each of the `kinds_of` some rows."""
+    examples = np.full(kinds.max(initial=-1) + 1, len(kinds))
+    np.minimum.at(examples, kinds, np.arange(len(kinds)))
+    return examples
 
 
 class Growing:

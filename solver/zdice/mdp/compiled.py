@@ -1,6 +1,5 @@
 """Compiling the few hot loops."""
 
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -23,13 +22,10 @@ _SETTINGS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 class _CompilingNotice(event.Listener):  # type: ignore[misc]
-    """Tells someone at a terminal why their first command is slow."""
-
-    given = False
+    """Says why the first command is slow, as soon as the first part of the solver turns out not to be compiled."""
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.given and sys.stderr and sys.stderr.isatty():
-            self.given = True
+        if compiling.data["dispatcher"].py_func.__module__ == "zdice.mdp.blocks":
             expect("Compiling, once after each install", COMPILING)
 
     def on_end(self, compiling: event.Event) -> None:

@@ -30,6 +30,7 @@ class Course(NamedTuple):
     onward: ByLane  # where mass goes to wait at the step that the policy takes: the same, if it is lasting
     busy: Array  # by step: whether mass may have come to it, or to its decision
     visits: ByLane  # to the decisions that are watched
+    watched_below: int  # a score
 
 
 @inlined
@@ -40,11 +41,13 @@ def decide(course: Course, decision: int, lane: int, mass: Lanes, counted: int, 
     """
     first_runs, lengths, (end, label, taken, rise), chances = course.policy
     (watched, visits), (start, onward), none = course.visits, course.onward, each(0.0)
-    if decision + u(1) < u(len(watched)):
-        at, last = signed(watched[decision]) + lane, signed(watched[decision + u(1)])
-        if at < last:
-            add_roughly(visits, at, first_of(last - at, mass, none))
     score, stopping = signed(course.floor[decision]) + lane, none
+    if (
+        score < course.watched_below
+        and decision + u(1) < u(len(watched))
+        and watched[decision] < watched[decision + u(1)]
+    ):
+        add_roughly(visits, watched[decision] + lane, first_of(course.watched_below - score, mass, none))
     for coins in range(u(len(chances))):
         rest, first = mass * each(chances[coins]), first_runs[coins, decision]
         for run in range(u(first), u(first + lengths[coins, decision])):

@@ -62,36 +62,43 @@ def follow(
     """Play `policy`, but stop at any score not `below` a limit.
 
     The `opening` policies are played first, for one throw each. Play begins at the start, or with the step and lane of
-    an `origin`. `watched` gives the number of lanes in which to count the visits to each of the first decisions; only
-    those under the lasting policy count.
+    an `origin`. `watched` gives the number of lanes in which to count the visits to each step's decision: none, or all
+    below one score. Only those under the lasting policy count.
     """
     step, lane = origin or (graph.start, 0)
     widths, busy = np.zeros(graph.step_count, np.int32), np.zeros(graph.step_count, bool)
     widths[step], busy[step] = lane + 1, True
-    scores, ends, waiting = np.zeros(below + lane + HEADROOM), np.zeros(2), None
+    waiting, scores, ends = _by_lane(graph, widths), np.zeros(below + lane + HEADROOM), np.zeros(2)
+    waiting.amount[waiting.start[step] + lane] = 1.0
+    unwatched = ByLane(np.zeros(1, np.int64), np.zeros(0, np.float32))
+    visits = unwatched if watched is None else _by_lane(graph, watched, np.float32)
+    watched_below = 0 if watched is None else int((watched + graph.floor[: len(watched)])[watched > 0].max(initial=0))
 
-    def course_of(followed: Policy, lasting: bool, visits: ByLane) -> Course:
+    def course_of(followed: Policy, lasting: bool) -> Course:
         _measure(followed, graph.floor, below, widths)
-        onward = _by_lane(widths)
-        here = onward if lasting else _by_lane(widths) if waiting is None else waiting
-        if waiting is None:
-            here.amount[here.start[step] + lane] = 1.0
-        elif lasting:
-            _move(waiting, here)
-        return Course(graph.floor, followed, lasting, below, negligible, here, onward, busy, visits)
+        onward = _by_lane(graph, widths)
+        if lasting:
+            _move(waiting, onward)
+        masses = (onward, onward, busy, visits) if lasting else (waiting, onward, busy, unwatched)
+        return Course(graph.floor, followed, lasting, below, negligible, *masses, watched_below)
 
     for first in opening:
-        course = course_of(first, False, _by_lane(np.zeros(0), np.float32))
+        course = course_of(first, False)
         waiting, ends = course.onward, ends + _spread(graph, course, scores)
         if waiting.amount.sum() < SPENT:
             break
-    course = course_of(policy, True, _by_lane(np.zeros(0) if watched is None else watched, np.float32))
+    course = course_of(policy, True)
+    waiting = course.waiting  # to let go of the old one
     bust, cut_short = (ends + _spread(graph, course, scores)).tolist()
-    return Flow(scores, bust, cut_short, course.visits)
+    return Flow(scores, bust, cut_short, visits)
 
 
-def _by_lane(widths: Array, kind: type = float) -> ByLane:
-    start = starts(widths)
+def _by_lane(graph: Graph, widths: Array, kind: type = float) -> ByLane:
+    """Lanes are written `AT_ONCE` at a time, so each stage ends with as many to spare, to keep threads apart."""
+    stages = [stage for stage in graph.stages if stage.has_steps]
+    padded = widths.astype(np.int32)
+    padded[[stage.high - 1 for stage in stages if widths[stage.nodes].any()]] += AT_ONCE
+    start = starts(padded)
     check_size(size := int(start[-1]))
     return ByLane(start, np.zeros(size + AT_ONCE, kind)[:size])
 
@@ -100,16 +107,17 @@ def _spread(graph: Graph, course: Course, scores: Array) -> tuple[float, float]:
     """Move the waiting mass on, and add what stops to `scores`. Return how much went bust, and was cut short."""
     bust = cut_short = 0.0
     horizons, by_lane = _horizons(graph, course), np.zeros((len(scores) - AT_ONCE, AT_ONCE))
+    drain = partial(_drain, graph, course, by_lane.size)
     for wave in graph.waves:
         stages = [stage for stage in wave if course.busy[stage.nodes].any()]
-        for layout, pools, stopped in in_parallel(
-            partial(_drain, graph, course, by_lane.size), stages, not graph.is_small
-        ):
+        for layout, pools, stopped in in_parallel(drain, stages, not graph.is_small):
             for pool in pools:
-                by_tier = np.zeros((len(layout.after), len(layout.total), pool.lanes))
-                leave(layout, exits_of(layout, horizons, pool.base), course, pool, by_tier.ravel(), stopped)
-                bust += float(by_tier.sum(axis=(0, 2)) @ layout.busts)
                 cut_short += float(pool.cut_short.sum())
+                for column in range(0, pool.lanes, AT_ONCE):
+                    by_tier = np.zeros((len(layout.after), len(layout.total), AT_ONCE))
+                    exits = exits_of(layout, horizons, pool.base + column)
+                    leave(layout, exits, course, pool, column, by_tier.ravel(), stopped)
+                    bust += float(by_tier.sum(axis=(0, 2)) @ layout.busts)
             by_lane += stopped.reshape(by_lane.shape)  # a stage at a time, so that rounding loses no tiny amount
     for lane in range(AT_ONCE):
         scores[lane:][: len(by_lane)] += by_lane[:, lane]
@@ -139,10 +147,9 @@ def _drain(graph: Graph, course: Course, room: int, stage: Stage) -> _Drained:
 def _horizons(graph: Graph, course: Course) -> Array:
     """By block, a score from which its decisions all stop, and are not watched."""
     horizons = np.minimum(horizons_of(course.policy, graph, range(len(graph.first_nodes) - 1)), course.below)
-    if count := len(watched := np.diff(course.visits.start)):
-        scores = np.where(watched, watched + graph.floor[:count], 0)
-        until = np.maximum.reduceat(scores, graph.first_nodes[graph.first_nodes < count])
-        horizons[: len(until)] = np.maximum(horizons[: len(until)], until)
+    if len(start := course.visits.start) > 1:
+        watched = np.flatnonzero(np.diff(start[graph.first_nodes[graph.first_nodes < len(start)]]))
+        horizons[watched] = np.maximum(horizons[watched], course.watched_below)
     return horizons
 
 
@@ -163,4 +170,5 @@ def _measure(policy: Policy, floor: Array, below: int, widths: Array) -> None:
 def _move(source: ByLane, wider: ByLane) -> None:
     for step in range(u(len(source.start) - 1)):
         for lane in range(source.start[step + u(1)] - source.start[step]):
-            wider.amount[wider.start[step] + lane] = source.amount[source.start[step] + lane]
+            if source.amount[source.start[step] + lane]:  # untouched memory costs nothing
+                wider.amount[wider.start[step] + lane] = source.amount[source.start[step] + lane]

@@ -63,7 +63,7 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
     stages, offered_before = graph.in_order(roots), graph.offered(roots)
     widest = dict.fromkeys(stages, 0)
 
-    def solve(stage: Stage) -> None:
+    def solve(stage: Stage) -> int:
         options = graph.options(stage)
         widest[stage] = max(map(widest.__getitem__, graph.leads_to[stage]), default=0)
         if stage.has_steps:
@@ -84,9 +84,10 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
         payoff = aim.payoffs(widest[stage] + HEADROOM)
         policy.add(stage, best_choices(options, graph.floor[stage.nodes], aim.lanes(stage), rows.rows, payoff))
         horizons[stage.blocks] = horizons_of(policy.policy, graph, stage.blocks)
+        return stage.size
 
-    done = ((one, solve(one)) for one in stages) if graph.is_small else as_needs_allow(solve, stages, graph.leads_to)
+    done = map(solve, stages) if graph.is_small else as_needs_allow(solve, stages, graph.leads_to)
     with task("Solving", sum(stage.size for stage in stages)) as advance:
-        for stage, _ in done:
-            advance(stage.size)
+        for size in done:
+            advance(size)
     return Solved(rows.rows, policy.policy, max(widest.values()))

@@ -47,10 +47,10 @@ def push(layout: Layout, course: Course, pool: Pool, stopped: Array) -> float:
         mass, at = load(drawn, signed(block) * lanes + column), start[step] + base + column
         store(drawn, signed(block) * lanes + column, none)
         left = start[step + u(1)] - at
-        if left > 0:
-            mass += first_of(left, load(waiting, at), none)
+        waited = first_of(left, load(waiting, at), none) if left > 0 else none
+        if above_until(waited, none):
             store(waiting, at, first_of(left, none, load(waiting, at)))
-        return mass
+        return mass + waited
 
     def draw(block: int, lead: int, trail: int, column: int, mass: Lanes) -> None:
         moves, total = range(u(first_move[block]), u(leaving[block])), 0
@@ -120,28 +120,28 @@ def push(layout: Layout, course: Course, pool: Pool, stopped: Array) -> float:
 
 
 @compiled
-def leave(layout: Layout, exits: Exits, course: Course, pool: Pool, by_tier: Array, stopped: Array) -> None:
-    """Send all that has been thrown along the edges that leave the stage. Add it up `by_tier`, block and lane too."""
+def leave(
+    layout: Layout, exits: Exits, course: Course, pool: Pool, column: int, by_tier: Array, stopped: Array
+) -> None:
+    """Send what has been thrown along the edges that leave the stage, in `AT_ONCE` lanes of a window from a `column`.
+
+    Add it up `by_tier` and block too.
+    """
     course, stopped, none = borrowed(course), borrowed(stopped), each(0.0)
-    (_, leads, trails, terms), grid, blocks = layout.fans, layout.grid, len(layout.total)
-    base, lanes, thrown = pool.base, pool.lanes, pool.thrown
+    (_, leads, trails, terms), grid, blocks, lane = layout.fans, layout.grid, len(layout.total), pool.base + column
     for node in range(u(len(grid.order))):
-        block, site = grid.block[node], grid.site[node]
-        for column in range(0, lanes if pool.has_thrown[node] else 0, AT_ONCE):
-            share, tier = load(thrown, signed(node) * lanes + column), grid.tier[site]
-            if above_until(share, none):
-                store(thrown, signed(node) * lanes + column, none)
-                add(by_tier, (tier * blocks + block) * lanes + column, share)
-                for place in range(u(exits.first[block]), u(exits.dead[tier, block])):
-                    move = u(exits.moves[tier, place])
-                    decision, up, _ = unpacked(terms[leads[site] + move] + terms[trails[site] + move])
-                    decide(course, decision, base + column + up, each(layout.weight[move]) * share, NO_STEP, stopped)
+        share = load(pool.thrown, signed(node) * pool.lanes + column) if pool.has_thrown[node] else none
+        if above_until(share, none):
+            block, site = grid.block[node], grid.site[node]
+            tier, lead, trail = grid.tier[site], u(leads[site]), u(trails[site])
+            add(by_tier, (tier * blocks + block) * AT_ONCE, share)
+            for place in range(u(exits.first[block]), u(exits.dead[tier, block])):
+                move = u(exits.moves[tier, place])
+                decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
+                decide(course, decision, lane + up, each(layout.weight[move]) * share, NO_STEP, stopped)
     for tier in range(len(layout.after)):  # where the turn surely ends, only the score matters
         for block in range(blocks):
-            for column in range(0, lanes, AT_ONCE):
-                share = load(by_tier, (tier * blocks + block) * lanes + column)
-                for place in range(exits.dead[tier, block], exits.last[block] if above_until(share, none) else 0):
-                    move = exits.moves[tier, place]
-                    add(
-                        stopped, (layout.after[tier, move] + base + column) * AT_ONCE, each(layout.weight[move]) * share
-                    )
+            share = load(by_tier, (tier * blocks + block) * AT_ONCE)
+            for place in range(exits.dead[tier, block], exits.last[block] if above_until(share, none) else 0):
+                move = exits.moves[tier, place]
+                add(stopped, (layout.after[tier, move] + lane) * AT_ONCE, each(layout.weight[move]) * share)

@@ -30,8 +30,8 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], worthwhile: bool = T
         pool.shutdown(cancel_futures=True)
 
 
-def as_needs_allow(work: Callable[[T], R], order: Sequence[T], needs: Mapping[T, Sequence[T]]) -> Iterator[tuple[T, R]]:
-    """Each item and its result. An item is begun only once all that it needs have been yielded and dealt with.
+def as_needs_allow(work: Callable[[T], R], order: Sequence[T], needs: Mapping[T, Sequence[T]]) -> Iterator[R]:
+    """The result for each item, as it comes. An item is begun only once all that it needs are done.
 
     `order` has each item after those that it needs. The items at the head of the longest chains go first.
     """
@@ -48,7 +48,5 @@ def as_needs_allow(work: Callable[[T], R], order: Sequence[T], needs: Mapping[T,
                 running[pool.submit(work, ready[-1])] = ready[-1]
                 ready.pop()
             done = wait(running, return_when=FIRST_COMPLETED).done.pop()
-            item = running.pop(done)
-            yield item, done.result()
-            del done  # the result may be large
-            sorter.done(item)
+            yield done.result()
+            sorter.done(running.pop(done))

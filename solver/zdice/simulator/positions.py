@@ -1,10 +1,11 @@
 """The simulator's turn as the position that a strategy is asked about."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from zdice.mdp.arrays import examples_of, kinds_of
 from zdice.rules.position import Bus, Counts, Lot, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.records import BUS_STATES, FACES, NONE, RIDING, Record, Records
@@ -44,8 +45,9 @@ def are_lawful(rules: RuleSet, turns: Records) -> Any:
         return aside in _asides(rules).get((shotguns, None if item == NONE else FACES[item], BUS_STATES[bus]), [aside])
 
     kinds = len(rules.dice)
-    columns = (turns["shotguns"], turns["item"], turns["bus"], *turns["aside"].T[:kinds])
-    lawful = np.fromiter(map(cache(is_allowed), *(column.tolist() for column in columns)), bool)
+    columns = np.array([turns["shotguns"], turns["item"], turns["bus"], *turns["aside"].T[:kinds]])
+    first = examples_of(which := kinds_of(columns))
+    lawful = np.array([is_allowed(*row) for row in columns.T[first].tolist()], bool)[which]
     out = turns["feet"] + turns["singles"] + turns["doubles"] + turns["discarded"] + turns["aside"]
     lawful &= (out[:, :kinds] <= [die.number for die in rules.dice]).all(1)
     return lawful & ((turns["bus"] >= RIDING) | ~turns["discarded"].any(1))

@@ -117,9 +117,9 @@ class TurnGraph(graph.Graph):
         by_code = np.argsort(self._codes)
         target = by_code[np.searchsorted(self._codes, wanted, sorter=by_code)]
         exists = self._codes[target] == wanted  # not so for the draw of a die of which none can be left
-        row, ends = row[exists], (end[exists].astype(np.int32) for end in (source, target))
+        row, source, target = row[exists], source[exists].astype(np.int32), target[exists].astype(np.int32)
         maps, columns = rows[:, :digits].astype(np.int32), rows.T[digits + 1 :].astype(np.int32)
-        return Moves(*ends, maps[row], *(column[row] for column in columns))
+        return Moves(source, target, maps[row], *(column[row] for column in columns))
 
 
 def _step_fan(patterns: Patterns, rules: RuleSet, place: _Place) -> Fan:

@@ -9,13 +9,13 @@ from zdice.errors import InputError, Misfit
 from zdice.rules.dice import read_bus_face
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.simulator.records import BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entry, Labels, Said, unpaired
+from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entry, Said, unpaired
 from zdice.validation.read.evidence import Lines, Reading, at_line
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, plain
 
 _LOGGER = re.compile(r"(?:[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*|\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?)*")
 _NUMBER = r"(?:[\s_]?(?:no|num|number|id))?[\s_#.:='\"]*(\d{1,12})\b"
-_LABELS = [re.compile(rf"{word}(?<![a-z]{word}){_NUMBER}") for word in ("game", "round", "turn")]
+_LABELS = [(word, re.compile(rf"{word}(?<![a-z]{word}){_NUMBER}")) for word in ("game", "round", "turn")]
 _COUNT = re.compile(rf"(?<![a-z])(?:roll|throw){_NUMBER}")
 _PLAYER = re.compile(r"(?<![a-z])(?:player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))|p(\d)\b)")
 _HEADING = re.compile(
@@ -49,28 +49,24 @@ _LABELS_ALONE = Said()
 
 def entries(reading: Reading, lines: Lines) -> Iterator[Entry]:
     meaning = lru_cache(KEPT)(partial(_meaning, reading.rules))
-
-    @lru_cache(KEPT)
-    def read(line: str) -> tuple[Labels, Said | None]:
-        """The time and the labels are all that makes most lines differ, so they are taken out first."""
-        line, numbers = line[_LOGGER.match(line).end() :], []  # type: ignore[union-attr]
-        for label in _LABELS:
-            found = label.search(line.lower())
-            numbers.append(found[1] if found else "")
-            line = line[: found.start()] + line[found.end() :] if found else line
-        (player, said), (game, round_, turn) = meaning(line), numbers
-        return (game, round_, player, turn), _LABELS_ALONE if any(numbers) and (
-            not said or said.action == GAP
-        ) else said
-
     for number, line in lines:
-        labels, said = read(line)
+        # The time and the labels are all that makes most lines differ, so they are taken out first.
+        line, numbers = line[_LOGGER.match(line).end() :], []  # type: ignore[union-attr]
+        lowered = line.lower()
+        for word, label in _LABELS:
+            if found := word in lowered and label.search(lowered):
+                line = line[: found.start()] + line[found.end() :]
+                lowered = line.lower()
+            numbers.append(found[1] if found else "")
+        (player, said), (game, round_, turn) = meaning(line), numbers
+        if (not said or said.action == GAP) and any(numbers):
+            said = _LABELS_ALONE
         if not said:
             reading.skip("a line that tells of no roll", number)
-        elif isinstance(said.error, Misfit):
+        elif said.error and isinstance(said.error, Misfit):
             raise at_line(number, said.error)
         else:
-            yield number, labels, said
+            yield number, (game, round_, player, turn), said
 
 
 def has_dice(rules: RuleSet, lines: list[str]) -> bool:

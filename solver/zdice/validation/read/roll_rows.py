@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import count
+from itertools import count, islice, zip_longest
 from operator import itemgetter
 from typing import Any
 
@@ -20,6 +20,7 @@ from zdice.validation.read.evidence import Reading, at_line
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, is_blank
 
 LARGEST = 10**9  # of a roll's number or a score
+SOME = 200  # rows
 
 _WORDS = {
     STOP: "stop s bank stay end hold take stopped",
@@ -61,7 +62,6 @@ def counts_brains(header: list[str], columns: Columns, rows: list[list[str]]) ->
 def entries(reading: Reading, table: Table, places: list[int]) -> Iterator[Entry]:
     """`places` are the `dice_columns`."""
     width = max(*table.columns.values(), *places, 0) + 1
-    blanks = [""] * (width + 1)  # the last cell stands for any column that is absent
     labels_in, claims_in, preamble_in = (
         itemgetter(*(table.columns.get(role, -1) for role in roles.split()), *more)
         for roles, more in (
@@ -71,16 +71,29 @@ def entries(reading: Reading, table: Table, places: list[int]) -> Iterator[Entry
         )
     )
     meaning = lru_cache(KEPT)(partial(_meaning, reading.rules, "face1" in table.columns))
-    for order, (number, cells) in enumerate(table.rows):
-        cells += blanks[len(cells) :] or [""]
-        said = meaning("\0".join(claims_in(cells)))  # one text is much quicker to look up than many
+
+    def is_data(number: int, cells: list[str], said: Said) -> bool:
         if not (said.dice and said.is_plain) and table.is_aside(reading, number, cells):
+            return False
+        if said.error and "".join(cells[width - 1 : width]).strip() and "unknown face" not in str(said.error):
+            raise at_line(number, said.error)  # it is not merely cut off
+        return True
+
+    begun = False
+    while some := list(islice(table.rows, SOME)):  # a column at a time is far quicker than a row at a time
+        numbers, rows = zip(*some, strict=True)
+        columns = [*zip_longest(*rows, fillvalue=""), *[("",) * len(rows)] * width]  # the last is for any absent one
+        saids = list(map(meaning, map("\0".join, zip(*claims_in(columns), strict=True))))
+        found = zip(numbers, zip(*labels_in(columns), strict=True), saids, strict=True)
+        if begun and all(said.dice and said.is_plain for said in set(saids)):
+            yield from found
             continue
-        if said.error and cells[width - 1].strip() and "unknown face" not in str(said.error):  # it is not cut off
-            raise at_line(number, said.error)
-        if not order:
-            _read_preamble(reading, *preamble_in(cells))
-        yield number, labels_in(cells), said
+        for entry, cells, *preamble in zip(found, rows, *preamble_in(columns), strict=True):
+            if is_data(entry[0], cells, entry[2]):
+                if not begun:
+                    _read_preamble(reading, *preamble)
+                begun = True
+                yield entry
 
 
 def _meaning(rules: RuleSet, paired: bool, cells: str) -> Said:

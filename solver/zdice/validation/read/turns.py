@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
@@ -72,17 +72,13 @@ def _changes(values: Any) -> Any:
 
 def _extended(reading: Reading, log: Records, labels: Any, more: Iterator[Entry]) -> tuple[Records, Any]:
     """The entries so far and `more`, as arrays, with every label filled in and every game numbered."""
-    lines, cells, saids = [], list[str](), []
-    for line, its_labels, said in more:
-        lines.append(line)
-        cells += its_labels
-        saids.append(said)
-    if not lines:
+    if not (entries := list(more)):
         return log, labels
+    lines, cells, saids = zip(*entries, strict=True)
     new = np.frombuffer(bytearray().join(map(attrgetter("record"), saids)), ENTRY)
-    new["line"], named = lines, np.fromiter(cells, object).reshape(-1, len(labels)).T
+    new["line"], named = lines, np.fromiter(chain.from_iterable(cells), object).reshape(-1, len(labels)).T
     for one in named:
-        if not "".join(one.tolist()).isalnum():
+        if (text := "".join(one.tolist())) and not text.isalnum():
             one[one != ""] = list(map(_tidy, one[one != ""]))
     for at in np.flatnonzero(new["action"] == NEW_GAME):
         new[at]["winner"] = reading.number_of(saids[at].winner)
@@ -96,14 +92,14 @@ def _extended(reading: Reading, log: Records, labels: Any, more: Iterator[Entry]
     return log, labels
 
 
-def _rolls(log: Records, labels: Any, printed: bool) -> Records:
+def _rolls(log: Records, relabelled: Any, printed: bool) -> Records:
     """A row for each roll, or turn given by its total, with all that the entries around it say."""
     action, plain = log["action"], ~np.isin(log["action"], CORRECTIONS)
-    is_row = (log["roll"] == 1) | (_changes(labels) & (action != NONE) & plain & (not printed))
+    is_row = (log["roll"] == 1) | (relabelled & (action != NONE) & plain & (not printed))
     rows, counted, owner = log[is_row], _latest(log["count"] != NONE)[is_row], is_row.cumsum() - 1
     rows["count"], rows["action"] = np.where(_changes(counted), log["count"][counted], NONE), NONE
     # Once the next roll has been announced, counts are no longer of the last one. Of the actions, a bust prevails.
-    in_time = _latest((action >= NEW_TURN) | (log["count"] != NONE) | _changes(labels)) <= _latest(is_row)
+    in_time = _latest((action >= NEW_TURN) | (log["count"] != NONE) | relabelled) <= _latest(is_row)
     claims = [("action", action < BUST), ("action", action == BUST), ("score", plain), ("winner", plain)]
     for name, among in [*claims, ("brains", in_time), ("shotguns", in_time), ("totals", in_time)]:
         told = among & (log[name] != NONE) & (owner >= 0)
@@ -113,7 +109,7 @@ def _rolls(log: Records, labels: Any, printed: bool) -> Records:
 
 def _in_turns(reading: Reading, log: Records, labels: Any, printed: bool, is_first: bool) -> Records:
     """The `_rolls`, numbered within their turns. One begins where a label changes, or after a heading."""
-    rows = _rolls(log, labels, printed)
+    rows = _rolls(log, _changes(labels), printed)
     at, action = rows["entry"], log["action"]
     begins = _changes(labels[:, at]) | _changes(_latest(action >= SET_TURN)[at]) | _changes(rows["roll"])
     if not (turn_column := not printed and labels[TURN].any()):

@@ -1,12 +1,13 @@
 """Does the bot play its strategy? If not, what does it play, and what does that cost?"""
 
 from collections import Counter, defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from zdice.mdp import EQUAL
+from zdice.mdp.arrays import examples_of, kinds_of
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.rules.standing import Standing
@@ -66,17 +67,16 @@ class Decisions:
             chances = bot.strategy.chances(self._position(seen), rolls, bot.standing)
         return [chances.get(action, 0.0) for action in _ACTIONS]
 
-    def _wishes(self, bots: list[Bot], rows: Records, brains: Any, rolls: Any, lawful: Any) -> Any:
-        """`_ask` for many, once for all that a bot cannot tell apart. It may have to solve each standing in turn."""
-        strategies, seen = {bot.strategy for bot in set(bots) if bot.strategy}, _as_bytes(rows)
-        counts = (rolls if any(strategy.uses_rolls for strategy in strategies) else np.ones_like(rolls)).tolist()
-        bare = np.column_stack([brains, rows["feet"].sum(1), lawful, rows["shotguns"], rows["item"], rows["bus"]])
-        asked = zip(bots, seen if any(map(sees_dice, strategies)) else _as_bytes(bare), counts, strict=True)
-        first, answers = dict[Any, int](), np.zeros((len(rows), len(_ACTIONS)))
-        places = list(map(first.setdefault, asked, range(len(rows))))  # where each question first comes
-        for at in sorted(first.values(), key=lambda at: bots[at].standing or ()):
-            answers[at] = self._chances(bots[at], seen[at], counts[at])
-        return answers[places]
+    def _wishes(self, bots: list[Bot], whose: Any, rows: Records, brains: Any, rolls: Any, lawful: Any) -> Any:
+        """`_ask` for many, once for all that a bot cannot tell apart. `whose` are places in `bots`."""
+        strategies = {bot.strategy for bot in bots if bot.strategy}
+        counts = rolls if any(strategy.uses_rolls for strategy in strategies) else np.ones_like(rolls)
+        bare = [brains, rows["feet"].sum(1), lawful, rows["shotguns"], rows["item"], rows["bus"]]
+        dice = np.unique(_as_bytes(rows), return_inverse=True)[1:] if any(map(sees_dice, strategies)) else ()
+        first = examples_of(which := kinds_of([whose, counts, *(dice or bare)]))  # by bot, as each may need a solve
+        asked = zip(whose[first].tolist(), _as_bytes(rows[first]).tolist(), counts[first].tolist(), strict=True)
+        answers = [self._chances(bots[bot], seen, count) for bot, seen, count in asked]
+        return np.reshape(answers, (-1, len(_ACTIONS)))[which]
 
     def see(self, batch: Replayed, bots: list[Bot], ends_known: Any) -> None:
         """`bots` has one for each turn. `ends_known` is false for a last roll that may not have been the last."""
@@ -84,17 +84,20 @@ class Decisions:
         actions = np.where(rolls["last"], STOP, np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS))
         at = np.flatnonzero(trace["clear"] & ~trace["over"] & (~rolls["last"] | ends_known))
         action, rows, count = actions[at], trace[list(_SEEN.names or ())].astype(_SEEN)[at], rolls["roll"][at]
-        whose, brains = [bots[turn] for turn in (np.cumsum(rolls["roll"] == 1) - 1)[at].tolist()], trace["brains"][at]
+        distinct = {bot: place for place, bot in enumerate(dict.fromkeys(bots))}
+        whose = np.array([*map(distinct.get, bots)], int)[np.cumsum(rolls["roll"] == 1)[at] - 1]
+        brains, wishes_at = trace["brains"][at], partial(self._wishes, list(distinct), whose)
         lawful, short = are_lawful(self.rules, rows), trace["cup_size"][at] < HAND
-        wishes, stuck = self._wishes(whose, rows, brains, count, lawful), short & (action == STOP)
+        wishes, stuck = wishes_at(rows, brains, count, lawful), short & (action == STOP)
         chance, plain = wishes[np.arange(len(at)), action], lawful & ~stuck
         riding = (rows["bus"] == RIDING) & ~rows["feet"].any(1)
 
         facts = np.minimum([rows["shotguns"], brains, count, action == STOP], HIGHEST)
-        self.habits.update(zip(*facts[:, ~stuck].tolist(), strict=True))
-        self.short_stops.update(zip(*facts[:, stuck].tolist(), strict=True))
+        for habits, some in ((self.habits, facts[:, ~stuck]), (self.short_stops, facts[:, stuck])):
+            first = examples_of(which := kinds_of(some))
+            habits.update(dict(zip(map(tuple, some.T[first].tolist()), np.bincount(which).tolist(), strict=True)))
         if len(self.taken) < ENOUGH:
-            self.taken.update(zip(_as_bytes(rows[lawful]), action[lawful].tolist(), strict=True))
+            self.taken.update(zip(_as_bytes(rows[lawful]).tolist(), action[lawful].tolist(), strict=True))
         self.met += int((~trace["over"]).sum())
         self.judged += int((plain & ~np.isnan(chance)).sum())
         self.left_bus |= bool((riding & (action == ROLL)).any())
@@ -115,7 +118,7 @@ class Decisions:
                 batch.blame(self.against[sort], "a decision against the strategy", places, departure)
         if unblamed and "decisions" in self.against:
             rows["shotguns"] -= trace["old_shotguns"][at]
-            forgetful = self._wishes(whose, rows, brains, count, lawful)[np.arange(len(at)), action] != 0
+            forgetful = wishes_at(rows, brains, count, lawful)[np.arange(len(at)), action] != 0
             late = _is_late((np.diff(at, prepend=-2) == 1) & (count > 1), wishes[:, STOP], action, chance)
             fits = {"stop-late": late, "shotguns-per-roll": forgetful}
             self.suspects = [Suspect(name, FAULTS[name]) for name, fit in fits.items() if fit[plain].all()]
@@ -174,6 +177,5 @@ def _is_late(follows: Any, stops: Any, action: Any, chance: Any) -> Any:
     )
 
 
-def _as_bytes(rows: Records) -> list[bytes]:
-    found: list[bytes] = rows.view(f"V{rows[:1].nbytes}").ravel().tolist() if len(rows) else []
-    return found
+def _as_bytes(rows: Records) -> Any:
+    return rows.view(f"V{_SEEN.itemsize}")
