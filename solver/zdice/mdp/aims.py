@@ -14,6 +14,7 @@ from zdice.mdp.rows import CLEARLY, Rows
 # that falls short costs only a second try.
 _RISKS, _ALLOWANCES = np.array([1 / 800, 1 / 10]), np.array([0.1, 1.0, 0.4])
 _SPARE_LANES = 2
+_LOW = 16  # a score
 
 
 class Score(Aim):
@@ -29,7 +30,11 @@ class Score(Aim):
     def __init__(self, graph: Graph, for_checker: int | None = None) -> None:
         """`for_checker`, every lane is solved, and a step that cannot bust has at least so many."""
         super().__init__(graph, every_lane=for_checker is not None)
-        self._for_checker = for_checker
+        self._for_checker, limits = for_checker, limits_for(graph, self.payoffs(2 * _LOW), CLEARLY)
+        for stage in graph.in_order():  # that payoff levels off, so a limit holds only if it and all later ones are low
+            if max(limits[one.number] for one in (stage, *graph.leads_to[stage])) > _LOW or for_checker is not None:
+                limits[stage.number] = FOREVER
+        self._limits = limits
         self.edges_by_stage: dict[Stage, int] = {}
         """How many edges each stage that has been solved has."""
 
@@ -38,7 +43,12 @@ class Score(Aim):
 
     def rows(self, stage: Stage, layout: Layout, offered: Array, widest: int, solve: SolveRows) -> Rows:
         _, risk, gain, self.edges_by_stage[stage] = hazards_of(layout)
-        risky, safe, most = np.flatnonzero(offered & (risk > 0)), offered & (risk == 0), self.lanes(stage)
+        most = self.lanes(stage)
+        if (limit := self._limits[stage.number]) < FOREVER:
+            most = np.clip(
+                np.int32(limit) - self._graph.floor[stage.nodes], int(stage.low <= self._graph.start < stage.high), most
+            )
+        risky, safe = np.flatnonzero(offered & (risk > 0) & (most > 0)), offered & (risk == 0)
         risk, widths = risk[risky], np.zeros(stage.size, np.int32)
         break_even = (gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
         widths[risky] = np.maximum(break_even - self._graph.floor[stage.nodes][risky], 0) + _SPARE_LANES
@@ -65,9 +75,7 @@ class Levelling(Aim):
         super().__init__(graph, every_lane)
         self._payoff, self._widths = payoff, widths
         self.bust, self.settled, self.leeway = float(payoff[0]), settled, max(leeway, CLEARLY)
-        order = np.array([stage.number for stage in graph.in_order()])
-        self._limits, bounds = np.zeros(len(order), np.int64), np.zeros((2, len(order), len(payoff)))
-        _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), leeway, bounds, self._limits)
+        self._limits = limits_for(graph, payoff, leeway)
 
     def payoffs(self, count: int) -> Array:
         return self._payoff.take(np.arange(count), mode="clip")
@@ -83,13 +91,19 @@ class Levelling(Aim):
         return solve(widths, np.zeros(stage.size, bool))
 
 
+def limits_for(graph: Graph, payoff: Array, leeway: float) -> Array:
+    """For each stage, a score from which none of its steps beats stopping, or comes within `leeway` of that."""
+    order = np.array([stage.number for stage in graph.in_order()])
+    limits, bounds = np.zeros(len(order), np.int64), np.zeros((2, len(order), len(payoff)))
+    _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), leeway, bounds, limits)
+    return limits
+
+
 @compiled
 def _find_limits(
     outline: Outline, order: Array, payoff: Array, ceiling: Array, leeway: float, bounds: Array, limits: Array
 ) -> None:
-    """For each stage, a score from which none of its steps beats stopping, or comes within `leeway` of that.
-
-    It bounds the worth of every step and decision from above, by stage and score. `ceiling` is the payoff made never to
+    """It bounds the worth of every step and decision from above, by stage and score. `ceiling` is the payoff made never to
     fall, so that the bounds never fall either, and an edge's gain may be overstated.
     """
     top = len(payoff) - 1

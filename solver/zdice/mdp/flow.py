@@ -29,7 +29,7 @@ from zdice.mdp.threads import in_parallel
 
 __all__ = ["ByLane", "Flow", "follow"]
 
-NEGLIGIBLE = 1e-19  # mass this small at one step is taken to stop there
+NEGLIGIBLE = 1e-19  # mass this small at one step is taken to stop there; in a large graph, a hundred times as much
 DRAINED = 1e4  # times as much: a push that moves no more in any lane is the last
 SPENT = 1e-15  # with less than this still in play, the rest of the opening is not played
 
@@ -57,7 +57,7 @@ def follow(
     opening: Iterable[Policy] = (),
     origin: tuple[int, int] | None = None,
     watched: Array | None = None,
-    negligible: float = NEGLIGIBLE,
+    negligible: float | None = None,
 ) -> Flow:
     """Play `policy`, but stop at any score not `below` a limit.
 
@@ -66,6 +66,7 @@ def follow(
     below one score. Only those under the lasting policy count.
     """
     step, lane = origin or (graph.start, 0)
+    negligible = negligible or (NEGLIGIBLE if graph.is_small else 100 * NEGLIGIBLE)
     widths, busy = np.zeros(graph.step_count, np.int32), np.zeros(graph.step_count, bool)
     widths[step], busy[step] = lane + 1, True
     waiting, scores, ends = _by_lane(graph, widths), np.zeros(below + lane + HEADROOM), np.zeros(2)

@@ -14,6 +14,7 @@ one option in the stage and one outside. No edge is stored: a stage is laid out,
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
 from itertools import pairwise
@@ -26,12 +27,13 @@ from zdice.mdp.blocks import Alphabets, Blocks, Maps, Moves, figures
 from zdice.mdp.fans import Edges, Fans, fans_of, listed
 from zdice.mdp.grid import Grid, grid_of
 from zdice.mdp.layout import Hazards, Layout, hazards_of, in_layout_order, lay_out
-from zdice.mdp.threads import CORES, in_parallel
+from zdice.mdp.threads import in_parallel
 
 __all__ = ["HEADROOM", "Array", "Edges", "Graph", "Options", "Stage", "Steps"]
 
 HEADROOM = 384  # a floor and a rise together stay below this
 SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
+GRIDS_KEPT = 24
 KEPT_IF_ASKED = 12_000_000  # steps, at about 100 bytes each
 
 
@@ -87,6 +89,14 @@ class Outline(NamedTuple):
     offers: Array  # by stage and stage: whether a decision in the first may have an option in the second
 
 
+@dataclass(frozen=True)
+class _Shape:
+    """Of a stage: its alphabets, and the sizes of its blocks."""
+
+    key: bytes
+    example: range = field(compare=False)
+
+
 class Graph:
     """`throws` holds the moves of the steps, draws included, and `options` those of the decisions.
 
@@ -122,6 +132,8 @@ class Graph:
         self.is_small = self.step_count <= SMALL
         self.waves = [[self.stages[n] for n in np.flatnonzero(np.equal(wave, one))] for one in sorted(set(wave))]
         self._keep(self.is_small)
+        self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
+        """The steps of a stage."""
         self.in_order = lru_cache(maxsize=4)(self._in_order)
         """All the stages, or some and those that can follow them: each after those that it leads to."""
         self.offered = lru_cache(maxsize=4)(self._offered)
@@ -132,11 +144,9 @@ class Graph:
 
     def _keep(self, keep: bool) -> None:
         """Whether what is worked out for a stage is kept for the next time that it is asked for."""
-        self._grid = lru_cache(maxsize=None if keep else 2 * CORES)(self._make_grid)
+        self._grids = lru_cache(maxsize=None if keep else GRIDS_KEPT)(self._make_grid)
         self.layout = lru_cache(maxsize=None if keep else 0)(self._lay_out)
         """A stage that has steps, ready to be solved."""
-        self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
-        """The steps of a stage."""
         self.options = lru_cache(maxsize=None if keep else 0)(self._list_options)
         """The options of a stage's decisions."""
 
@@ -166,8 +176,15 @@ class Graph:
         capacity = self._blocks.capacity[stage.blocks].sum(axis=1)
         return listed(self._fans(stage, own), self._grid(stage), own, capacity)
 
-    def _make_grid(self, stage: Stage) -> Grid:
-        return grid_of(self._blocks, stage.blocks, self._alphabets)
+    def _grid(self, stage: Stage) -> Grid:
+        """Stages of the same shape share one."""
+        own = slice(stage.blocks.start, stage.blocks.stop)
+        return self._grids(
+            _Shape(self._blocks.alphabet[own.start].tobytes() + self._blocks.sizes[own].tobytes(), stage.blocks)
+        )
+
+    def _make_grid(self, shape: _Shape) -> Grid:
+        return grid_of(self._blocks, shape.example, self._alphabets)
 
     def _fans(self, stage: Stage, moves: Moves) -> Fans:
         return fans_of(self._blocks, stage.blocks, self._alphabets, self._maps, moves, self._grid(stage))

@@ -20,6 +20,7 @@ class Grid(NamedTuple):
     order: Array  # the nodes by site, and at each site from the last block to the first
     block: Array  # by node, as is the next
     site: Array
+    nodes: Array  # by site: how many it has
     reading: Array  # by site: its node in the first block
     used: Array  # by site: in all the stores together
     tier: Array  # by site
@@ -35,9 +36,11 @@ def grid_of(blocks: Blocks, span: range, alphabets: Alphabets) -> Grid:
     site = np.argsort(reading).astype(np.uint32).take(figures(blocks, span, place_values))
     block = np.repeat(np.arange(len(span), dtype=np.uint16), np.diff(blocks.first[span.start : span.stop + 1]))
     order = np.empty_like(site)
-    _sort_by_site(site, np.bincount(site).cumsum(), order)
+    _sort_by_site(site, (nodes := np.bincount(site)).cumsum(), order)
     _, example, tier = np.unique(floor << 8 | secure, return_index=True, return_inverse=True)
-    return Grid(order, block, site, reading, used[reading], tier.astype("u2")[reading], floor[example], secure[example])
+    return Grid(
+        order, block, site, nodes, reading, used[reading], tier.astype("u2")[reading], floor[example], secure[example]
+    )
 
 
 @compiled

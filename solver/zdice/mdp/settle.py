@@ -39,21 +39,25 @@ def window_for(nodes: int) -> int:
 def settle(equations: Equations, widths: Array, endless: Array, whole: bool) -> Rows:
     """The steps' premiums, in at least so many lanes each; with `whole`, also all that these are worked out from."""
     layout, options, later, payoff, bust, settled = equations
-    nodes, widest, order = len(widths), int(widths.max()), layout.grid.order
+    nodes, widest, grid = len(widths), int(widths.max()), layout.grid
     lanes = rounded_up(min(max(widest, 1), window_for(nodes)))
     needed, read = lanes_needed(layout, widths, with_decisions=widest > lanes)
     rows = blank_rows(needed if whole else needed * (widths > 0), endless)
     plan = plan_for(layout, options, rows, later.rows, needed, read)
-    in_play = np.maximum(needed, plan["reach"]).take(order) if widest > lanes else None
+    in_play = np.maximum(needed, plan["reach"]).take(grid.order)
+    secure = np.repeat(grid.secure.astype(np.uint8)[grid.tier], grid.nodes)
 
     stride = rounded_up(min(lanes, widest) + layout.most_rise)
     fixed, decisions = aligned(nodes * lanes + AT_ONCE, np.empty), aligned(nodes * stride + AT_ONCE)
+    steps = np.zeros(len(layout.total) * lanes)
     for base in reversed(range(0, widest, lanes)):
         fix_throws(layout, needed, range(base, base + lanes), payoff, bust, later, fixed)
-        nodes_in_play = order if in_play is None else order[in_play > base]
-        window = Window(base, lanes, stride, nodes_in_play, fixed, np.zeros(len(layout.total) * lanes), decisions)
-        below, sweeps = FOREVER, 0
-        while below := sweep(layout, plan, rows.premium, later.rows.premium, window, below, settled):
-            if (sweeps := sweeps + 1) == MOST_SWEEPS:
-                raise InputError(f"the values did not settle in {sweeps:,} sweeps; these dice are too safe to solve")
+        places, below = np.flatnonzero(in_play > base), FOREVER
+        for _ in range(MOST_SWEEPS):
+            window = Window(base, lanes, stride, grid.order.take(places), fixed, steps, decisions)
+            if not (below := sweep(layout, plan, rows.premium, later.rows.premium, window, below, settled)):
+                break
+            places = np.flatnonzero((in_play > base) & (secure < min(below - base, 255)))
+        else:
+            raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
     return rows

@@ -33,7 +33,7 @@ class Window(NamedTuple):
     base: int  # the first
     lanes: int
     stride: int  # the lanes of a decision: more, as an edge may rise out of the window
-    order: Array  # the nodes that matter in these lanes
+    order: Array  # the nodes that matter in these lanes, and are not yet settled
     fixed: Array  # see `mdp.fixed`
     steps: Array  # a row for each block, at the site in hand
     decisions: Array  # a row for each node
@@ -97,8 +97,6 @@ def sweep(layout: Layout, plan: Array, own: Array, later: Array, window: Window,
         entry = plan[node]
         block, tier, lead, trail = u(entry.block), tiers[entry.site], u(leads[entry.site]), u(trails[entry.site])
         unsettled = min(below - secure[tier] - base, stride)  # lanes
-        if unsettled <= 0:
-            continue
         top, throws = min(entry.needed - base, lanes, unsettled), totals[block] > 0
         if throws or not entry.repeats:
             decide(node, unsettled)

@@ -22,7 +22,7 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], worthwhile: bool = T
     try:
         for item in items:
             begun.append(pool.submit(work, item))
-            if len(begun) > 2 * CORES:  # results may be large, so they are not left to pile up
+            if len(begun) > CORES:  # results may be large, so they are not left to pile up
                 yield begun.popleft().result()
         while begun:
             yield begun.popleft().result()
