@@ -69,7 +69,12 @@ def ask(cache: str, baseline: str | None) -> None:
 
 def odds(cache: str, baseline: str | None) -> None:
     zdice("solve", *HORDE, cache=cache)
-    for strategy in ("optimal", "stop when brains >= 5 or shotguns >= 2; bus always", TWO_SHOTGUNS + "; bus always"):
+    for strategy in (
+        "optimal",
+        "stop when brains >= 5 or shotguns >= 2; bus always",
+        TWO_SHOTGUNS + "; bus always",
+        "stop when brains >= 12; bus always",
+    ):
         report(f"odds, sequel-bus, {strategy}", zdice("odds", strategy, *HORDE, cache=cache))
 
 

@@ -6,16 +6,16 @@ from scipy import sparse
 
 from support import ALL_LARGE, VALUES, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, prove, solve
-from zdice.mdp import checker
+from zdice.mdp import FOREVER, checker
 from zdice.mdp.aims import Score
 from zdice.mdp.checker import Refuted, check
 from zdice.mdp.graph import joined_options
 from zdice.mdp.iterate import iterate
 from zdice.phrases import fraction_text, short_fraction
 from zdice.storage.cache import Cached
-from zdice.turn.builder import TurnGraph
+from zdice.turn.builder import TurnGraph, graph_of
 from zdice.turn.compute import compute
-from zdice.turn.proof import settle_close_calls
+from zdice.turn.proof import _whole_rows, settle_close_calls
 
 
 def test_the_base_fraction_digit_for_digit(zdice_json):
@@ -101,6 +101,12 @@ def test_an_option_that_changes_the_score_is_caught(claims):
     graph.options(graph.stage_of(graph.start)).rise[5] += 1
     with pytest.raises(Refuted, match="changes the score"):
         check(*claims)
+
+
+def test_the_checkers_rows_are_widened_until_the_endless_ones_are_as_wide_as_any():
+    graph = graph_of(load_rules("santa"))
+    rows = _whole_rows(graph, 1)
+    assert set(rows.width[rows.live == FOREVER].tolist()) == {rows.width.max()}
 
 
 def test_a_negative_chance_to_bust_is_caught(claims):

@@ -147,6 +147,24 @@ def test_play_never_leaves_the_real_lanes(name):
             assert (np.minimum(np.repeat(real[stage.nodes], np.diff(first)) + rise, FOREVER) <= real[target]).all()
 
 
+def test_a_large_graph_keeps_its_layouts_only_while_asked_to():
+    graph = graph_of(load_rules("sequel"))
+    stage = graph.stages[0]
+    with graph.laid_out():
+        kept = graph.layout(stage)
+        with graph.laid_out():
+            assert graph.layout(stage) is kept
+        assert graph.layout(stage) is kept
+    assert graph.layout(stage) is not kept
+
+
+def test_following_a_policy_on_two_threads_gives_the_same_sums_every_time():
+    goal = Goal(load_rules("sequel"), "win", np.linspace(0.3, 1, 20))
+    first, *others = (goal.scores() for _ in range(4))
+    assert first @ np.linspace(0.3, 1, 20) == pytest.approx(goal.value, abs=1e-12)
+    assert all((scores == first).all() for scores in others)
+
+
 def test_revising_a_bust_within_the_leeway_is_as_good_as_solving_afresh():
     rules, payoff = load_rules("base-bus"), np.linspace(0.3, 1, 9)
     goal = Goal(rules, "win", payoff, leeway=0.05)

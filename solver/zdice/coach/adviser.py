@@ -1,5 +1,6 @@
 """What each moment of a game is worth. All that has been worked out is kept, so that a review need solve nothing."""
 
+from contextlib import ExitStack
 from itertools import islice
 from math import inf
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from zdice.rules.ruleset import RuleSet, digest
 from zdice.rules.standing import Standing, after_turn
 from zdice.storage.cache import Cached
 from zdice.turn.brains import solve
+from zdice.turn.builder import graph_of
 from zdice.turn.numbering import numbering_of, root_for, stage_of
 
 KEPT = 5000  # appraisals, the latest, for each rule set: some dozens of games
@@ -45,11 +47,13 @@ class Adviser:
         self._key = f"appraisals-{rules.game_fingerprint}-{objective}"
         kept = Cached(self._key, lambda: ({}, {})).facts
         self._known = {key: Appraisal(*fields) for key, fields in kept.items()}
+        self._while_solving = ExitStack()
         self._solved_for: Standing | None = None
         self._solved_from: Position | None = None  # None for the whole turn
 
     def keep(self) -> None:
         """Leave the appraisals in the cache, for when this game is resumed or reviewed."""
+        self._while_solving.close()
         latest = dict(islice(self._known.items(), max(len(self._known) - KEPT, 0), None))
         Cached(self._key, lambda: (latest, {}), fresh=True)
 
@@ -77,6 +81,8 @@ class Adviser:
         tokens = position.brain_tokens if position else 0
         if self.objective == "brains":
             return objective_for(self.rules, tokens, None, None)
+        if self._solved_for is None:  # many turns are to come
+            self._while_solving.enter_context(graph_of(self.rules).laid_out())
         if position and self._solved_for == standing and _covers(self._solved_from, position):
             position = self._solved_from
         objective = objective_for(self.rules, tokens, None, standing, position)  # which remembers the last few

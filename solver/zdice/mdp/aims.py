@@ -103,8 +103,9 @@ def limits_for(graph: Graph, payoff: Array, leeway: float) -> Array:
 def _find_limits(
     outline: Outline, order: Array, payoff: Array, ceiling: Array, leeway: float, bounds: Array, limits: Array
 ) -> None:
-    """It bounds the worth of every step and decision from above, by stage and score. `ceiling` is the payoff made never to
-    fall, so that the bounds never fall either, and an edge's gain may be overstated.
+    """Bound the worth of every step and decision from above, by stage and score.
+
+    `ceiling` is the payoff made never to fall, so that the bounds never fall either, and a gain may be overstated.
     """
     top = len(payoff) - 1
     for stage in order:

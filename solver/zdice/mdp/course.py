@@ -12,7 +12,7 @@ NO_STEP = -1
 
 
 class ByLane(NamedTuple):
-    """Node n has an amount for each lane in `amount[start[n]:start[n + 1]]`."""
+    """Node n has an amount for each lane in `amount[start[n]:start[n + 1]]`. A few may be spare, and stay 0."""
 
     start: Array
     amount: Array

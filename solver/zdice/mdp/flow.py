@@ -62,8 +62,8 @@ def follow(
     """Play `policy`, but stop at any score not `below` a limit.
 
     The `opening` policies are played first, for one throw each. Play begins at the start, or with the step and lane of
-    an `origin`. `watched` gives the number of lanes in which to count the visits to each step's decision: none, or all
-    below one score. Only those under the lasting policy count.
+    an `origin`. `watched` gives the number of lanes in which to count the visits to each of the first decisions: none,
+    or all below one score. Only those under the lasting policy count.
     """
     step, lane = origin or (graph.start, 0)
     negligible = negligible or (NEGLIGIBLE if graph.is_small else 100 * NEGLIGIBLE)

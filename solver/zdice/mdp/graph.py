@@ -144,6 +144,7 @@ class Graph:
 
     def _keep(self, keep: bool) -> None:
         """Whether what is worked out for a stage is kept for the next time that it is asked for."""
+        self._kept = keep
         self._grids = lru_cache(maxsize=None if keep else GRIDS_KEPT)(self._make_grid)
         self.layout = lru_cache(maxsize=None if keep else 0)(self._lay_out)
         """A stage that has steps, ready to be solved."""
@@ -153,13 +154,14 @@ class Graph:
     @contextmanager
     def laid_out(self) -> Iterator[None]:
         """For many solves in a row: spend the memory to lay out each stage only once."""
-        if not self.is_small:
-            self._keep(self.step_count <= KEPT_IF_ASKED)
+        if self._kept or self.step_count > KEPT_IF_ASKED:
+            yield
+            return
+        self._keep(True)
         try:
             yield
         finally:
-            if not self.is_small:
-                self._keep(False)
+            self._keep(False)
 
     def stage_of(self, node: int) -> Stage:
         return self.stages[int(np.searchsorted(self._lows, node, "right")) - 1]

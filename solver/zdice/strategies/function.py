@@ -64,17 +64,17 @@ class Function(Strategy):
         """The function is asked only about the positions that it reaches: play, ask about the new ones, play again."""
         graph = graph_of(self.rules)
         watched = np.maximum(below - graph.floor[:-1].astype(int), 0)  # the last decision is the Stop sign
-        wishes, asked = np.full((len(watched), below + 1), STOP, np.uint8), np.zeros(watched.sum(), bool)
+        wishes, asked = np.full((len(watched), below + 1), STOP, np.uint8), np.zeros(0, int)
         while True:
             gathered = PolicySoFar(len(graph.floor))
             for stage in graph.stages[:-1]:
                 gathered.add(stage, wished_choices(graph.options(stage), graph.floor[stage.nodes], wishes[stage.nodes]))
             policy = gathered.policy
             start, visits = follow(graph, policy, below, watched=watched).visits
-            if not (new := np.flatnonzero((visits > MET) & ~asked)).size:
+            if not (new := np.setdiff1d(np.flatnonzero(visits > MET), asked, assume_unique=True)).size:
                 return iter(()), policy
             decisions = np.searchsorted(start, new, "right") - 1
-            lanes, asked[new] = new - start[decisions], True
+            lanes, asked = new - start[decisions], np.append(asked, new)
             met = zip(decisions.tolist(), lanes.tolist(), strict=True)
             wishes[decisions, graph.floor[decisions] + lanes] = [self._label(*at, standing) for at in met]
 

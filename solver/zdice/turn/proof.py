@@ -122,7 +122,7 @@ def proof_of(solution: Solution) -> Proof:
 def _claims_of(solution: Solution) -> Rows:
     """Every row that the checker needs, holding the solution's own value wherever a question would read one."""
     graph = graph_of(solution.rules)
-    rows = iterate(graph, Score(graph, solution.cached.facts["widest_tried"]), whole_rows=True).rows
+    rows = _whole_rows(graph, solution.cached.facts["widest_tried"])
     kept = Rows(*map(solution.arrays.whole, Rows._fields))
     cut_short = kept.width >= (solution.kept_lanes or FOREVER)  # the rest of these is solved again, as it was here
     repeating = (kept.live == FOREVER) & ~cut_short
@@ -146,6 +146,14 @@ def _claims_of(solution: Solution) -> Rows:
             np.minimum(ranges(kept.start[steps], lanes), last)
         ]
     return rows
+
+
+def _whole_rows(graph: Graph, widest: int) -> Rows:
+    """In every lane, real or not. The checker needs each endless row to be as wide as any, which may take two tries."""
+    while (solved := iterate(graph, Score(graph, widest), whole_rows=True)).widest > widest:
+        widest = solved.widest
+        del solved  # it may be large
+    return solved.rows
 
 
 def settle_close_calls(graph: Graph, policy: Policy, tail: int, close: Array) -> tuple[int, int, int]:
