@@ -69,7 +69,7 @@ def test_bounds_stand_in_where_fractions_are_out_of_reach(zdice_cli, zdice_json,
 @pytest.fixture
 def claims():
     graph = TurnGraph(load_rules())  # one of its own, to plant faults in
-    return graph, iterate(graph, Score(graph), whole_rows=True).rows, solve().policy()
+    return graph, iterate(graph, Score(graph, for_checker=0), whole_rows=True).rows, solve().policy()
 
 
 def three_green(graph):

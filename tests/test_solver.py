@@ -8,13 +8,14 @@ import pytest
 
 from support import EVERY_SET, VALUES, lines_of, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, solve
-from zdice.mdp import FOREVER
+from zdice.mdp import FOREVER, STOP
 from zdice.mdp.aims import Score
 from zdice.mdp.iterate import iterate
+from zdice.mdp.policy import wished_choices
 from zdice.turn.brains import Solution, solve_from
 from zdice.turn.builder import graph_of
 from zdice.turn.goal import Goal
-from zdice.turn.numbering import numbering_of, stage_of
+from zdice.turn.numbering import ROLL, numbering_of, stage_of
 from zdice.turn.proof import proof_of
 from zdice.turn.textbook import action_worths
 
@@ -145,6 +146,14 @@ def test_play_never_leaves_the_real_lanes(name):
         steps = [graph.steps(stage).inner, graph.steps(stage).outer] if stage.has_steps else []
         for first, target, rise, _ in (*steps, graph.options(stage)):
             assert (np.minimum(np.repeat(real[stage.nodes], np.diff(first)) + rise, FOREVER) <= real[target]).all()
+
+
+def test_a_policy_with_more_runs_than_were_made_room_for_keeps_its_last():
+    graph = graph_of(load_rules("base"))
+    stage, wishes = graph.stages[0], np.array([[ROLL, STOP] * 20], np.uint8)
+    first, length, runs = wished_choices(graph.options(stage), graph.floor[stage.nodes], wishes)
+    assert length.sum() > 2 * stage.size
+    assert set(runs.label[first + length - 1].tolist()) == {ROLL}
 
 
 def test_a_large_graph_keeps_its_layouts_only_while_asked_to():

@@ -14,7 +14,7 @@ from zdice.mdp.rows import CLEARLY, Rows
 # that falls short costs only a second try.
 _RISKS, _ALLOWANCES = np.array([1 / 800, 1 / 10]), np.array([0.1, 1.0, 0.4])
 _SPARE_LANES = 2
-_LOW = 16  # a score
+_LOW = 16  # a score, below which most stages are sure to have stopped
 
 
 class Score(Aim):
@@ -30,11 +30,7 @@ class Score(Aim):
     def __init__(self, graph: Graph, for_checker: int | None = None) -> None:
         """`for_checker`, every lane is solved, and a step that cannot bust has at least so many."""
         super().__init__(graph, every_lane=for_checker is not None)
-        self._for_checker, limits = for_checker, limits_for(graph, self.payoffs(2 * _LOW), CLEARLY)
-        for stage in graph.in_order():  # that payoff levels off, so a limit holds only if it and all later ones are low
-            if max(limits[one.number] for one in (stage, *graph.leads_to[stage])) > _LOW or for_checker is not None:
-                limits[stage.number] = FOREVER
-        self._limits = limits
+        self._for_checker, self._limits = for_checker, _low_limits(graph) if for_checker is None else {}
         self.edges_by_stage: dict[Stage, int] = {}
         """How many edges each stage that has been solved has."""
 
@@ -44,10 +40,8 @@ class Score(Aim):
     def rows(self, stage: Stage, layout: Layout, offered: Array, widest: int, solve: SolveRows) -> Rows:
         _, risk, gain, self.edges_by_stage[stage] = hazards_of(layout)
         most = self.lanes(stage)
-        if (limit := self._limits[stage.number]) < FOREVER:
-            most = np.clip(
-                np.int32(limit) - self._graph.floor[stage.nodes], int(stage.low <= self._graph.start < stage.high), most
-            )
+        if stage in self._limits:
+            most = np.clip(np.int32(self._limits[stage]) - self._graph.floor[stage.nodes], 0, most)
         risky, safe = np.flatnonzero(offered & (risk > 0) & (most > 0)), offered & (risk == 0)
         risk, widths = risk[risky], np.zeros(stage.size, np.int32)
         break_even = (gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
@@ -97,6 +91,21 @@ def limits_for(graph: Graph, payoff: Array, leeway: float) -> Array:
     limits, bounds = np.zeros(len(order), np.int64), np.zeros((2, len(order), len(payoff)))
     _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), leeway, bounds, limits)
     return limits
+
+
+def _low_limits(graph: Graph) -> dict[Stage, int]:
+    """`limits_for` the score itself, in the stages that have a low one, but for the stage of the start.
+
+    They are found for a payoff that levels off further up than one throw can reach. That makes no difference where a
+    stage and all later ones stop in good time, as a throw that loses at one score loses at all higher ones.
+    """
+    limits = limits_for(graph, np.arange(_LOW + graph.outline.gain.max(initial=0) + 2, dtype=float), CLEARLY)
+    low: dict[Stage, int] = {}
+    for stage in graph.in_order():
+        if limits[stage.number] <= _LOW and all(later in low for later in graph.leads_to[stage]):
+            low[stage] = int(limits[stage.number])
+    low.pop(graph.stage_of(graph.start), None)
+    return low
 
 
 @compiled

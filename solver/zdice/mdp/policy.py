@@ -109,7 +109,8 @@ def _as_choices(options: Options, lanes: int, pick: Callable[[Array, Choices], i
     room, count = 0, 2 * decisions
     while count > room:
         room = count
-        out = Choices(np.zeros(decisions, "u4"), np.zeros(decisions, "u2"), Runs(*(np.empty(room, k) for k in _KINDS)))
+        runs = Runs(*(np.empty(room + 1, kind) for kind in _KINDS))  # the last takes any that are not to be kept
+        out = Choices(np.zeros(decisions, "u4"), np.zeros(decisions, "u2"), runs)
         count = pick(np.zeros(lanes + 2 * AT_ONCE), out)
     return out._replace(runs=Runs(*(column[:count] for column in out.runs)))
 
