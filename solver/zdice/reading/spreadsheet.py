@@ -50,11 +50,11 @@ def raw_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[s
     reader, number = csv.reader(ended, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
-            if cells and cells[-1].endswith(_END):
+            if cells and cells[-1][-1:] == _END:
                 if reader.line_num > number + 1:
                     raise InputError(f"line {number}: a quotation mark is never closed")
                 cells[-1] = cells[-1].removesuffix(_END)  # at most, the file's last line was cut off inside quotes
-            if cells and cells != [""]:
+            if len(cells) > 1 or any(cells):
                 yield number, cells
             number = reader.line_num + 1
     except csv.Error:

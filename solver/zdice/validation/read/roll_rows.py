@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import count, islice, zip_longest
 from operator import itemgetter
 from typing import Any
@@ -70,7 +70,7 @@ def entries(reading: Reading, table: Table, places: list[int]) -> Iterator[Entry
             ("players rules", ()),
         )
     )
-    meaning = lru_cache(KEPT)(partial(_meaning, reading.rules, "face1" in table.columns))
+    meaning = cache(partial(_meaning, reading.rules, "face1" in table.columns))
 
     def is_data(number: int, cells: list[str], said: Said) -> bool:
         if not (said.dice and said.is_plain) and table.is_aside(reading, number, cells):
@@ -79,13 +79,17 @@ def entries(reading: Reading, table: Table, places: list[int]) -> Iterator[Entry
             raise at_line(number, said.error)  # it is not merely cut off
         return True
 
-    begun = False
+    begun, whole_rolls = False, set[Said]()
     while some := list(islice(table.rows, SOME)):  # a column at a time is far quicker than a row at a time
         numbers, rows = zip(*some, strict=True)
         columns = [*zip_longest(*rows, fillvalue=""), *[("",) * len(rows)] * width]  # the last is for any absent one
         saids = list(map(meaning, map("\0".join, zip(*claims_in(columns), strict=True))))
         found = zip(numbers, zip(*labels_in(columns), strict=True), saids, strict=True)
-        if begun and all(said.dice and said.is_plain for said in set(saids)):
+        if meaning.cache_info().currsize > KEPT:  # quicker than to keep them in order of use
+            meaning.cache_clear()
+            whole_rolls.clear()
+        whole_rolls.update(said for said in set(saids) - whole_rolls if said.dice and said.is_plain)
+        if begun and whole_rolls.issuperset(saids):
             yield from found
             continue
         for entry, cells, *preamble in zip(found, rows, *preamble_in(columns), strict=True):

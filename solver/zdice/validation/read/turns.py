@@ -74,9 +74,9 @@ def _extended(reading: Reading, log: Records, labels: Any, more: Iterator[Entry]
     """The entries so far and `more`, as arrays, with every label filled in and every game numbered."""
     if not (entries := list(more)):
         return log, labels
-    lines, cells, saids = zip(*entries, strict=True)
+    lines, all_labels, saids = zip(*entries, strict=True)
     new = np.frombuffer(bytearray().join(map(attrgetter("record"), saids)), ENTRY)
-    new["line"], named = lines, np.fromiter(chain.from_iterable(cells), object).reshape(-1, len(labels)).T
+    new["line"], named = lines, np.fromiter(chain.from_iterable(all_labels), object).reshape(-1, len(labels)).T
     for one in named:
         if (text := "".join(one.tolist())) and not text.isalnum():
             one[one != ""] = list(map(_tidy, one[one != ""]))
@@ -84,7 +84,10 @@ def _extended(reading: Reading, log: Records, labels: Any, more: Iterator[Entry]
         new[at]["winner"] = reading.number_of(saids[at].winner)
     for at in np.flatnonzero(np.isin(new["action"], CORRECTIONS)):  # its player is not the one on turn
         new[at]["player"], named[ROUND:, at] = reading.number_of(named[PLAYER, at]), ""
-    log, labels = np.append(log, new), np.array([one[_latest(one != "")] for one in np.hstack([labels, named])])
+    log, labels = np.append(log, new), np.hstack([labels, named])
+    for one in labels:
+        if "" in (cells := one.tolist()) and any(cells):
+            one[:] = one[_latest(one != "")]
     begins, rounds = _changes(labels[GAME]) | (log["action"] == NEW_GAME), labels[ROUND]
     for at in np.flatnonzero(_changes(rounds)):
         begins[at] |= (len(rounds[at]), rounds[at]) < (len(rounds[at - 1]), rounds[at - 1])
@@ -109,9 +112,10 @@ def _rolls(log: Records, relabelled: Any, printed: bool) -> Records:
 
 def _in_turns(reading: Reading, log: Records, labels: Any, printed: bool, is_first: bool) -> Records:
     """The `_rolls`, numbered within their turns. One begins where a label changes, or after a heading."""
-    rows = _rolls(log, _changes(labels), printed)
+    used = labels[labels[:, -1:].any(axis=1).astype(bool)]  # the others are blank throughout
+    rows = _rolls(log, _changes(used), printed)
     at, action = rows["entry"], log["action"]
-    begins = _changes(labels[:, at]) | _changes(_latest(action >= SET_TURN)[at]) | _changes(rows["roll"])
+    begins = _changes(used[:, at]) | _changes(_latest(action >= SET_TURN)[at]) | _changes(rows["roll"])
     if not (turn_column := not printed and labels[TURN].any()):
         begins = _unlabelled_turns(reading, rows, begins)
     first = _latest(begins)

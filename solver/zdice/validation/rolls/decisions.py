@@ -26,7 +26,7 @@ from zdice.validation.stats import count_p
 
 SHARE = 0.05  # of alpha, for each of the coin's two tests
 MOST_KEPT = 50_000  # answers
-ENOUGH = 10_000  # different decisions, from which to tell what a bot loses
+ENOUGH = 10_000  # different decisions, or twenty times as many in all, from which to tell what a bot loses
 MOST_LOOK_AHEADS = 500  # a tenth of that with the bus; rarer mistakes are taken to cost what the others do
 
 _ACTIONS = list(Action)  # in the order of `records.ACTIONS`
@@ -96,7 +96,7 @@ class Decisions:
         for habits, some in ((self.habits, facts[:, ~stuck]), (self.short_stops, facts[:, stuck])):
             first = examples_of(which := kinds_of(some))
             habits.update(dict(zip(map(tuple, some.T[first].tolist()), np.bincount(which).tolist(), strict=True)))
-        if len(self.taken) < ENOUGH:
+        if len(self.taken) < ENOUGH and self.met < 20 * ENOUGH:
             self.taken.update(zip(_as_bytes(rows[lawful]).tolist(), action[lawful].tolist(), strict=True))
         self.met += int((~trace["over"]).sum())
         self.judged += int((plain & ~np.isnan(chance)).sum())
