@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, repeat
 from typing import Any
 
 from zdice.errors import InputError, quoted
@@ -12,7 +12,7 @@ from zdice.reading.lines import LONGEST_LINE
 from zdice.validation.read import columns as roles
 from zdice.validation.read import counts, printed_counts, prose, roll_rows
 from zdice.validation.read.columns import Table, is_number
-from zdice.validation.read.evidence import Evidence, FinalScores, Lines, Reading, RollLog, at_line
+from zdice.validation.read.evidence import Evidence, FinalScores, Lines, Reading, RollLog, Rows, at_line
 from zdice.validation.read.turns import batches
 
 FORMS = {
@@ -165,9 +165,21 @@ def from_objects(reading: Reading, objects: Objects, how: str) -> Evidence:
     header, example = list(map(str, keys)), str(head[0][1])[:LONGEST_LINE]
     if not (reading.form or reading.mapping or columns or prose.has_dice(reading.rules, [example])):
         raise InputError(_unknown_columns(header))
-    values = ((number, map(_named(record).get, keys)) for number, record in chain(head, objects))
-    rows = ((number, ["" if cell is None else str(cell) for cell in cells] or [""]) for number, cells in values)
+    rows = _as_rows(chain(head, objects), keys or [None])
     return _from_table(reading, Table(rows, header, roles.from_header(header, reading.mapping)), how)
+
+
+def _as_rows(objects: Objects, keys: list[Any]) -> Rows:
+    """A column at a time, as most hold text already."""
+    while some := list(islice(objects, HEAD)):
+        numbers, records = zip(*some, strict=True)
+        named = list(map(_named, records))
+        columns = (list(map(dict.get, named, repeat(key))) for key in keys)
+        texts = (
+            column if set(map(type, column)) == {str} else ["" if cell is None else str(cell) for cell in column]
+            for column in columns
+        )
+        yield from zip(numbers, map(list, zip(*texts, strict=True)), strict=True)
 
 
 def _named(record: Any) -> Any:
