@@ -14,7 +14,7 @@ from zdice.mdp.iterate import iterate
 from zdice.mdp.policy import wished_choices
 from zdice.turn.brains import Solution, solve_from
 from zdice.turn.builder import graph_of
-from zdice.turn.goal import Goal
+from zdice.turn.goal import Goal, solve_for_need
 from zdice.turn.numbering import ROLL, numbering_of, stage_of
 from zdice.turn.proof import proof_of
 from zdice.turn.textbook import action_worths
@@ -154,6 +154,13 @@ def test_a_policy_with_more_runs_than_were_made_room_for_keeps_its_last():
     first, length, runs = wished_choices(graph.options(stage), graph.floor[stage.nodes], wishes)
     assert length.sum() > 2 * stage.size
     assert set(runs.label[first + length - 1].tolist()) == {ROLL}
+
+
+@pytest.mark.parametrize("name", ["base", "heroes"])
+def test_the_slimmest_chances_settle_to_the_last_digit(name):
+    chances = [solve_for_need(load_rules(name), need).value for need in (31, 64, 100, 150, 200)]
+    assert chances == sorted(set(chances), reverse=True)
+    assert chances[-1] > 0
 
 
 def test_a_large_graph_keeps_its_layouts_only_while_asked_to():

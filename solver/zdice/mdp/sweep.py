@@ -19,7 +19,19 @@ from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import compiled, signed, u
 from zdice.mdp.fans import unpacked
-from zdice.mdp.lanes import AT_ONCE, Lanes, above_until, each, first_of, larger, load, load_until, prefetch, store
+from zdice.mdp.lanes import (
+    AT_ONCE,
+    Lanes,
+    above_until,
+    each,
+    first_of,
+    if_above,
+    larger,
+    load,
+    load_until,
+    prefetch,
+    store,
+)
 from zdice.mdp.layout import Layout
 from zdice.mdp.plan import NEVER
 
@@ -108,6 +120,7 @@ def sweep(layout: Layout, plan: Array, own: Array, later: Array, window: Window,
             if entry.kept:
                 lane = base + column
                 old = load(own, entry.start + lane)
+                value = if_above(old, zero, larger(value, old), value)  # or rounding could make it swing for ever
                 value = first_of(top - column, value, old)
                 store(own, entry.start + lane, value)
                 if entry.read_early != NEVER:
