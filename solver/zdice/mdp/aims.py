@@ -28,7 +28,10 @@ class Score(Aim):
     bust, settled = 0.0, 4e-15
 
     def __init__(self, graph: Graph, for_checker: int | None = None) -> None:
-        """`for_checker`, every lane is solved, and a step that cannot bust has at least so many."""
+        """Questions need only the real lanes, but the checker needs every one.
+
+        To solve for it, give as `for_checker` the fewest lanes that a step which cannot bust is to have.
+        """
         super().__init__(graph, every_lane=for_checker is not None)
         self._for_checker, self._limits = for_checker, _low_limits(graph) if for_checker is None else {}
         self.edges_by_stage: dict[Stage, int] = {}

@@ -70,7 +70,10 @@ def listed(fans: Fans, grid: Grid, moves: Moves, capacity: Array) -> Edges:
 
 @compiled
 def _add_digits(table: Array, begin: int, end: int, parts: tuple[Array, ...], maps: Maps, term: Array) -> None:
-    """Make a row for each reading of these digits, from the first row. Each digit goes in front of those done."""
+    """Make a row for each reading of these digits, from the first row. Each digit goes in front of those done.
+
+    `term` is scratch, for one symbol's term in each move.
+    """
     (sizes, strides, capacity, used, sources, targets, maps_of, weighed_by), (new_symbols, rises, needs) = parts, maps
     done, count = u(1), u(len(sources))
     for digit in range(end - 1, begin - 1, -1):

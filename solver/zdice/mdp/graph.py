@@ -33,8 +33,8 @@ __all__ = ["HEADROOM", "Array", "Edges", "Graph", "Options", "Stage", "Steps"]
 
 HEADROOM = 384  # a floor and a rise together stay below this
 SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
-GRIDS_KEPT = 24
-KEPT_IF_ASKED = 12_000_000  # steps, at about 100 bytes each
+GRIDS_KEPT = 24  # in a large graph, the latest: stages of one shape tend to be solved close together
+KEPT_IF_ASKED = 12_000_000  # steps: `laid_out` keeps the stages of no larger a graph, at about 100 bytes a step
 
 
 class Stage(NamedTuple):

@@ -14,7 +14,7 @@ from zdice.mdp.grid import Grid
 class Layout(NamedTuple):
     """Nodes, blocks and moves count from the stage's first; but an edge's target is a node's own number.
 
-    A block's moves come in three lots: those that stay in the stage but forfeit, and so may lead to a shallower site;
+    A block's moves come in three groups: those that stay but forfeit, and so may lead to a shallower site;
     the others that stay, as all of a draw's do; and those that leave.
     """
 
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     fans: Fans
     total: Array  # by block: a throw's edge has the probability of its weight over this; 0 for a draw
     busts: Array  # by block: the weight with which a throw busts
-    deeper: Array  # by block: the first move of the second lot
+    deeper: Array  # by block: the first move of the second group
     leaving: Array  # by block: the first move of the third
     weight: Array  # by move. A throw's edges are never barred, and have their move's weight
     gain: Array  # by move: no less than the score gained
@@ -48,7 +48,7 @@ def in_layout_order(blocks: Blocks, moves: Moves) -> Moves:
 
 
 def _places(blocks: Blocks, moves: Moves) -> Array:
-    """Three times each move's block, plus its lot."""
+    """Three times each move's block, plus its group: 0, 1 or 2, as in `Layout`."""
     stays = blocks.stage[moves.source] == blocks.stage[moves.target]
     places: Array = 3 * moves.source + np.where(stays, moves.forfeits == 0, 2)
     return places
@@ -56,7 +56,7 @@ def _places(blocks: Blocks, moves: Moves) -> Array:
 
 def lay_out(blocks: Blocks, span: range, moves: Moves, grid: Grid, fans: Fans) -> Layout:
     places = _places(blocks, moves)
-    deeper, leaving = (np.searchsorted(places, 3 * np.array(span) + lot).astype(np.uint32) for lot in (1, 2))
+    deeper, leaving = (np.searchsorted(places, 3 * np.array(span) + n).astype(np.uint32) for n in (1, 2))
     held = np.where(moves.forfeits, grid.secure[:, None], grid.floor[:, None])
     return Layout(
         low=int(blocks.first[span.start]),

@@ -45,9 +45,9 @@ class Pattern(NamedTuple):
     weighed_by: int = -1
     least: int = 0  # dice in the cup
     most: int = ANY_AMOUNT
-    forfeits: bool = False
+    forfeits: bool = False  # a rescue
     gain: int = 0
-    toll: int = 0
+    toll: int = 0  # the brain lost to Run Over
 
 
 class _Choice(NamedTuple):

@@ -132,7 +132,7 @@ def _claims_of(solution: Solution) -> Rows:
         raise Refuted("its rows are not as long as they should be")
     # Past its row a step is taken not to beat stopping. A premium never rises with the lane, so one lane shows that.
     ends = np.where(cut_short, kept.live, kept.width)
-    offered = np.zeros(graph.step_count, bool)
+    offered = np.zeros(graph.step_count, bool)  # `graph.offered` may leave out a stage's own options
     for stage in graph.stages:
         offered[graph.options(stage).step] = True
     ending = np.flatnonzero(offered & (kept.live != FOREVER) & (ends < np.minimum(rows.width, real)))
