@@ -26,7 +26,9 @@ from zdice.turn.numbering import Stage, numbering_of
 from zdice.turn.solved import SHOWN, SolvedTurn
 
 KEPT_STATES = 5_000_000  # of the solved turns that the strategy keeps, which bounds its memory
-SETTLED, ROUGHLY_SETTLED = 1e-14, 1e-6  # how closely a turn is solved: against solved chances, and against estimates
+# How closely a turn is solved: against estimates, against solved chances, and against the slimmest of those.
+ROUGHLY_SETTLED, SETTLED, FINELY_SETTLED = 1e-6, 1e-10, 1e-14
+SHARE_OF_A_BUST = 1e-8  # between the last two, it goes by what a bust is worth, so that small chances keep their digits
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,8 @@ def _turn_against(
     held = SHOWN + sum(die.number * (1 + die.has(Face.DOUBLE_BRAIN)) for die in rules.dice)
     brains = [0, *range(skipped + 1, skipped + held + outlook.reach + 1)]
     payoff = [outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains]
-    return Goal(rules, "win", np.array(payoff), settled=SETTLED if outlook.solved else ROUGHLY_SETTLED, root=root)
+    settled = np.clip(SHARE_OF_A_BUST * payoff[0], FINELY_SETTLED, SETTLED) if outlook.solved else ROUGHLY_SETTLED
+    return Goal(rules, "win", np.array(payoff), settled=float(settled), root=root)
 
 
 class Win(Best):

@@ -27,7 +27,8 @@ class Alphabets(NamedTuple):
     floor: Array
     secure: Array  # the part of the floor that no move forfeits
     lanes: Array  # how many play can be in; FOREVER or more if they have no end
-    depth: Array  # play goes deeper, but for a few options that lead back. Among equals, it goes to later symbols
+    era: Array  # play never goes back to an earlier one
+    depth: Array  # within an era play goes deeper, but for a few options. Among equals, it goes to later symbols
 
 
 class Maps(NamedTuple):

@@ -26,11 +26,12 @@ class Grid(NamedTuple):
     tier: Array  # by site
     floor: Array  # by tier, as is the next
     secure: Array
+    eras: Array  # the places in `order` at which one era gives way to the one before
 
 
 def grid_of(blocks: Blocks, span: range, alphabets: Alphabets) -> Grid:
-    used, floor, secure, _, depth = (figures(blocks, span[:1], by_symbol) for by_symbol in alphabets)
-    reading = np.argsort(depth, kind="stable")[::-1].astype(np.uint32)
+    used, floor, secure, _, era, depth = (figures(blocks, span[:1], by_symbol) for by_symbol in alphabets)
+    reading = np.lexsort((depth, era))[::-1].astype(np.uint32)
     place_values = np.zeros_like(alphabets.used)
     place_values[blocks.alphabet[span.start]] = np.outer(blocks.strides[span.start], range(place_values.shape[1]))
     site = np.argsort(reading).astype(np.uint32).take(figures(blocks, span, place_values))
@@ -38,9 +39,9 @@ def grid_of(blocks: Blocks, span: range, alphabets: Alphabets) -> Grid:
     order = np.empty_like(site)
     _sort_by_site(site, (nodes := np.bincount(site)).cumsum(), order)
     _, example, tier = np.unique(floor << 8 | secure, return_index=True, return_inverse=True)
-    return Grid(
-        order, block, site, nodes, reading, used[reading], tier.astype("u2")[reading], floor[example], secure[example]
-    )
+    eras = nodes.cumsum()[np.flatnonzero(np.diff(era[reading]))]
+    by_site = nodes, reading, used[reading], tier.astype("u2")[reading]
+    return Grid(order, block, site, *by_site, floor[example], secure[example], eras)
 
 
 @compiled

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.mdp import EQUAL, FOREVER, STOP
-from zdice.mdp.arrays import Array, Growing, ranges, starts
+from zdice.mdp.arrays import Array, Growing
 from zdice.mdp.compiled import compiled, inlined, signed, u
 from zdice.mdp.graph import Graph, Options, Stage
 from zdice.mdp.lanes import AT_ONCE, each, equal_until, if_above, load, store
@@ -71,10 +71,9 @@ class PolicySoFar:
 
 def in_node_order(policy: Policy) -> Policy:
     """The same policy, which tosses no coins, laid out the same however threads happened to finish."""
-    going = np.flatnonzero(policy.length[0])
-    first, lengths = np.zeros_like(policy.first), policy.length[0, going]
-    first[0, going], runs = starts(lengths)[:-1], ranges(policy.first[0, going], lengths)
-    return policy._replace(first=first, runs=Runs(*(column[runs] for column in policy.runs)))
+    ordered = policy._replace(first=np.zeros_like(policy.first), runs=Runs(*map(np.empty_like, policy.runs)))
+    _copy_runs(policy, ordered)
+    return ordered
 
 
 def horizons_of(policy: Policy, graph: Graph, blocks: range) -> Array:
@@ -173,6 +172,17 @@ def _wish(options: Options, floor: Array, wishes: Array, picks: Array, out: Choi
         before, count = count, _write_runs(options, picks, lanes, True, out.runs, count)
         out.first[decision], out.length[decision] = before, count - before
     return count
+
+
+@compiled
+def _copy_runs(source: Policy, target: Policy) -> None:
+    (end, label, step, rise), runs, at = source.runs, target.runs, 0
+    for decision in range(source.first.shape[1]):
+        first, length = signed(source.first[0, decision]), signed(source.length[0, decision])
+        target.first[0, decision] = at if length else 0
+        for run in range(first, first + length):
+            runs.end[at], runs.label[at], runs.step[at], runs.rise[at] = end[run], label[run], step[run], rise[run]
+            at += 1
 
 
 @compiled

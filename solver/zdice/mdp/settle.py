@@ -50,14 +50,16 @@ def settle(equations: Equations, widths: Array, endless: Array, whole: bool) -> 
     stride = rounded_up(min(lanes, widest) + layout.most_rise)
     fixed, decisions = aligned(nodes * lanes + AT_ONCE, np.empty), aligned(nodes * stride + AT_ONCE)
     steps = np.zeros(len(layout.total) * lanes)
+    eras = list(zip(*(np.split(column, grid.eras) for column in (grid.order, in_play, secure)), strict=True))
     for base in reversed(range(0, widest, lanes)):
         fix_throws(layout, needed, range(base, base + lanes), payoff, bust, later, fixed)
-        places, below = np.flatnonzero(in_play > base), FOREVER
-        for _ in range(MOST_SWEEPS):
-            window = Window(base, lanes, stride, grid.order.take(places), fixed, steps, decisions)
-            if not (below := sweep(layout, plan, rows.premium, later.rows.premium, window, below, settled)):
-                break
-            places = np.flatnonzero((in_play > base) & (secure < min(below - base, 255)))
-        else:
-            raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
+        for order, in_play, secure in eras:
+            below = FOREVER
+            for _ in range(MOST_SWEEPS):
+                unsettled = order[(in_play > base) & (secure < min(below - base, 255))]
+                window = Window(base, lanes, stride, unsettled, fixed, steps, decisions)
+                if not (below := sweep(layout, plan, rows.premium, later.rows.premium, window, below, settled)):
+                    break
+            else:
+                raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
     return rows

@@ -15,9 +15,10 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
+
+import zstandard
 
 from zdice.storage.output import replacing
 from zdice.storage.source import source_digest
@@ -57,6 +58,10 @@ def folder() -> Path:
 
 def path_of(key: str) -> Path:
     return folder() / f"{key}.zdice"
+
+
+def _packed(page: memoryview) -> bytes:
+    return zstandard.compress(page, level=1)
 
 
 @contextmanager
@@ -135,8 +140,7 @@ class Cached:
                     array.reshape(-1).view("u1").data,
                     _Listing(array.dtype.char, array.itemsize, array.size, []),
                 )
-                pack = partial(zlib.compress, level=0 if array.dtype.char == "d" else 1)  # doubles hardly compress
-                for page in pool.map(pack, [data[at : at + PAGE] for at in range(0, len(data), PAGE)]):
+                for page in pool.map(_packed, [data[at : at + PAGE] for at in range(0, len(data), PAGE)]):
                     listings[name].pages.append([offset, len(page), zlib.crc32(page)])
                     offset += file.write(page)
         text = json.dumps({"stamp": self._stamp, "facts": facts, "arrays": listings}).encode()
@@ -149,7 +153,7 @@ class Cached:
             with suppress(OSError), self._open() as file:
                 file.seek(offset)
                 if zlib.crc32(data := file.read(size)) == checksum:
-                    view: memoryview[Any] = memoryview(zlib.decompress(data)).cast(listing.kind)  # type: ignore[call-overload]
+                    view: memoryview[Any] = memoryview(zstandard.decompress(data)).cast(listing.kind)  # type: ignore[call-overload]
                     return view
             self._mend(trust_others=True)
         raise OSError(f"{self.path} does not read back as it was written")

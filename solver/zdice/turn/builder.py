@@ -148,7 +148,8 @@ def _alphabets(numbering: Numbering) -> Alphabets:
         for die, digit, depths in zip(rules.dice, numbering.digits(bus), _depths(rules), strict=True)
     ]
     # A lane holds tokens, and brain dice that count as discarded. Without a token, there can be only so many.
-    rows += [[(0, 0, 0, 1, 0), (0, 1, 1, FOREVER, 0)], [(0, 0, 0, FOREVER, 0)]]
+    # The first token begins an era, as only Run Over takes one away, and that ends the stage.
+    rows += [[(0, 0, 0, 1, 0, 0), (0, 1, 1, FOREVER, 1, 0)], [(0, 0, 0, FOREVER, 0, 0)]]
     padded = np.array([row + row[:1] * (max(map(len, rows)) - len(row)) for row in rows], np.int32)
     return Alphabets(*(padded[..., figure].copy() for figure in range(len(Alphabets._fields))))
 
@@ -157,7 +158,7 @@ def _figures(rules: RuleSet, die: Die, bus: Bus | None, lot: Lot, depths: tuple[
     """A pile's entry in each field of `Alphabets`."""
     forgotten = lot.discarded * (2 if lot.doubles else lot.singles) if bus is Bus.RIDING else 0
     depth = (lot.singles + lot.doubles) * depths[0] + lot.discarded * depths[1]
-    return lot.spent, lot.brains, land(lot, die, Lot(), rules.rescues).brains, forgotten, depth
+    return lot.spent, lot.brains, land(lot, die, Lot(), rules.rescues).brains, forgotten, 0, depth
 
 
 def _depths(rules: RuleSet) -> list[tuple[int, int]]:
