@@ -6,7 +6,6 @@ import click
 
 from zdice.advice.odds import Odds
 from zdice.advice.odds import odds as odds_of
-from zdice.charts.plots import draw_scores
 from zdice.cli.common import echo_json, echo_table, json_option, rules_options
 from zdice.errors import InputError
 from zdice.game.spelling import given_name, read_strategies
@@ -105,6 +104,8 @@ def _echo_league(found: list[Odds], rules: RuleSet, need: int | None) -> None:
 
 def _write(found: list[Odds], rules: RuleSet, out: str) -> None:
     if not out.lower().endswith(".csv"):
+        from zdice.charts.plots import draw_scores  # Matplotlib is slow to load
+
         return draw_scores(found, rules, out)
     with writing(out) as file:
         writer = csv.writer(file, lineterminator="\n")

@@ -9,6 +9,7 @@ from zdice.mdp.lanes import AT_ONCE, Lanes, above_until, add, add_roughly, each,
 from zdice.mdp.policy import Policy
 
 NO_STEP = -1
+FAINT = 1e-7  # mass
 
 
 class ByLane(NamedTuple):
@@ -16,6 +17,17 @@ class ByLane(NamedTuple):
 
     start: Array
     amount: Array
+
+
+class Twins(NamedTuple):
+    """By step: a step, and a rise in the lane, from which a policy plays just the same.
+
+    Mass that is unwatched or `FAINT` is sent there instead, so that it gathers at fewer steps. That changes no score's
+    chance, but the visits that it goes on to make are counted as its twin's.
+    """
+
+    step: Array
+    rise: Array
 
 
 class Course(NamedTuple):
@@ -31,6 +43,14 @@ class Course(NamedTuple):
     busy: Array  # by step: whether mass may have come to it, or to its decision
     visits: ByLane  # to the decisions that are watched
     watched_below: int  # a score
+    twins: Twins  # empty, if there are none
+
+
+@inlined
+def _wait(course: Course, step: int, lane: int, mass: Lanes) -> None:
+    if above_until(mass, each(0.0)):
+        add(course.onward.amount, course.onward.start[step] + lane, mass)
+        course.busy[step] = True
 
 
 @inlined
@@ -40,7 +60,7 @@ def decide(course: Course, decision: int, lane: int, mass: Lanes, counted: int, 
     `stopped` has a row of `AT_ONCE` lanes for each score that the first lane may have.
     """
     first_runs, lengths, (end, label, taken, rise), chances = course.policy
-    (watched, visits), (start, onward), none = course.visits, course.onward, each(0.0)
+    (watched, visits), (twin, twin_rise), none = course.visits, course.twins, each(0.0)
     score, stopping = signed(course.floor[decision]) + lane, none
     if (
         score < course.watched_below
@@ -55,9 +75,13 @@ def decide(course: Course, decision: int, lane: int, mass: Lanes, counted: int, 
             part, rest = first_of(within, rest, none), first_of(within, none, rest)
             if label[run] == STOP:
                 stopping += part
-            elif above_until(part, none) and (step != counted or rise[run]):
-                add(onward, start[step] + lane + rise[run], part)
-                course.busy[step] = True
+            elif step != counted or rise[run]:
+                seen = AT_ONCE  # the lanes that go to the step itself, and not to its twin
+                if len(twin):
+                    seen = course.watched_below - score if above_until(part, each(FAINT)) else 0
+                _wait(course, step, lane + rise[run], first_of(seen, part, none))
+                if seen < AT_ONCE:
+                    _wait(course, twin[step], lane + rise[run] + twin_rise[step], first_of(seen, none, part))
         stopping += rest
     add(stopped, score * AT_ONCE, stopping)
 

@@ -15,7 +15,7 @@ from zdice.errors import InputError
 from zdice.mdp import STOP
 from zdice.mdp.arrays import Array, aligned, starts
 from zdice.mdp.compiled import compiled, signed, u
-from zdice.mdp.course import ByLane, Course
+from zdice.mdp.course import ByLane, Course, Twins
 from zdice.mdp.exits import exits_of
 from zdice.mdp.graph import HEADROOM, Graph, Stage
 from zdice.mdp.lanes import AT_ONCE, rounded_up
@@ -32,6 +32,7 @@ __all__ = ["ByLane", "Flow", "follow"]
 NEGLIGIBLE = 1e-19  # mass this small at one step is taken to stop there; in a large graph, a hundred times as much
 DRAINED = 1e4  # times as much: a push that moves no more in any lane is the last
 SPENT = 1e-15  # with less than this still in play, the rest of the opening is not played
+NO_TWINS = Twins(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
 
 class Flow(NamedTuple):
@@ -58,6 +59,7 @@ def follow(
     origin: tuple[int, int] | None = None,
     watched: Array | None = None,
     negligible: float | None = None,
+    twins: Twins = NO_TWINS,
 ) -> Flow:
     """Play `policy`, but stop at any score not `below` a limit.
 
@@ -76,12 +78,12 @@ def follow(
     watched_below = 0 if watched is None else int((watched + graph.floor[: len(watched)])[watched > 0].max(initial=0))
 
     def course_of(followed: Policy, lasting: bool) -> Course:
-        _measure(followed, graph.floor, below, widths)
+        _measure(followed, graph.floor, below, twins, watched_below, widths)
         onward = _by_lane(graph, widths)
         if lasting:
             _move(waiting, onward)
         masses = (onward, onward, busy, visits) if lasting else (waiting, onward, busy, unwatched)
-        return Course(graph.floor, followed, lasting, below, negligible, *masses, watched_below)
+        return Course(graph.floor, followed, lasting, below, negligible, *masses, watched_below, twins)
 
     for first in opening:
         course = course_of(first, False)
@@ -155,16 +157,22 @@ def _horizons(graph: Graph, course: Course) -> Array:
 
 
 @compiled
-def _measure(policy: Policy, floor: Array, below: int, widths: Array) -> None:
+def _measure(policy: Policy, floor: Array, below: int, twins: Twins, watched_below: int, widths: Array) -> None:
     """Widen each step's row to the lanes that the policy can send mass to."""
     end, label, taken, rise = policy.runs
     for coins in range(len(policy.chance)):
         for decision in range(u(len(floor))):
             for nth in range(u(policy.length[coins, decision])):
                 run = policy.first[coins, decision] + nth
-                lanes = min(signed(end[run]), below - signed(floor[decision]))
-                if label[run] != STOP and lanes > 0:
-                    widths[taken[run]] = max(widths[taken[run]], lanes + rise[run])
+                step, lanes = taken[run], min(signed(end[run]), below - signed(floor[decision]))
+                if label[run] == STOP or lanes <= 0:
+                    continue
+                if len(twins.step):
+                    twin = twins.step[step]
+                    widths[twin] = max(widths[twin], lanes + rise[run] + twins.rise[step])
+                    lanes = min(lanes, watched_below - signed(floor[decision]))
+                if lanes > 0:
+                    widths[step] = max(widths[step], lanes + rise[run])
 
 
 @compiled

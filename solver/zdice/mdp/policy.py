@@ -90,7 +90,8 @@ def best_choices(options: Options, floor: Array, most: Array, rows: Rows, payoff
 
     Past the `most` lanes that it is decided in, it stops. `payoff` must be longer than any row by the headroom.
     """
-    return _as_choices(options, len(payoff), lambda picks, out: _choose(options, floor, most, rows, payoff, picks, out))
+    picks = np.zeros(len(payoff) + 2 * AT_ONCE)
+    return _as_choices(options, lambda out: _choose(options, floor, most, rows, payoff, picks, out))
 
 
 def wished_choices(options: Options, floor: Array, wishes: Array) -> Choices:
@@ -99,34 +100,39 @@ def wished_choices(options: Options, floor: Array, wishes: Array) -> Choices:
     A decision that lacks the option wished for takes its first.
     """
     wishes = np.broadcast_to(wishes, (len(floor), wishes.shape[1]))
-    return _as_choices(options, wishes.shape[1], lambda picks, out: _wish(options, floor, wishes, picks, out))
+    return _as_choices(options, lambda out: _wish(options, floor, wishes, out))
 
 
-def _as_choices(options: Options, lanes: int, pick: Callable[[Array, Choices], int]) -> Choices:
-    """`pick` is given scratch for so many lanes. It writes as many runs as there is room for, and counts them all."""
+def _as_choices(options: Options, pick: Callable[[Choices], int]) -> Choices:
+    """`pick` writes as many runs as there is room for, and counts them all."""
     decisions = len(options.first) - 1
     room, count = 0, 2 * decisions
     while count > room:
         room = count
         runs = Runs(*(np.empty(room + 1, kind) for kind in _KINDS))  # the last takes any that are not to be kept
         out = Choices(np.zeros(decisions, "u4"), np.zeros(decisions, "u2"), runs)
-        count = pick(np.zeros(lanes + 2 * AT_ONCE), out)
+        count = pick(out)
     return out._replace(runs=Runs(*(column[:count] for column in out.runs)))
 
 
 @inlined
+def _write_run(options: Options, pick: int, end: int, runs: Runs, count: int) -> None:
+    """An option, or -1 to stop, as the run after the `count` so far."""
+    at, option = u(min(count, len(runs.end) - 1)), u(max(pick, 0))
+    runs.end[at], runs.label[at] = end, STOP if pick < 0 else options.label[option]
+    runs.step[at], runs.rise[at] = options.step[option], options.rise[option]
+
+
+@inlined
 def _write_runs(options: Options, picks: Array, lanes: int, endless: bool, runs: Runs, count: int) -> int:
-    """Write an option for each lane (-1 to stop) as runs, after the `count` so far. Return the new count."""
+    """Write a pick for each lane as runs. Return the new count."""
     lane = 0
     while lane < lanes:
         pick, same = picks[u(lane)], AT_ONCE
         while same == AT_ONCE and lane < lanes:
             same = equal_until(load(picks, lane), each(pick))
             lane += same
-        at, option = u(min(count, len(runs.end) - 1)), u(max(signed(pick), 0))
-        runs.end[at] = lane if lane < lanes else FOREVER if endless else lanes
-        runs.label[at] = STOP if pick < 0 else options.label[option]
-        runs.step[at], runs.rise[at] = options.step[option], options.rise[option]
+        _write_run(options, signed(pick), lane if lane < lanes else FOREVER if endless else lanes, runs, count)
         count += pick >= 0 or lane < lanes  # it stops past its last run in any case
     return count
 
@@ -158,18 +164,20 @@ def _choose(options: Options, floor: Array, most: Array, rows: Rows, payoff: Arr
 
 
 @compiled
-def _wish(options: Options, floor: Array, wishes: Array, picks: Array, out: Choices) -> int:
-    count, columns = 0, wishes.shape[1]
-    for decision in range(len(floor)):
-        begin, end = signed(options.first[decision]), signed(options.first[decision + 1])
-        lanes = max(columns - floor[decision], 1) if end > begin else 0
-        for lane in range(lanes):
-            wish = wishes[decision, min(floor[decision] + lane, columns - 1)]
-            picks[lane] = -1 if wish == STOP else begin
+def _wish(options: Options, floor: Array, wishes: Array, out: Choices) -> int:
+    count, last = 0, wishes.shape[1] - 1
+    for decision in range(u(len(floor))):
+        begin, end, before = signed(options.first[decision]), signed(options.first[decision + u(1)]), count
+        score = min(signed(floor[decision]), last)
+        while score <= last and end > begin:
+            wish, pick = wishes[decision, u(score)], begin
             for option in range(begin + 1, end):
-                if options.label[option] == wish:
-                    picks[lane] = option
-        before, count = count, _write_runs(options, picks, lanes, True, out.runs, count)
+                pick = option if options.label[u(option)] == wish else pick
+            while score <= last and wishes[decision, u(score)] == wish:
+                score += 1
+            until = score - floor[decision] if score <= last else FOREVER
+            _write_run(options, -1 if wish == STOP else pick, until, out.runs, count)
+            count += wish != STOP or score <= last  # it stops past its last run in any case
         out.first[decision], out.length[decision] = before, count - before
     return count
 

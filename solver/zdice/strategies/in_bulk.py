@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from zdice.mdp import STOP
-from zdice.mdp.arrays import Array
+from zdice.mdp.arrays import Array, starts
 from zdice.mdp.graph import Options
 from zdice.mdp.graph import Stage as Nodes
 from zdice.mdp.policy import Choices, Policy, PolicySoFar, wished_choices
@@ -76,22 +76,18 @@ def _chosen(
         return []
     options, floor = graph.options(nodes), graph.floor[nodes.nodes]
     if losing:
-        label, left = _losses_taken(options, graph.losses(nodes), losing)
-        going = {
-            coins: np.where((wished[left] if len(wished) > 1 else wished) == STOP, np.uint8(STOP), label[:, None])
-            for coins, wished in going.items()
-        }
+        options, left = _after_loss(options, graph.losses(nodes), losing)
+        going = {coins: wished[left] if len(wished) > 1 else wished for coins, wished in going.items()}
     return [(nodes, wished_choices(options, floor, wished), coins) for coins, wished in going.items()]
 
 
-def _losses_taken(options: Options, losses: Options, losing: _Losing) -> tuple[Array, Array]:
-    """For each decision: the label of the brain given up, or STOP if no roll can follow; and the state that is left."""
-    keys = losing.ranks[losses.label] * len(losses.label) + np.arange(len(losses.label))
-    taken = np.minimum.reduceat(keys, losses.first[:-1].astype(int)) % len(losses.label)
-    label, owner = losses.label[taken], np.repeat(np.arange(len(taken)), np.diff(options.first))
-    can_roll = np.zeros(len(taken), bool)
-    can_roll[owner[options.label == label[owner]]] = True
-    return np.where(can_roll, label, np.uint8(STOP)), losses.step[taken] - losing.left.low
+def _after_loss(options: Options, losses: Options, losing: _Losing) -> tuple[Array, Array]:
+    """For each decision: only the roll, if any, that follows the brain given up; and the state that is left."""
+    keys = losing.ranks[losses.label] << 32 | np.arange(len(losses.label))
+    taken = np.minimum.reduceat(keys, losses.first[:-1].astype(int)) & 0xFFFFFFFF
+    kept = options.label == np.repeat(losses.label[taken], np.diff(options.first))
+    first = starts(kept)[options.first].astype(np.uint32)
+    return Options(first, *(column[kept] for column in options[1:])), losses.step[taken] - losing.left.low
 
 
 def _risks(graph: TurnGraph, stage: Stage) -> Array:

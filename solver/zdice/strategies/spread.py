@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.flow import ByLane, follow
+from zdice.mdp.flow import NO_TWINS, ByLane, follow
 from zdice.mdp.graph import Array
 from zdice.mdp.policy import Policy
 from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy
+from zdice.strategies.clauses import Clauses
 from zdice.turn.builder import graph_of
+from zdice.turn.twins import twins_of
 
 NEGLECTED = 1e-12  # scores are followed until less than this is still in play
 LIMITS = (64, 128, 256, 1024)
@@ -36,9 +38,12 @@ def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below
     """With `visits_below`, also count the visits to every position with fewer brains than that."""
     graph = graph_of(strategy.rules)
     watched = graph.lanes_below(visits_below) if visits_below else None
+    # No fact tells which dice show brains, so a rule or a chart heeds that only in the brain that it gives up.
+    has_twins = bool(strategy.rules.bus) and isinstance(strategy, Clauses) and not strategy.safest_first
+    twins = twins_of(graph.numbering) if has_twins else NO_TWINS
     for below in LIMITS:
         opening, policy = strategy.policies(below, standing)
-        flow = follow(graph, policy, below, opening=opening, watched=watched)
+        flow = follow(graph, policy, below, opening=opening, watched=watched, twins=twins)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:
             flow.scores[0] += flow.bust
             return Spread(np.trim_zeros(flow.scores[:below], "b"), flow.bust, beyond, policy, flow.visits)

@@ -165,14 +165,14 @@ def _depths(rules: RuleSet) -> list[tuple[int, int]]:
     """By kind: how much deeper a state lies for each die in the brain pile, and for each discard.
 
     Only a refill is to lead back. A rescue under Yield puts heroes back too, but leaves the rescuer to be discarded, so
-    his discard outweighs them all. Other dice never go back. Each kind of them outweighs all after it, which keeps the
-    work in one part of memory at a time.
+    his discard outweighs them all. Other dice never go back, but a brain may come to count as a discard. Each kind of
+    them outweighs all after it, which keeps the work in one part of memory at a time.
     """
     heroes = sum(die.number for die in rules.dice if die.hero)
     weight, depths = (heroes + 1) ** 2, []
     for die in reversed(rules.dice):
-        depths.append((1, heroes + 1) if die.hero else (weight, weight))
-        weight *= 1 if die.hero else die.number + 1
+        depths.append((1, heroes + 1) if die.hero else (weight, 2 * weight))
+        weight *= 1 if die.hero else 2 * die.number + 1
     return depths[::-1]
 
 
