@@ -5,10 +5,11 @@ from typing import NamedTuple
 from zdice.mdp import STOP
 from zdice.mdp.arrays import Array
 from zdice.mdp.compiled import inlined, signed, u
-from zdice.mdp.lanes import AT_ONCE, Lanes, above_until, add, add_roughly, each, first_of
+from zdice.mdp.lanes import AT_ONCE, Lanes, above_until, add, add_roughly, each, first_of, prefetch
 from zdice.mdp.policy import Policy
 
 NO_STEP = -1
+SOON = 8  # nodes. Mass soon comes to those that follow, and much time would go in waiting for their memory
 FAINT = 1e-7  # mass
 
 
@@ -49,7 +50,10 @@ class Course(NamedTuple):
 @inlined
 def _wait(course: Course, step: int, lane: int, mass: Lanes) -> None:
     if above_until(mass, each(0.0)):
-        add(course.onward.amount, course.onward.start[step] + lane, mass)
+        start, amount = course.onward
+        add(amount, start[step] + lane, mass)
+        prefetch(start, step + 2 * SOON)
+        prefetch(amount, start[min(step + SOON, len(start) - 1)] + lane)
         course.busy[step] = True
 
 
@@ -68,8 +72,13 @@ def decide(course: Course, decision: int, lane: int, mass: Lanes, counted: int, 
         and watched[decision] < watched[decision + u(1)]
     ):
         add_roughly(visits, watched[decision] + lane, first_of(course.watched_below - score, mass, none))
+        prefetch(watched, decision + 2 * SOON)
+        prefetch(visits, watched[min(signed(decision) + SOON, len(watched) - 1)] + lane)
     for coins in range(u(len(chances))):
         rest, first = mass * each(chances[coins]), first_runs[coins, decision]
+        prefetch(first_runs[coins], decision + 2 * SOON)
+        prefetch(end, first + 2 * SOON)
+        prefetch(taken, first + 2 * SOON)
         for run in range(u(first), u(first + lengths[coins, decision])):
             within, step = min(end[run] - lane, course.below - score), taken[run]
             part, rest = first_of(within, rest, none), first_of(within, none, rest)

@@ -8,6 +8,7 @@ import numpy as np
 from zdice.mdp.arrays import Array
 from zdice.mdp.flow import ByLane
 from zdice.mdp.rows import Rows
+from zdice.mdp.threads import in_parallel
 from zdice.rules.ruleset import RuleSet
 from zdice.turn.brains import solve
 from zdice.turn.builder import graph_of
@@ -30,11 +31,14 @@ def stakes_of(rules: RuleSet, visits: ByLane, rare: float) -> Iterator[Stakes]:
     """For the positions that are met more often than `rare` times a turn."""
     graph, arrays = graph_of(rules), solve(rules).arrays
     rows = InMemory({name: arrays.whole(name) for name in Rows._fields})
-    for stage, nodes in graph.stage_for.items():
+    _ = graph.hazards  # before the threads want them
+
+    def stakes_in(stage: Stage) -> Stakes | None:
+        nodes = graph.stage_for[stage]
         bounds = visits.start[nodes.low : nodes.high + 1]
         met = bounds[0] + np.flatnonzero(visits.amount[bounds[0] : bounds[-1]] > rare)
         if not len(met):
-            continue
+            return None
         own, options = np.searchsorted(bounds, met, "right") - 1, graph.options(nodes)
         lanes, premiums = met - bounds[own], np.zeros((2, len(met)))
         going = np.flatnonzero(options.first[own + 1] > options.first[own])
@@ -43,4 +47,6 @@ def stakes_of(rules: RuleSet, visits: ByLane, rare: float) -> Iterator[Stakes]:
                 rows, graph, options.step[option], lanes[going] + options.rise[option]
             )
         states = nodes.low + own
-        yield Stakes(stage, states, lanes, graph.floor[states] + lanes, visits.amount[met], premiums)
+        return Stakes(stage, states, lanes, graph.floor[states] + lanes, visits.amount[met], premiums)
+
+    return filter(None, in_parallel(stakes_in, graph.numbering.stages, not graph.is_small))
