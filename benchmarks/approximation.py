@@ -1,4 +1,4 @@
-"""How near the estimates come: python benchmarks/approximation.py [two] [three] [many] [response]
+"""How near the estimates come: python benchmarks/approximation.py [two] [horde] [three] [many] [response]
 
 All figures are in points of chance to win. An error is that of the seat that is furthest off.
 """
@@ -50,6 +50,12 @@ def two() -> None:
         compare(f"base, to {target}, {ending}", load_rules("base", target=target, ending=ending), 2)
     for name, ending in product(("heroes", "santa", "base-bus"), ("last-turn", "instant")):
         compare(f"{name}, to 10, {ending}", load_rules(name, target=10, ending=ending), 2)
+
+
+def horde() -> None:
+    """Its games are slow to solve, so these are short."""
+    for ending in ("instant", "last-turn"):
+        compare(f"horde, to 6, {ending}", load_rules("horde", target=6, ending=ending), 2)
 
 
 def three() -> None:

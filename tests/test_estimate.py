@@ -10,8 +10,8 @@ from zdice import load_rules
 from zdice.game import final_round, menu_making, win_table
 from zdice.game.estimate import Estimate
 from zdice.game.menu import WIDTH, entry, nearest
-from zdice.game.solver import Game
-from zdice.game.winning import estimated, outlook_for
+from zdice.game.solver import Game, game_of
+from zdice.game.winning import estimated, outlook_for, solve_for_win
 from zdice.reading.rule_files import BUILT_IN
 from zdice.rules.ruleset import OPTIONS
 from zdice.rules.standing import Standing, after_turn, standing_from
@@ -94,7 +94,7 @@ def test_the_estimate_follows_a_game_to_its_end(ending, players, target, no_turn
         ({"target": 20}, [5, 9], 1, False, "zdice solve --players 2 --rules heroes-bus --set target=20"),
         ({}, [5, 9, 3], 1, False, "zdice solve --players 3 --rules heroes-bus"),
         ({}, [5, 9, 3, 11], 2, False, None),
-        ({}, [9, 15, 9, 12], 2, False, None),
+        ({}, [9, 15, 9, 12], 2, False, "zdice solve --scores 9,15,9,12 --seat 3 --rules heroes-bus"),
     ],
 )
 def test_a_question_never_solves_a_large_game(settings, scores, seat, solved, command, no_turn_solved):
@@ -110,6 +110,25 @@ def test_the_command_named_solves_the_game(zdice_json, monkeypatch):
     monkeypatch.setattr("zdice.game.winning.ON_A_GAME", 0)
     zdice_json(*shlex.split(outlook_for(rules, standing).command)[1:])
     assert Game(rules, 2).is_solved
+
+
+def test_the_command_named_solves_a_crowded_final_round(zdice_json, monkeypatch):
+    monkeypatch.setattr("zdice.game.winning.ON_A_FINAL_ROUND", 0)
+    question = ("ask", "gb", "yb", "rs", "--scores", "13,11,9,12", "--seat", 2)
+    estimate = zdice_json(*question)
+    assert estimate["kind"] == "approximate"
+    assert sum(zdice_json(*shlex.split(estimate["command"])[1:])["wins"]) == pytest.approx(1)
+    game_of.cache_clear()  # as in a new process
+    solve_for_win.cache_clear()
+    answer = zdice_json(*question)
+    assert (answer["kind"], answer["command"]) == ("floating point", None)
+    assert answer["actions"]["roll"]["value"] == pytest.approx(0.3241800749966, abs=1e-9)  # by commit 71aa5bd
+
+
+def test_only_a_final_round_is_solved_from_scores(refused):
+    assert "nobody has 13 yet" in refused("solve", "--scores", "5,9,3,11", "--seat", 2)
+    assert "give both" in refused("solve", "--scores", "14,9,3,11")
+    assert "do not go with" in refused("solve", "--scores", "14,9,3", "--seat", 2, "--players", 3)
 
 
 def test_small_rules_get_their_own_menu_and_large_ones_borrow():

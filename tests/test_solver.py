@@ -8,16 +8,20 @@ import pytest
 
 from support import EVERY_SET, VALUES, lines_of, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, solve
+from zdice.game.spelling import read_strategy
 from zdice.mdp import FOREVER, STOP
 from zdice.mdp.aims import Score
+from zdice.mdp.flow import follow
 from zdice.mdp.iterate import iterate
 from zdice.mdp.policy import wished_choices
+from zdice.strategies.spread import spread
 from zdice.turn.brains import Solution, solve_from
 from zdice.turn.builder import graph_of
 from zdice.turn.goal import Goal, solve_for_need
 from zdice.turn.numbering import ROLL, numbering_of, stage_of
 from zdice.turn.proof import proof_of
 from zdice.turn.textbook import action_worths
+from zdice.turn.twins import twins_of
 
 MINIATURES = {
     **{refill: mini("base", refill=refill) for refill in ("when-short", "leftovers-first", "below-three", "never")},
@@ -146,6 +150,21 @@ def test_play_never_leaves_the_real_lanes(name):
         steps = [graph.steps(stage).inner, graph.steps(stage).outer] if stage.has_steps else []
         for first, target, rise, _ in (*steps, graph.options(stage)):
             assert (np.minimum(np.repeat(real[stage.nodes], np.diff(first)) + rise, FOREVER) <= real[target]).all()
+
+
+@pytest.mark.parametrize("name", ["bus, leftovers-first", "heroes on the bus", "everything", "doubles on a plain die"])
+def test_twins_play_alike_for_a_rule(name):
+    graph, rule = graph_of(MINIATURES[name]), "stop when brains >= 9 + at_risk or (cup < 2 and coin); bus when feet < 2"
+    policy, twins = read_strategy(graph.rules, rule).policies(40)[1], twins_of(graph.numbering)
+    assert twins.rise.any()
+    assert follow(graph, policy, 40, twins=twins).scores == pytest.approx(follow(graph, policy, 40).scores, abs=1e-14)
+
+
+def test_a_chart_that_gives_up_dice_first_has_no_twins():
+    graph, card = graph_of(load_rules("base-bus")), read_strategy(load_rules("base-bus"), "card")
+    policy, scores = card.policies(64)[1], spread(card).scores[1:20]
+    assert scores == pytest.approx(follow(graph, policy, 64).scores[1:20], abs=1e-14)
+    assert scores != pytest.approx(follow(graph, policy, 64, twins=twins_of(graph.numbering)).scores[1:20], abs=1e-9)
 
 
 def test_a_policy_with_more_runs_than_were_made_room_for_keeps_its_last():

@@ -1,5 +1,6 @@
 import csv
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 import click
@@ -104,9 +105,8 @@ def _echo_league(found: list[Odds], rules: RuleSet, need: int | None) -> None:
 
 def _write(found: list[Odds], rules: RuleSet, out: str) -> None:
     if not out.lower().endswith(".csv"):
-        from zdice.charts.plots import draw_scores  # Matplotlib is slow to load
-
-        return draw_scores(found, rules, out)
+        import_module("zdice.charts.plots").draw_scores(found, rules, out)  # only now, as Matplotlib is slow to load
+        return
     with writing(out) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["score", *(cell(one.strategy) for one in found)])

@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from zdice.cli.common import echo_json, json_option, rules_options
-from zdice.cli.solve_game import game_report, tiebreaks_report
+from zdice.cli.common import echo_json, json_option, numbers, rules_options
+from zdice.cli.solve_game import final_round_report, game_report, tiebreaks_report
 from zdice.errors import InputError
 from zdice.export.policy_csv import write_policy
 from zdice.phrases import fraction_text, short_fraction
@@ -23,6 +23,8 @@ ROUNDING_UP = 1.05  # so that a bound shown to two digits is still a bound
     "--players", type=click.IntRange(2, 3), metavar="2|3", help="Solve the whole game, for the chance to win."
 )
 @click.option("--tiebreaks", is_flag=True, help="Solve every tiebreak now, so that crowded final rounds are quick.")
+@click.option("--scores", metavar="A,B,...", help="Solve a final round: the banked scores, in seat order.")
+@click.option("--seat", type=int, metavar="N", help="The seat on turn in that round, from 1.")
 @click.option("--fresh", is_flag=True, help="Use nothing shipped or cached.")
 @click.option(
     "--out",
@@ -37,18 +39,25 @@ def solve(
     prove: bool,
     players: int | None,
     tiebreaks: bool,
+    scores: str | None,
+    seat: int | None,
     fresh: bool,
     out: str | None,
     as_json: bool,
 ) -> None:
-    """Solve a turn, or a whole game."""
+    """Solve a turn, a final round, or a whole game."""
+    final_round = scores is not None or seat is not None
+    if final_round and (players or tiebreaks or exact or prove or out):
+        raise InputError("--scores and --seat do not go with --players, --tiebreaks, --exact, --prove or --out")
     if (players or tiebreaks) and (exact or prove):
         raise InputError("--exact and --prove are for a turn; a game is solved in floating point")
     if (players or tiebreaks) and out and out != "-" and ending(out) != ".json":
         raise InputError("the win chances are written as .json")
     if players and tiebreaks:
         raise InputError("--tiebreaks solves them for any number of players; leave out --players")
-    if tiebreaks:
+    if final_round:
+        report, lines = final_round_report(rules, numbers(scores, "--scores"), seat, fresh)
+    elif tiebreaks:
         report, lines = tiebreaks_report(rules, fresh, out)
     elif players:
         report, lines = game_report(rules, players, fresh, out)

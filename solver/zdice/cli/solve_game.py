@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from zdice.advice.objective import standing_of
 from zdice.errors import InputError
 from zdice.game.solver import Game
 from zdice.game.win_table import MOST_TIED
@@ -15,7 +16,7 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
     report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
     report |= {"residual": game.table.residual} | ({"error": game.error} if players == 2 else {})
     lines = [f"{rules.name}, {players} players, each playing to win (floating point):"]
-    lines += [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
+    lines += _by_seat(wins)
     if players == 2:
         lines.append(f"Estimated error {game.error:.0e}, from the residuals and the scores left out; it is not proved.")
     else:
@@ -25,6 +26,21 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
     if out:
         _write_chances(game, f"--players {players}", out)
     return report, lines
+
+
+def final_round_report(
+    rules: RuleSet, scores: list[int] | None, seat: int | None, fresh: bool
+) -> tuple[dict[str, Any], list[str]]:
+    standing = standing_of(rules, scores, seat)
+    if not standing or not standing.closing:
+        raise InputError(f"--scores solves a final round, and nobody has {rules.target} yet; try --players")
+    game = Game(rules, len(standing.scores), fresh=fresh)
+    with game.saving(always=True):
+        game.solve_after(standing)
+        wins = game.chances(standing).tolist()
+    report = {"objective": "win", "kind": "floating point", "players": game.players, "wins": wins}
+    lines = [f"{rules.name}, the final round from seat {seat}'s turn, each playing to win (floating point):"]
+    return report | {"residual": game.table.residual}, [*lines, *_by_seat(wins)]
 
 
 def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
@@ -37,6 +53,10 @@ def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict
     if out:
         _write_chances(game, "--tiebreaks", out)
     return {"objective": "win", "kind": "floating point", "tiebreaks": found, "residual": game.table.residual}, lines
+
+
+def _by_seat(wins: list[float]) -> list[str]:
+    return [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
 
 
 def _write_chances(game: Game, option: str, out: str) -> None:

@@ -87,6 +87,13 @@ class Game:
         with self.saving(always=True):
             return {tied: self.chances(level(self.rules, tied)).tolist() for tied in range(2, self.players + 1)}
 
+    def solve_after(self, standing: Standing) -> None:
+        """Solve all that can follow a turn of a final round or a tiebreak."""
+        label = f"Solving the final round of {self.rules.name} (resumes if stopped)"
+        expect(label, seconds_for(self.rules, sum(self.final_rounds.turns_to_solve(standing))))
+        with self.saving(), graph_of(self.rules).laid_out():
+            self.outlook(standing, range(self.reach + 1))
+
     def solve(self) -> None:
         """Solve every standing before the final round, saving as it goes so that an interrupted solve resumes."""
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))

@@ -65,14 +65,14 @@ def _final_round(rules: RuleSet, standing: Standing) -> Outlook:
     game = game_of(rules, len(standing.scores))
     tiebreaks, the_rest = (seconds_for(rules, turns) for turns in game.final_rounds.turns_to_solve(standing))
     if tiebreaks + the_rest <= ON_A_FINAL_ROUND:
-        with game.saving():
-            game.outlook(standing, range(game.reach + 1))
+        game.solve_after(standing)
         return Outlook(game.chances, True, game.reach)
-    if game.players <= MOST_SOLVED:
-        return estimated(rules, _command(rules, f"--players {game.players}"))
-    if the_rest <= ON_A_FINAL_ROUND and game.players <= MOST_TIED:
+    if game.players == 2:
+        return estimated(rules, _command(rules, "--players 2"))
+    if the_rest <= ON_A_FINAL_ROUND and MOST_SOLVED < game.players <= MOST_TIED:
         return estimated(rules, _command(rules, "--tiebreaks"))
-    return estimated(rules)
+    scores = ",".join(map(str, standing.scores))
+    return estimated(rules, _command(rules, f"--scores {scores} --seat {standing.seat + 1}"))
 
 
 def estimated(rules: RuleSet, command: str | None = None) -> Outlook:

@@ -2,7 +2,8 @@
 
 A site is one reading of the digits. A draw stays at its site, so the solver takes a site at a time, and what passes
 between its draws and throws never leaves the processor's cache. Sites with the same floor, and the same secure part of
-it, form a *tier*: any move does the same to the score throughout a tier.
+it, form a *tier*: any move does the same to the score throughout a tier. Sites also fall into *eras*, which play passes
+through in one direction.
 """
 
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from zdice.mdp.compiled import compiled, u
 
 
 class Grid(NamedTuple):
-    """Nodes and blocks count from the stage's first, and sites from the deepest."""
+    """Nodes and blocks count from the stage's first, and sites from the deepest of the latest era."""
 
     order: Array  # the nodes by site, and at each site from the last block to the first
     block: Array  # by node, as is the next

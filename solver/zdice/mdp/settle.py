@@ -2,6 +2,7 @@
 
 No edge lowers the lane, so long rows are solved a *window* of lanes at a time, from the top down. That keeps the work
 within the processor's cache. And as a cycle nearly always raises the lane, few fit in a window, and it soon settles.
+Within a window the eras are settled one by one, the latest first, so that one's cycles cost no sweeps of the others.
 """
 
 from typing import NamedTuple
@@ -51,15 +52,18 @@ def settle(equations: Equations, widths: Array, endless: Array, whole: bool) -> 
     fixed, decisions = aligned(nodes * lanes + AT_ONCE, np.empty), aligned(nodes * stride + AT_ONCE)
     steps = np.zeros(len(layout.total) * lanes)
     eras = list(zip(*(np.split(column, grid.eras) for column in (grid.order, in_play, secure)), strict=True))
+
+    def sweep_until_settled(base: int, order: Array, in_play: Array, secure: Array) -> None:
+        below = FOREVER
+        for _ in range(MOST_SWEEPS):
+            unsettled = order[(in_play > base) & (secure < min(below - base, 255))]
+            window = Window(base, lanes, stride, unsettled, fixed, steps, decisions)
+            if not (below := sweep(layout, plan, rows.premium, later.rows.premium, window, below, settled)):
+                return
+        raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
+
     for base in reversed(range(0, widest, lanes)):
         fix_throws(layout, needed, range(base, base + lanes), payoff, bust, later, fixed)
-        for order, in_play, secure in eras:
-            below = FOREVER
-            for _ in range(MOST_SWEEPS):
-                unsettled = order[(in_play > base) & (secure < min(below - base, 255))]
-                window = Window(base, lanes, stride, unsettled, fixed, steps, decisions)
-                if not (below := sweep(layout, plan, rows.premium, later.rows.premium, window, below, settled)):
-                    break
-            else:
-                raise InputError(f"the values did not settle in {MOST_SWEEPS:,} sweeps; these dice are too safe to solve")
+        for era in eras:
+            sweep_until_settled(base, *era)
     return rows

@@ -81,7 +81,7 @@ def _chosen(
     return [(nodes, wished_choices(options, floor, wished), coins) for coins, wished in going.items()]
 
 
-def _after_loss(options: Options, losses: Options, losing: _Losing) -> tuple[Array, Array]:
+def _after_loss(options: Options, losses: Options, losing: _Losing) -> tuple[Options, Array]:
     """For each decision: only the roll, if any, that follows the brain given up; and the state that is left."""
     keys = losing.ranks[losses.label] << 32 | np.arange(len(losses.label))
     taken = np.minimum.reduceat(keys, losses.first[:-1].astype(int)) & 0xFFFFFFFF

@@ -29,7 +29,9 @@ def twins_of(numbering: Numbering) -> Twins:
         twin = first + reduce(np.add.outer, places).ravel()
         states = slice(first, first + tokens * len(twin), tokens)
         twins.step[states] = twin
-        twins.rise[states] = reduce(np.add.outer, [rise[:size] for rise, size in zip(rises, sizes, strict=True)]).ravel()
+        twins.rise[states] = reduce(
+            np.add.outer, [rise[:size] for rise, size in zip(rises, sizes, strict=True)]
+        ).ravel()
     return twins
 
 
