@@ -128,6 +128,6 @@ def response() -> None:
         report(f"seat {player + 1} of four", f"on advice {following:.4%}", f"gain {100 * (best - following):.4f}")
 
 
-PARTS = {"two": two, "three": three, "many": many, "response": response}
+PARTS = {"two": two, "horde": horde, "three": three, "many": many, "response": response}
 for part in sys.argv[1:] or PARTS:
     PARTS[part]()

@@ -113,4 +113,3 @@ def _write(found: list[Odds], rules: RuleSet, out: str) -> None:
         for score in range(max(len(one.scores) for one in found)):
             writer.writerow([score, *(one.scores.get(score, 0.0) for one in found)])
         writer.writerow(["more", *(one.beyond for one in found)])
-    return None
