@@ -82,6 +82,8 @@ def larger(cache: str, baseline: str | None) -> None:
     for die in (die for die in load_rules("sequel-bus").dice if not die.hero):
         more = f"dice.{die.name}.count={die.number + 1}"
         report(f"solve, sequel-bus, {more}", zdice("solve", *HORDE, "--set", more))
+    blue = "dice.blue.count=1", 'dice.blue.faces=["brain", "double-brain", "feet", "feet", "shotgun", "double-shotgun"]'
+    report("solve, sequel-bus, a new kind of die", zdice("solve", *HORDE, "--set", blue[0], "--set", blue[1]))
 
 
 def proof(cache: str, baseline: str | None) -> None:

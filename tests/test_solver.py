@@ -17,6 +17,7 @@ from zdice.mdp.policy import wished_choices
 from zdice.strategies.spread import spread
 from zdice.turn.brains import Solution, solve_from
 from zdice.turn.builder import graph_of
+from zdice.turn.compute import compute
 from zdice.turn.goal import Goal, solve_for_need
 from zdice.turn.numbering import ROLL, numbering_of, stage_of
 from zdice.turn.proof import proof_of
@@ -150,6 +151,18 @@ def test_play_never_leaves_the_real_lanes(name):
         steps = [graph.steps(stage).inner, graph.steps(stage).outer] if stage.has_steps else []
         for first, target, rise, _ in (*steps, graph.options(stage)):
             assert (np.minimum(np.repeat(real[stage.nodes], np.diff(first)) + rise, FOREVER) <= real[target]).all()
+
+
+@pytest.mark.parametrize("room", [0, 1000])
+def test_rows_solved_where_they_stay_equal_those_that_are_copied(room, monkeypatch):
+    """With no room set aside, the store has to move while it is being added to."""
+    rules = load_rules("heroes")
+    facts, copied = compute(rules, None)
+    monkeypatch.setattr("zdice.mdp.rows.LARGE", 2000)
+    monkeypatch.setattr("zdice.mdp.rows.TYPICAL_WIDTH", room)
+    same_facts, in_place = compute(rules, None)
+    assert same_facts == facts
+    assert all(np.array_equal(in_place[name], copied[name]) for name in copied)
 
 
 @pytest.mark.parametrize("name", ["bus, leftovers-first", "heroes on the bus", "everything", "doubles on a plain die"])

@@ -66,6 +66,10 @@ class Growing:
     def array(self) -> Array:
         return self._room[: self._length]
 
+    def place_of(self, part: Array) -> int | None:
+        """Where a part that `extend` gave begins. None for any other array, or if this one has since had to move."""
+        return (part.ctypes.data - self._room.ctypes.data) // part.itemsize if part.base is self._room else None
+
     def extend(self, length: int) -> Array:
         """Add so many entries, and return them to be filled in."""
         begin, end = self._length, self._length + length

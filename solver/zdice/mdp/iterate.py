@@ -73,14 +73,12 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
 
             def solve_rows(widths: Array, endless: Array) -> Rows:
                 payoff = aim.payoffs(int(widths.max()) + HEADROOM)
-                return settle(
-                    Equations(layout, options, later, payoff, aim.bust, aim.settled), widths, endless, whole_rows
-                )
+                equations = Equations(layout, options, later, payoff, aim.bust, aim.settled)
+                return settle(equations, widths, endless, whole_rows, rows)
 
             found = aim.rows(stage, layout, offered[:-1], widest[stage], solve_rows)
             widest[stage] = max(widest[stage], int(found.width.max()))
             rows.add(stage.nodes, found, None if whole_rows else aim.leeway, graph.start)
-            del found  # it may be large
         payoff = aim.payoffs(widest[stage] + HEADROOM)
         policy.add(stage, best_choices(options, graph.floor[stage.nodes], aim.lanes(stage), rows.rows, payoff))
         horizons[stage.blocks] = horizons_of(policy.policy, graph, stage.blocks)

@@ -18,6 +18,7 @@ from zdice.mdp.lanes import AT_ONCE, Lanes, load_until, rounded_up
 CLEARLY = 1e-6  # a premium this far below zero is no rounding error
 MOST_VALUES = 500_000_000
 TYPICAL_WIDTH = 12  # more than the built-in rule sets keep on average
+LARGE = 8_000_000  # values: a stage with so many is solved where it will stay, as a copy would cost time and memory
 
 
 class Rows(NamedTuple):
@@ -51,6 +52,22 @@ class RowsSoFar:
     def rows(self) -> Rows:
         return Rows(self._start, self._width, self._live, self._premium.array)
 
+    def blank(self, widths: Array, endless: Array) -> Rows:
+        """For a stage to be solved in. Each is live throughout, and padded to be written `AT_ONCE` lanes at a time."""
+        start, widths = starts(rounded_up(widths)), widths.astype(np.uint32)
+        premium = aligned(int(start[-1]) + AT_ONCE, self._zeros if start[-1] >= LARGE else np.zeros)
+        return Rows(start[:-1].astype(np.uint32), widths, np.where(endless, FOREVER, widths), premium)
+
+    def _zeros(self, count: int) -> Array:
+        with self._adding:
+            room = self._extend(count)
+        room.fill(0)
+        return room
+
+    def _extend(self, count: int) -> Array:
+        check_size(len(self._premium.array) + count)
+        return self._premium.extend(count)
+
     def add(self, nodes: slice, rows: Rows, leeway: float | None, start: int) -> None:
         """A stage's rows: whole, or each up to a lane from which it loses to stopping by some `leeway`.
 
@@ -60,9 +77,13 @@ class RowsSoFar:
         _measure(rows, leeway or 0.0, start - nodes.start, widths)
         widths = rows.width if leeway is None else widths
         with self._adding:
+            if (begin := self._premium.place_of(rows.premium)) is not None:
+                kept = widths > 0
+                self._start[nodes], self._live[nodes] = (rows.start + begin) * kept, rows.live * kept
+                self._width[nodes] = widths
+                return
             begin = len(self._premium.array)
-            check_size(begin + (size := int(widths.sum())))
-            self._premium.extend(size)
+            self._extend(int(widths.sum()))
             own = Rows(self._start[nodes], self._width[nodes], self._live[nodes], self._premium.array)
             _copy(rows, widths, own, begin)
 
@@ -72,17 +93,10 @@ def check_size(values: int) -> None:
         raise InputError(f"this needs {values:,} values, and the limit is {MOST_VALUES:,}; use fewer or riskier dice")
 
 
-def blank_rows(widths: Array, endless: Array) -> Rows:
-    """Each is padded so that it can be written `AT_ONCE` lanes at a time, and is live throughout."""
-    start, widths = starts(rounded_up(widths)), widths.astype(np.uint32)
-    check_size(size := int(start[-1]))
-    return Rows(start[:-1].astype(np.uint32), widths, np.where(endless, FOREVER, widths), aligned(size + AT_ONCE))
-
-
-def narrowed(rows: Rows, widths: Array) -> Rows:
-    """A copy with only the first lanes of each row."""
-    start, width, live = np.zeros((3, len(widths)), np.uint32)
-    narrow = Rows(start, width, live, np.empty(int(widths.sum())))
+def narrowed(rows: Rows, lanes: int) -> Rows:
+    """Only the first lanes of each row. To save memory this reuses the arrays of `rows`, which is then of no use."""
+    widths = np.minimum(rows.width, lanes, out=rows.width)
+    narrow = rows._replace(premium=np.empty(int(widths.sum())))
     _copy(rows, widths, narrow, 0)
     return narrow
 
@@ -107,7 +121,7 @@ def _copy(source: Rows, widths: Array, target: Rows, at: int) -> None:
     """So many lanes of each row, laid end to end from `at`. An empty row starts at 0, which compresses well."""
     for step in range(u(len(widths))):
         if widths[step]:
-            target.start[step], target.width[step], target.live[step] = at, widths[step], source.live[step]
             for lane in range(u(widths[step])):
                 target.premium[u(at) + lane] = source.premium[source.start[step] + lane]
+            target.start[step], target.width[step], target.live[step] = at, widths[step], source.live[step]
             at += widths[step]

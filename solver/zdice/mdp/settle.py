@@ -17,7 +17,7 @@ from zdice.mdp.graph import Options
 from zdice.mdp.lanes import AT_ONCE, rounded_up
 from zdice.mdp.layout import Layout
 from zdice.mdp.plan import lanes_needed, plan_for
-from zdice.mdp.rows import Rows, blank_rows
+from zdice.mdp.rows import Rows, RowsSoFar
 from zdice.mdp.sweep import MOST_SWEEPS, Window, sweep
 
 WINDOW = 16  # lanes; a multiple of `AT_ONCE`
@@ -37,13 +37,13 @@ def window_for(nodes: int) -> int:
     return 2 * WINDOW if nodes <= FEW_NODES else WINDOW
 
 
-def settle(equations: Equations, widths: Array, endless: Array, whole: bool) -> Rows:
+def settle(equations: Equations, widths: Array, endless: Array, whole: bool, store: RowsSoFar) -> Rows:
     """The steps' premiums, in at least so many lanes each; with `whole`, also all that these are worked out from."""
     layout, options, later, payoff, bust, settled = equations
     nodes, widest, grid = len(widths), int(widths.max()), layout.grid
     lanes = rounded_up(min(max(widest, 1), window_for(nodes)))
     needed, read = lanes_needed(layout, widths, with_decisions=widest > lanes)
-    rows = blank_rows(needed if whole else needed * (widths > 0), endless)
+    rows = store.blank(needed if whole else needed * (widths > 0), endless)
     plan = plan_for(layout, options, rows, later.rows, needed, read)
     in_play = np.maximum(needed, plan["reach"]).take(grid.order)
     secure = np.repeat(grid.secure.astype(np.uint8)[grid.tier], grid.nodes)

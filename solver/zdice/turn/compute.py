@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from zdice.mdp import FOREVER
 from zdice.mdp.aims import Score
 from zdice.mdp.iterate import Solved, iterate
@@ -32,16 +30,17 @@ def solve_for_brains(rules: RuleSet, root: Stage | None = None) -> tuple[Solved,
 def compute(rules: RuleSet, root: Stage | None) -> Contents:
     (solved, edges), numbering = solve_for_brains(rules, root), numbering_of(rules)
     rows = solved.rows
+    values = int(rows.width.sum())
     facts: dict[str, Any] = {
         "stages": [(*stage, size) for stage, size in numbering.sizes.items()],
         "horizons": graph_of(rules).horizons(solved.policy),
         "widest": int(rows.width.max()),
         "widest_tried": solved.widest,
-        "kept_lanes": KEPT_LANES if len(rows.premium) > MOST_KEPT else None,
-        "size": {"tables": numbering.count, "edges": edges, "values": len(rows.premium)},
+        "kept_lanes": KEPT_LANES if values > MOST_KEPT else None,
+        "size": {"tables": numbering.count, "edges": edges, "values": values},
     }
     # Laid out afresh, so that the file is the same whenever it is made.
     policy = solved.policy
     del solved
-    rows = narrowed(rows, np.minimum(rows.width, facts["kept_lanes"] or FOREVER))
+    rows = narrowed(rows, facts["kept_lanes"] or FOREVER)
     return facts, InMemory.of(in_node_order(policy), rows).named
