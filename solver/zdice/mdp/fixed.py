@@ -93,6 +93,7 @@ def _add_later(
             prefetch(taken, first + AHEAD)
             for run in range(u(first), u(first + lengths[0, decision])):
                 until = min(end[run] - base - up, top)
+                prefetch(later.premium, later.start[taken[run]] + base + up + 2 * AHEAD)
                 for column in range(begin, until if label[run] != STOP else 0, AT_ONCE):
                     offer = premiums(later, taken[run], base + up + column + rise[run])
                     add(fixed, row + column, first_of(until - column, weight * offer, each(0.0)))
