@@ -166,18 +166,22 @@ def test_rows_solved_where_they_stay_equal_those_that_are_copied(room, monkeypat
 
 
 @pytest.mark.parametrize("name", ["bus, leftovers-first", "heroes on the bus", "everything", "doubles on a plain die"])
-def test_twins_play_alike_for_a_rule(name):
-    graph, rule = graph_of(MINIATURES[name]), "stop when brains >= 9 + at_risk or (cup < 2 and coin); bus when feet < 2"
-    policy, twins = read_strategy(graph.rules, rule).policies(40)[1], twins_of(graph.numbering)
+@pytest.mark.parametrize("safest_first", [False, True])
+def test_twins_play_alike_for_a_rule(name, safest_first):
+    graph, text = graph_of(MINIATURES[name]), "stop when brains >= 9 + at_risk or (cup < 2 and coin); bus when feet < 2"
+    rule = read_strategy(graph.rules, text)
+    rule.safest_first = safest_first
+    policy, twins = rule.policies(40)[1], twins_of(graph.numbering, rule.losses)
     assert twins.rise.any()
     assert follow(graph, policy, 40, twins=twins).scores == pytest.approx(follow(graph, policy, 40).scores, abs=1e-14)
 
 
-def test_a_chart_that_gives_up_dice_first_has_no_twins():
+def test_twins_hold_only_for_the_order_in_which_brains_are_given_up():
     graph, card = graph_of(load_rules("base-bus")), read_strategy(load_rules("base-bus"), "card")
     policy, scores = card.policies(64)[1], spread(card).scores[1:20]
     assert scores == pytest.approx(follow(graph, policy, 64).scores[1:20], abs=1e-14)
-    assert scores != pytest.approx(follow(graph, policy, 64, twins=twins_of(graph.numbering)).scores[1:20], abs=1e-9)
+    others = twins_of(graph.numbering, card.losses[::-1])
+    assert scores != pytest.approx(follow(graph, policy, 64, twins=others).scores[1:20], abs=1e-9)
 
 
 def test_a_policy_with_more_runs_than_were_made_room_for_keeps_its_last():

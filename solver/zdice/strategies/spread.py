@@ -39,8 +39,8 @@ def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below
     graph = graph_of(strategy.rules)
     watched = graph.lanes_below(visits_below) if visits_below else None
     # No fact tells which dice show brains, so a rule or a chart heeds that only in the brain that it gives up.
-    has_twins = bool(strategy.rules.bus) and isinstance(strategy, Clauses) and not strategy.safest_first
-    twins = twins_of(graph.numbering) if has_twins else NO_TWINS
+    has_twins = strategy.rules.bus and isinstance(strategy, Clauses)
+    twins = twins_of(graph.numbering, strategy.losses) if has_twins else NO_TWINS
     for below in LIMITS:
         opening, policy = strategy.policies(below, standing)
         flow = follow(graph, policy, below, opening=opening, watched=watched, twins=twins)

@@ -1,38 +1,46 @@
-"""States on the bus that play alike for anyone who, when Run Over, gives up a token before a die.
+"""States on the bus that play alike for anyone who, when Run Over, gives up brains in a fixed order.
 
-Such a player keeps a token for as long as the ride lasts, so which dice show brains matters only to a rescue. Each
-state with a token then has a *twin*, in which all other brain dice count as discarded. The twins are far fewer.
+A token, or a brain die that cannot be rescued, is held for as long as the ride lasts or until a refill. So the brains
+after it in that order are never given up, and unless they can be rescued it makes no difference that they are dice.
+A state's *twin* counts those as discarded. The twins are far fewer than the states.
 """
 
-from functools import reduce
+from functools import cache
 
 import numpy as np
 
+from zdice.mdp.arrays import Array
 from zdice.mdp.course import Twins
+from zdice.rules.moves import Loss
 from zdice.rules.position import Bus, Lot
 from zdice.turn.numbering import Numbering, Pile, blur
 
 
-def twins_of(numbering: Numbering) -> Twins:
-    """Only states with no feet are given one, as each roll on the bus begins from those."""
-    rules = numbering.rules
+def twins_of(numbering: Numbering, losses: list[Loss]) -> Twins:
+    """`losses` is that order. Only states with no feet are given a twin, as each roll on the bus begins from those."""
     twins = Twins(np.arange(numbering.count, dtype=np.uint32), np.zeros(numbering.count, np.uint8))
-    symbols, rises = [], []  # by kind of die, and then by pile
-    for die, digit in zip(rules.dice, numbering.digits(Bus.RIDING), strict=True):
-        blurred = [blur(rules, die, Bus.GONE, pile) for pile in digit.piles]
-        symbols.append(np.array([digit.read[pile][0] for pile in blurred]))
-        rises.append(np.subtract([*map(_brains, digit.piles)], [*map(_brains, blurred)]))
+    within, no_feet = cache(lambda sizes: _within(numbering, losses, sizes)), (0,) * len(numbering.rules.dice)
     for stage in (stage for stage in numbering.stages if stage.bus is Bus.RIDING):
-        offset, (*sizes, tokens), strides = numbering.blocks(stage)[(0,) * len(rules.dice)]
-        first = numbering.first[stage] + offset + tokens - 1  # the token is the last digit
-        places = [symbol[:size] * stride for symbol, size, stride in zip(symbols, sizes, strides, strict=False)]
-        twin = first + reduce(np.add.outer, places).ravel()
-        states = slice(first, first + tokens * len(twin), tokens)
-        twins.step[states] = twin
-        twins.rise[states] = reduce(
-            np.add.outer, [rise[:size] for rise, size in zip(rises, sizes, strict=True)]
-        ).ravel()
+        block = numbering.blocks(stage)[no_feet]
+        first, (twin, rise) = numbering.first[stage] + block.offset, within(block.sizes)
+        twins.step[first:][: len(twin)], twins.rise[first:][: len(twin)] = first + twin, rise
     return twins
+
+
+def _within(numbering: Numbering, losses: list[Loss], sizes: tuple[int, ...]) -> tuple[Array, Array]:
+    """For each state of a block: its twin's place in the block, and how many brains that forgets."""
+    rules, symbols = numbering.rules, np.indices(sizes).reshape(len(sizes), -1)
+    passed, rise = np.zeros(symbols.shape[1], bool), np.zeros(symbols.shape[1], int)
+    for kind in dict.fromkeys(loss.kind for loss in losses):
+        if kind is None:
+            passed |= symbols[-1] > 0  # the last digit says whether there is a token
+            continue
+        digit, own = numbering.digits(Bus.RIDING)[kind], symbols[kind].copy()
+        blurred = [blur(rules, rules.dice[kind], Bus.GONE, pile) for pile in digit.piles]
+        symbols[kind] = np.where(passed, np.take([digit.read[pile][0] for pile in blurred], own), own)
+        rise += passed * np.subtract([*map(_brains, digit.piles)], [*map(_brains, blurred)])[own]
+        passed |= np.take([pile[0] > left[0] for pile, left in zip(digit.piles, blurred, strict=True)], own)
+    return np.asarray(np.ravel_multi_index(tuple(symbols), sizes)), rise
 
 
 def _brains(pile: Pile) -> int:
