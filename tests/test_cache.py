@@ -133,7 +133,9 @@ def test_a_file_from_other_code_or_another_platform_is_made_again(name, other, f
         elsewhere.setattr(name, other)
         cache.Cached("thing", lambda: ({"made": "there"}, {}))
         assert cache.Cached("thing", lambda: ({"made": "twice"}, {})).facts == {"made": "there"}
+    assert not cache.is_kept("thing")
     assert cache.Cached("thing", lambda: ({"made": "here"}, {})).facts == {"made": "here"}
+    assert cache.is_kept("thing")
 
 
 def test_an_edit_to_the_rules_changes_the_digest(tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ from zdice.storage.source import source_digest
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-__all__ = ["Cached", "Contents", "folder", "path_of", "source_digest"]
+__all__ = ["Cached", "Contents", "folder", "is_kept", "source_digest"]
 
 PAGE = 1 << 17  # bytes, before they are compressed
 
@@ -56,8 +56,31 @@ def folder() -> Path:
         return Path(os.devnull)
 
 
-def path_of(key: str) -> Path:
+def _path_of(key: str) -> Path:
     return folder() / f"{key}.zdice"
+
+
+def is_kept(key: str) -> bool:
+    """Whether the cache has this file, as this source and platform would make it."""
+    with suppress(OSError), open(_path_of(key), "rb") as file:
+        return _index_of(file, key) is not None
+    return False
+
+
+def _stamp(key: str) -> list[object]:
+    return [key, source_digest(), sys.platform, sys.byteorder, struct.calcsize("l")]
+
+
+def _index_of(file: IO[bytes], key: str) -> tuple[dict[str, Any], int] | None:
+    """With its checksum. None if it is damaged, or another's."""
+    with suppress(ValueError, struct.error):
+        end = file.seek(-_TRAILER.size, os.SEEK_END)
+        length, checksum = _TRAILER.unpack(file.read())
+        file.seek(max(end - length, 0))
+        text = file.read(min(length, end))
+        if zlib.crc32(text) == checksum and (index := json.loads(text)).get("stamp") == _stamp(key):
+            return index, checksum
+    return None
 
 
 def _packed(page: memoryview) -> bytes:
@@ -79,8 +102,7 @@ class Cached:
     """The facts and arrays that `compute` returns, computed only if the cache lacks them or holds them damaged."""
 
     def __init__(self, key: str, compute: Callable[[], Contents], *, fresh: bool = False) -> None:
-        self.path, self._compute = path_of(key), compute
-        self._stamp = [key, source_digest(), sys.platform, sys.byteorder, struct.calcsize("l")]
+        self.path, self._key, self._compute = _path_of(key), key, compute
         self._in_memory: bytes | None = None  # the file, if it cannot be kept
         self._pages: dict[tuple[str, int], memoryview[Any]] = {}
         self._checksum: int | None = None
@@ -91,15 +113,12 @@ class Cached:
         return open(self.path, "rb") if self._in_memory is None else io.BytesIO(self._in_memory)
 
     def _read_index(self) -> bool:
-        with suppress(OSError, ValueError, struct.error), self._open() as file:
-            end = file.seek(-_TRAILER.size, os.SEEK_END)
-            length, checksum = _TRAILER.unpack(file.read())
-            file.seek(max(end - length, 0))
-            text = file.read(min(length, end))
-            if zlib.crc32(text) == checksum and (index := json.loads(text)).get("stamp") == self._stamp:
+        with suppress(OSError), self._open() as file:
+            if found := _index_of(file, self._key):
+                index, self._checksum = found
                 self.facts: dict[str, Any] = index["facts"]
                 self._arrays = {name: _Listing(*listing) for name, listing in index["arrays"].items()}
-                self._checksum, self._pages = checksum, {}
+                self._pages = {}
                 return True
         return False
 
@@ -143,7 +162,7 @@ class Cached:
                 for page in pool.map(_packed, [data[at : at + PAGE] for at in range(0, len(data), PAGE)]):
                     listings[name].pages.append([offset, len(page), zlib.crc32(page)])
                     offset += file.write(page)
-        text = json.dumps({"stamp": self._stamp, "facts": facts, "arrays": listings}).encode()
+        text = json.dumps({"stamp": _stamp(self._key), "facts": facts, "arrays": listings}).encode()
         file.write(text + _TRAILER.pack(len(text), zlib.crc32(text)))
 
     def _read_page(self, name: str, page: int) -> "memoryview[Any]":

@@ -10,7 +10,7 @@ from zdice.reading.rule_files import load_rules
 from zdice.rules.dice import Face
 from zdice.rules.position import Bus, Position, start
 from zdice.rules.ruleset import RuleSet, digest
-from zdice.storage.cache import Cached, Contents, folder, path_of
+from zdice.storage.cache import Cached, Contents, folder, is_kept
 from zdice.turn.numbering import QUICKLY_SOLVED, Numbering, Stage, numbering_of, stage_of
 from zdice.turn.solved import SolvedTurn
 
@@ -115,17 +115,17 @@ def solve_from(position: Position) -> Solution:
 def would_take_long(position: Position) -> bool:
     """Whether `solve_from` would have to solve the whole of a rule set as large as Horde."""
     rules = position.rules
-    if numbering_of(rules).count <= VERY_LARGE or path_of(_key(rules)).exists():
+    if numbering_of(rules).count <= VERY_LARGE or is_kept(_key(rules)):
         return False
     return not _is_small_part(rules, stage_of(position))
 
 
 def _is_small_part(rules: RuleSet, root: Stage) -> bool:
-    if path_of(_key(rules)).exists():
-        return False
     numbering = numbering_of(rules)
+    if numbering.count <= QUICKLY_SOLVED or is_kept(_key(rules)):
+        return False
     part = sum(size for stage, size in numbering.sizes.items() if root.can_reach(stage))
-    return numbering.count > QUICKLY_SOLVED and part <= LARGEST_PART * numbering.count
+    return part <= LARGEST_PART * numbering.count
 
 
 def _key(rules: RuleSet, root: Stage | None = None) -> str:
