@@ -176,6 +176,19 @@ def test_twins_play_alike_for_a_rule(name, safest_first):
     assert follow(graph, policy, 40, twins=twins).scores == pytest.approx(follow(graph, policy, 40).scores, abs=1e-14)
 
 
+@pytest.mark.parametrize("rule", ["stop when brains >= 30; bus when coin", "stop when rolls >= 9 and brains > 20"])
+def test_following_a_span_of_lanes_at_a_time_changes_nothing(rule, monkeypatch):
+    strategy = read_strategy(mini("base-bus", shotguns=5, **{"dice.yellow.count": 6}), rule)
+    graph, whole = graph_of(strategy.rules), spread(strategy, visits_below=12)
+    monkeypatch.setattr(graph, "is_small", False)
+    monkeypatch.setattr("zdice.mdp.flow.SPAN", 8)
+    monkeypatch.setattr("zdice.mdp.flow.window_for", lambda nodes: 8)
+    in_spans = spread(strategy, visits_below=12)
+    assert whole.scores[20:].sum() > 1e-6
+    assert in_spans.scores == pytest.approx(whole.scores, abs=1e-12)
+    assert in_spans.visits.amount == pytest.approx(whole.visits.amount, abs=1e-6)
+
+
 def test_twins_hold_only_for_the_order_in_which_brains_are_given_up():
     graph, card = graph_of(load_rules("base-bus")), read_strategy(load_rules("base-bus"), "card")
     policy, scores = card.policies(64)[1], spread(card).scores[1:20]

@@ -39,6 +39,7 @@ class Course(NamedTuple):
     lasting: bool  # if not, the policy is followed for one throw only
     below: int  # with this score, play stops
     negligible: float  # mass this small at one step is taken to stop there
+    base: int  # the lane that the rows of the next two begin with
     waiting: ByLane  # the mass at each step
     onward: ByLane  # where mass goes to wait at the step that the policy takes: the same, if it is lasting
     busy: Array  # by step: whether mass may have come to it, or to its decision
@@ -51,6 +52,7 @@ class Course(NamedTuple):
 def _wait(course: Course, step: int, lane: int, mass: Lanes) -> None:
     if above_until(mass, each(0.0)):
         start, amount = course.onward
+        lane -= course.base
         add(amount, start[step] + lane, mass)
         prefetch(start, step + 2 * SOON)
         prefetch(amount, start[min(step + SOON, len(start) - 1)] + lane)

@@ -3,6 +3,8 @@
 Probability, or *mass*, is moved a stage at a time. It goes round the edges that stay in the stage until none is left,
 and then all that has passed each throw is sent along the edges that leave. The stages of a wave go round at the same
 time, but leave one after another, so that the sums are the same on every run.
+
+No edge lowers the lane. So a large graph is gone through once for each *span* of lanes, and needs room for only one.
 """
 
 from collections.abc import Iterable
@@ -12,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp import STOP
+from zdice.mdp import FOREVER, STOP
 from zdice.mdp.arrays import Array, aligned, starts
 from zdice.mdp.compiled import compiled, signed, u
 from zdice.mdp.course import ByLane, Course, Twins
@@ -32,6 +34,7 @@ __all__ = ["ByLane", "Flow", "follow"]
 NEGLIGIBLE = 1e-19  # mass this small at one step is taken to stop there; in a large graph, a hundred times as much
 DRAINED = 1e4  # times as much: a push that moves no more in any lane is the last
 SPENT = 1e-15  # with less than this still in play, the rest of the opening is not played
+SPAN = 32  # lanes; a multiple of any window
 NO_TWINS = Twins(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
 
@@ -77,23 +80,30 @@ def follow(
     visits = unwatched if watched is None else _by_lane(graph, watched, np.float32)
     watched_below = 0 if watched is None else int((watched + graph.floor[: len(watched)])[watched > 0].max(initial=0))
 
-    def course_of(followed: Policy, lasting: bool) -> Course:
-        _measure(followed, graph.floor, below, twins, watched_below, widths)
+    most_gain, span = int(graph.outline.gain.max(initial=0)), FOREVER if graph.is_small else SPAN
+
+    def course_of(followed: Policy, lasting: bool, lanes: int) -> Course:
+        """For mass that comes to decisions in no more than so many lanes."""
+        _measure(followed, graph.floor, below, lanes, twins, watched_below, widths)
         onward = _by_lane(graph, widths)
         if lasting:
             _move(waiting, onward)
         masses = (onward, onward, busy, visits) if lasting else (waiting, onward, busy, unwatched)
-        return Course(graph.floor, followed, lasting, below, negligible, *masses, watched_below, twins)
+        return Course(graph.floor, followed, lasting, below, negligible, 0, *masses, watched_below, twins)
 
-    for first in opening:
-        course = course_of(first, False)
-        waiting, ends = course.onward, ends + _spread(graph, course, scores)
+    for throws, first in enumerate(opening, 1):
+        course = course_of(first, False, int(graph.floor[step]) + lane + throws * most_gain + 1)
+        waiting, ends = course.onward, ends + _spread(graph, course, FOREVER, scores)
+        del course, first  # they are large
         if waiting.amount.sum() < SPENT:
             break
-    course = course_of(policy, True)
+    course = course_of(policy, True, span + most_gain)
     waiting = course.waiting  # to let go of the old one
-    bust, cut_short = (ends + _spread(graph, course, scores)).tolist()
-    return Flow(scores, bust, cut_short, visits)
+    ends += _spread(graph, course, span, scores)
+    while widths.max() > span and _shift(waiting, span, busy):
+        course = course._replace(base=course.base + span)
+        ends += _spread(graph, course, span, scores)
+    return Flow(scores, float(ends[0]), float(ends[1]), visits)
 
 
 def _by_lane(graph: Graph, widths: Array, kind: type = float) -> ByLane:
@@ -106,11 +116,11 @@ def _by_lane(graph: Graph, widths: Array, kind: type = float) -> ByLane:
     return ByLane(start, np.zeros(size + AT_ONCE, kind)[:size])
 
 
-def _spread(graph: Graph, course: Course, scores: Array) -> tuple[float, float]:
-    """Move the waiting mass on, and add what stops to `scores`. Return how much went bust, and was cut short."""
+def _spread(graph: Graph, course: Course, span: int, scores: Array) -> tuple[float, float]:
+    """Move on the mass in a span, and add what stops to `scores`. Return how much went bust, and was cut short."""
     bust = cut_short = 0.0
     horizons, by_lane = _horizons(graph, course), np.zeros((len(scores) - AT_ONCE, AT_ONCE))
-    drain = partial(_drain, graph, course, by_lane.size)
+    drain = partial(_drain, graph, course, span, by_lane.size)
     for wave in graph.waves:
         stages = [stage for stage in wave if course.busy[stage.nodes].any()]
         for layout, pools, stopped in in_parallel(drain, stages, not graph.is_small):
@@ -127,19 +137,18 @@ def _spread(graph: Graph, course: Course, scores: Array) -> tuple[float, float]:
     return bust, cut_short
 
 
-def _drain(graph: Graph, course: Course, room: int, stage: Stage) -> _Drained:
+def _drain(graph: Graph, course: Course, span: int, room: int, stage: Stage) -> _Drained:
     layout, stopped, pools = graph.layout(stage), np.zeros(room), []
     widths = np.diff(course.waiting.start[stage.low : stage.high + 1])
-    widest, busy = int(widths.max()), course.busy[stage.nodes]
+    widest, busy = min(int(widths.max()), span), course.busy[stage.nodes]
     lanes = rounded_up(min(max(widest, 1), window_for(stage.size)))
     stride = rounded_up(lanes + layout.most_rise)
     tables = np.zeros(len(layout.total) * lanes), aligned(stage.size * stride)
     for base in range(0, widest, lanes):
         if base or not course.lasting:
             np.greater(widths, base, out=busy)
-        pool = Pool(
-            base, lanes, stride, *tables, aligned(stage.size * lanes), np.zeros(stage.size, bool), np.zeros(AT_ONCE)
-        )
+        thrown = aligned(stage.size * lanes), np.zeros(stage.size, bool)
+        pool = Pool(course.base + base, lanes, stride, *tables, *thrown, np.zeros(AT_ONCE))
         if all(push(layout, course, pool, stopped) > DRAINED * course.negligible for _ in range(MOST_SWEEPS)):
             raise InputError(f"turns last too long to follow in {MOST_SWEEPS:,} sweeps; these dice are too safe")
         pools.append(pool)
@@ -157,14 +166,16 @@ def _horizons(graph: Graph, course: Course) -> Array:
 
 
 @compiled
-def _measure(policy: Policy, floor: Array, below: int, twins: Twins, watched_below: int, widths: Array) -> None:
-    """Widen each step's row to the lanes that the policy can send mass to."""
+def _measure(
+    policy: Policy, floor: Array, below: int, most: int, twins: Twins, watched_below: int, widths: Array
+) -> None:
+    """Widen each step's row to the lanes that the policy can send mass to, from the first `most` of its decisions'."""
     end, label, taken, rise = policy.runs
     for coins in range(len(policy.chance)):
         for decision in range(u(len(floor))):
             for nth in range(u(policy.length[coins, decision])):
                 run = policy.first[coins, decision] + nth
-                step, lanes = taken[run], min(signed(end[run]), below - signed(floor[decision]))
+                step, lanes = taken[run], min(signed(end[run]), below - signed(floor[decision]), most)
                 if label[run] == STOP or lanes <= 0:
                     continue
                 if len(twins.step):
@@ -173,6 +184,20 @@ def _measure(policy: Policy, floor: Array, below: int, twins: Twins, watched_bel
                     lanes = min(lanes, watched_below - signed(floor[decision]))
                 if lanes > 0:
                     widths[step] = max(widths[step], lanes + rise[run])
+
+
+@compiled
+def _shift(waiting: ByLane, span: int, busy: Array) -> bool:
+    """Drop each row's first lanes, which have been drained. Mark the steps that still have mass, and say if any do."""
+    (start, amount), left = waiting, False
+    for step in range(u(len(busy))):
+        busy[step] = False
+        for at in range(start[step], start[step + u(1)]):
+            if amount[at] and at - span >= start[step]:
+                amount[at - span], busy[step], left = amount[at], True, True
+            if amount[at]:  # untouched memory costs nothing
+                amount[at] = 0.0
+    return left
 
 
 @compiled

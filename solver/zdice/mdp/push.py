@@ -44,7 +44,7 @@ def push(layout: Layout, course: Course, pool: Pool, stopped: Array) -> float:
 
     def take(step: int, block: int, column: int) -> Lanes:
         """Empty some lanes of a step."""
-        mass, at = load(drawn, signed(block) * lanes + column), start[step] + base + column
+        mass, at = load(drawn, signed(block) * lanes + column), start[step] + base - course.base + column
         store(drawn, signed(block) * lanes + column, none)
         left = start[step + u(1)] - at
         waited = first_of(left, load(waiting, at), none) if left > 0 else none

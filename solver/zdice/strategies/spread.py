@@ -15,6 +15,7 @@ from zdice.turn.builder import graph_of
 from zdice.turn.twins import twins_of
 
 NEGLECTED = 1e-12  # scores are followed until less than this is still in play
+NEGLIGIBLE = 1e-18  # mass at one step. It is taken to stop there, and with many brains that can add up in the mean
 LIMITS = (64, 128, 256, 1024)
 
 
@@ -43,7 +44,7 @@ def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below
     twins = twins_of(graph.numbering, strategy.losses) if has_twins else NO_TWINS
     for below in LIMITS:
         opening, policy = strategy.policies(below, standing)
-        flow = follow(graph, policy, below, opening=opening, watched=watched, twins=twins)
+        flow = follow(graph, policy, below, opening=opening, watched=watched, negligible=NEGLIGIBLE, twins=twins)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:
             flow.scores[0] += flow.bust
             return Spread(np.trim_zeros(flow.scores[:below], "b"), flow.bust, beyond, policy, flow.visits)
