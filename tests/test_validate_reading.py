@@ -121,14 +121,14 @@ def test_any_form_of_roll_log_gives_the_same_report(form, played, tmp_path):
 def test_it_makes_no_difference_where_batches_end(faults, played, monkeypatch):
     played(TWO_SHOTGUNS, TWO_SHOTGUNS, "--games", 30, "--log", "rolls", *faults)
     whole = validate("played.csv", TWO_SHOTGUNS)
-    monkeypatch.setattr("zdice.validation.read.turns.BATCH", 200)
+    monkeypatch.setattr("zdice.validation.rolls.check.BATCH", 200)
     split = validate("played.csv", TWO_SHOTGUNS)
     assert (split.sample, split.impossible, split.events) == (whole.sample, whole.impossible, whole.events)
 
 
 @pytest.mark.parametrize("size", [5, 7, 13, 14])  # with some, the log ends just as a batch does
 def test_a_printed_log_in_several_batches(size, checked, monkeypatch):
-    monkeypatch.setattr("zdice.validation.read.turns.BATCH", size)
+    monkeypatch.setattr("zdice.validation.rolls.check.BATCH", size)
     rounds = [PROSE.replace("Round 1", f"Round {n}").replace("[3,", f"[{3 * n},") for n in range(1, 5)]
     assert checked("".join(rounds))["sample"] == "8 turns, 12 rolls"
 

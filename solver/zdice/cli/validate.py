@@ -11,8 +11,8 @@ from zdice.cli.common import echo_json, json_option, numbers, rules_options
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
 from zdice.validation import validate as library
-from zdice.validation.read.evidence import Evidence, Reading, Scores, Tournament
-from zdice.validation.read.forms import FORMS
+from zdice.validation.read.evidence import Reading, Scores, Tournament
+from zdice.validation.read.forms import FORMS, Evidence
 from zdice.validation.report import Report
 
 _COLOURS = {"CONSISTENT": "green", "INCONSISTENT": "red", "right": "green", "WRONG": "red", "unseen": "yellow"}

@@ -56,12 +56,14 @@ class Suspect(NamedTuple):
 class Breach:
     """Impossible events of one kind: the first few, how many in all, and the turn that shows the first."""
 
+    kind: str
     events: list[Event] = field(default_factory=list)
     times: int = 0
     story: Sequence[str] = ()
 
-    def add(self, events: list[Event], times: int = 1, story: Sequence[str] = ()) -> "Breach":
-        self.events, self.times, self.story = (self.events + events)[:SHOWN], self.times + times, self.story or story
+    def add(self, line: int | None, text: str, times: int = 1, story: Sequence[str] = ()) -> "Breach":
+        self.events = [*self.events, Event(self.kind, line, text)][:SHOWN]
+        self.times, self.story = self.times + times, self.story or story
         return self
 
 
@@ -219,7 +221,7 @@ class Report:
 
 
 def _kinds(breaches: Sequence[Breach]) -> Counter[str]:
-    return sum((Counter({breach.events[0].kind: breach.times}) for breach in breaches if breach.times), Counter[str]())
+    return sum((Counter({breach.kind: breach.times}) for breach in breaches), Counter[str]())
 
 
 def _result(test: Test, word: str) -> str:

@@ -19,7 +19,7 @@ from zdice.strategies.base import Strategy
 from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.spread import spread
 from zdice.validation.read.evidence import Scores
-from zdice.validation.report import Breach, Case, Comparison, Event, Report, Suspect, Test
+from zdice.validation.report import Breach, Case, Comparison, Report, Suspect, Test
 from zdice.validation.stats import about, binomial_p, cells_for, chi_square, needed_z, normal_p, pooled
 
 EXACT_MEAN_UP_TO = 20_000  # turns
@@ -62,7 +62,8 @@ def check_scores(report: Report, rules: RuleSet, players: dict[str, Scores], str
             f"there are {len(strategies)} strategies for {plural(len(players), 'player')}; give one, or one each"
         )
     names = sorted(players, key=int) if all(map(str.isdecimal, players)) else list(players)
-    report.sample, parts, tests, unmade = plural(turns, "turn"), list[Part](), list[Test](), Breach()
+    report.sample, parts, tests = plural(turns, "turn"), list[Part](), list[Test]()
+    unmade = Breach("a score that this strategy never makes")
     for name, strategy in zip(names, strategies, strict=True):
         data, true = players[name], Expected((found := spread(strategy)).scores, found.bust)
         high = sum(times for score, times in data.counts.items() if score >= rules.target)
@@ -70,10 +71,7 @@ def check_scores(report: Report, rules: RuleSet, players: dict[str, Scores], str
             raise InputError("these look like whole games' totals; give each turn's score, or each game's on one line")
         for score, times in data.counts.items():
             if times and score != data.open_from and true.scores[score : score + 1].sum() < 1e-15:
-                unmade.add(
-                    [Event("a score that this strategy never makes", data.first_line[score], f"a score of {score:,}")],
-                    times,
-                )
+                unmade.add(data.first_line[score], f"a score of {score:,}", times)
         if data.counts and data.open_from is None and not data.slack:
             data.mean = sum(score * times for score, times in data.counts.items()) / data.turns
         parts.append((data, strategy, true))

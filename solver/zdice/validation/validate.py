@@ -9,9 +9,10 @@ from zdice.game.spelling import Spelling, read_strategies
 from zdice.reading.lines import read_lines
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.columns import USUAL
-from zdice.validation.read.evidence import Evidence, FinalScores, Reading, RollLog, Tournament
-from zdice.validation.read.forms import FORMS, LONGEST_DOCUMENT, from_lines, from_objects
+from zdice.validation.read.evidence import FinalScores, Reading, Tournament
+from zdice.validation.read.forms import FORMS, Evidence, from_lines, from_records
+from zdice.validation.read.records import LONGEST_DOCUMENT
+from zdice.validation.read.tables import USUAL
 from zdice.validation.report import MOST_NOTES, Report
 from zdice.validation.rolls.check import check_rolls
 from zdice.validation.scores import check_scores
@@ -47,7 +48,7 @@ def validate(
         if isinstance(data, str | os.PathLike):
             evidence = from_lines(reading, read_lines(data, longest=LONGEST_DOCUMENT))
         else:
-            evidence = from_objects(reading, enumerate(map(_named, data), 1), "from Python")
+            evidence = from_records(reading, enumerate(map(_named, data), 1), "from Python")
         return judge(evidence, reading, spellings, alpha, shuffle_seats)
     except RecursionError:
         raise InputError("its records are nested too deeply") from None
@@ -67,14 +68,14 @@ def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha
         raise InputError("alpha must be from 1e-9 to 0.5")
     rules, report = reading.rules, Report(alpha, reading.read_as, notes=reading.notes)
     strategies = read_strategies(rules, spellings)
-    if isinstance(evidence, RollLog):
-        check_rolls(report, reading, evidence.batches, strategies)
+    if isinstance(evidence, dict):
+        check_scores(report, rules, evidence, strategies)
     elif isinstance(evidence, FinalScores):
         check_finals(report, rules, evidence, strategies, shuffle)
     elif isinstance(evidence, Tournament):
         check_wins(report, rules, evidence, strategies, shuffle)
     else:
-        check_scores(report, rules, evidence, strategies)
+        check_rolls(report, reading, evidence, strategies)
     if reading.doubt and not report.consistent:
         raise InputError(f"this log does not follow the rules as it was read, but {reading.doubt}")
     for what, (count, first) in reading.skipped.items():

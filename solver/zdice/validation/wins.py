@@ -18,7 +18,7 @@ from zdice.simulator.faults import FAULTS
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
 from zdice.validation.read.evidence import FinalScores, Tournament, at_line
-from zdice.validation.report import Breach, Case, Comparison, Event, Report, Suspect, Test
+from zdice.validation.report import Breach, Case, Comparison, Report, Suspect, Test
 from zdice.validation.rolls.ending import listed, other_games, simplest
 from zdice.validation.scores import faulty_turns
 from zdice.validation.stats import binomial_p
@@ -42,7 +42,7 @@ def check_finals(
     report: Report, rules: RuleSet, finals: FinalScores, strategies: list[Strategy], shuffle: bool
 ) -> None:
     """Strategies go with the names of the first game wherever those sit, and with seats if the names change."""
-    names, moved, breaches = list[str](), False, defaultdict[str, Breach](Breach)
+    names, moved, breaches = list[str](), False, dict[str, Breach]()
     leads, winners = set[tuple[int, int]](), Counter[tuple[int, ...]]()
     for line, game in finals.games:
         scores, names = list(game.values()), names or list(game)
@@ -51,7 +51,7 @@ def check_finals(
         if strategies and (len(scores) != len(names) or (shuffle and not same)):
             raise at_line(line, "the players differ from those of the first game")
         if why := _why_not(rules, scores):
-            breaches[why].add([Event(why, line, f"{why}: {listed(scores)}")])
+            breaches.setdefault(why, Breach(why)).add(line, f"{why}: {listed(scores)}")
         *_, second, top = sorted(scores)
         top_kept = min(top, rules.target + 2)  # all that matters of a game, in few enough forms to keep
         leads.add((top_kept, top_kept if second == top else min(second, top_kept - 1)))
@@ -85,8 +85,8 @@ def check_wins(
         raise InputError(f"there are {players} players, so give {players} strategies, in order, or none")
     report.sample = f"{plural(table.games, 'game')} of {players} players"
     if shared and not leads and (why := _why_not(rules, *(leads := {(rules.target + 1,) * 2}))):
-        event = Event("a shared win", None, f"{plural(shared, 'game')} ended in a tie, and these rules break every tie")
-        report.cases["ending"] = Case([Breach([event], shared)], suspects=[Suspect("", why)])
+        text = f"{plural(shared, 'game')} ended in a tie, and these rules break every tie"
+        report.cases["ending"] = Case([Breach("a shared win").add(None, text, shared)], suspects=[Suspect("", why)])
     if strategies:
         found = match(strategies, rules, shuffle_seats=shuffle, games=SIMULATED)
         if found.games:  # the expected chances are a sample too: test as if the table were smaller by their noise

@@ -2,16 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from statistics import median_high
 
 from zdice.errors import InputError, quoted
 from zdice.reading.spreadsheet import heading, whole_number
-from zdice.validation.read.columns import TOTALS, Table, is_number, label_of
-from zdice.validation.read.evidence import HIGHEST_SCORE, MOST_NAMES, Reading, Scores, Tournament, at_line
-from zdice.validation.report import Event
+from zdice.validation.read.tables import TOTALS, Row, Table, is_number, label_of
+from zdice.validation.read.evidence import MOST_NAMES, Aside, Numbered, Reading, Scores, Tournament, at_line
 
+HIGHEST_SCORE = 100_000
 BUST = -1  # as a histogram's row
 SUM_ABOVE = 100  # a score this high that equals the sum of those before it is a row of totals
 
@@ -22,7 +21,7 @@ _FLAGS |= dict.fromkeys(("0", "false", "no", "n", "f"), False)
 def scores(reading: Reading, table: Table) -> dict[str, Scores]:
     at, bust_at, player_at = table.columns["score"], table.columns.get("bust"), table.columns.get("player")
 
-    def read(cells: list[str]) -> tuple[str, int, bool | None]:
+    def read(cells: Row) -> tuple[str, int, bool | None]:
         player = "" if player_at is None else cells[player_at]
         if cells[at].strip().lower() == "bust":
             return player, 0, True
@@ -39,11 +38,11 @@ def scores(reading: Reading, table: Table) -> dict[str, Scores]:
         tally, total = players[label_of(player) if reading.by_player else ""], total + score
         if len(players) > MOST_NAMES:
             raise at_line(number, f"more than the limit of {MOST_NAMES} players")
-        tally.add(number, score, 1)
+        tally.add(number, score)
         if bust is not None:
             tally.busts = (tally.busts or 0) + bust
         if bust and score:
-            tally.scoring_busts.add([Event("a bust that scores", number, "a bust scores")])
+            tally.scoring_busts.add(number, "a bust scores")
     return dict(players)
 
 
@@ -57,11 +56,11 @@ def histogram(reading: Reading, table: Table) -> dict[str, Scores]:
     tally, amounts, lines = Scores(), defaultdict[int, float](float), dict[int, int]()
     steps: list[float] = []  # what each share is rounded to
 
-    def read(cells: list[str]) -> tuple[int, float]:
+    def read(cells: Row) -> tuple[int, float]:
         label = cells[table.columns["score"]].strip().lower()
         amount = cells[table.columns.get("count", table.columns.get("share", 1))].strip()
         if not label and is_number(amount) and amounts:
-            cells[0] = "total"
+            raise Aside("a row of totals")
         if ends_open := re.fullmatch(r"(?:>=|\u2265)\s*(\d+)|(\d+)\s*(?:\+|or more)", label):
             score = tally.open_from = _score(ends_open[1] or ends_open[2])
         else:
@@ -96,10 +95,10 @@ def _scale(total: float, steps: list[float], turns: int | None) -> tuple[float, 
 
 
 def win_table(reading: Reading, table: Table) -> Tournament:
-    def read(cells: list[str]) -> tuple[str, list[int]]:
+    def read(cells: Row) -> tuple[str, list[int]]:
         name = cells[table.columns["player"]].strip() if "player" in table.columns else ""
         if TOTALS.fullmatch(heading(name)):
-            raise InputError("a row of totals")
+            raise Aside("a row of totals")
         return name, [count_of(cells[table.columns[role]]) for role in ("wins", "ties") if role in table.columns]
 
     rows = [row for _, row in islice(table.each(reading, read), MOST_NAMES)]
@@ -128,13 +127,11 @@ def tournament(names: list[str], wins: list[int], ties: list[int], games: int | 
     return Tournament(names, wins, shared, sum(wins) + (sum(ties) // 2 if shared is None else shared))
 
 
-def final_scores(reading: Reading, table: Table) -> Iterator[tuple[int, dict[str, int]]]:
+def final_scores(reading: Reading, table: Table, first: Row) -> Numbered[dict[str, int]]:
     others = {table.columns.get("game"), table.columns.get("round")}
-    number, first = next(table.rows)
     names = table.header or [f"player {n + 1}" for n in range(len(first))]
     seats = {n: name for n, name in enumerate(names) if name and n not in others and heading(name) != "winner"}
     words = [n for n in seats if n < len(first) and not re.search(r"\d", first[n])]
     if words and len(seats) - len(words) >= 2:
         reading.notes.append(f"did not use the columns {quoted(', '.join(map(seats.pop, words)), 80)}")
-    table = table._replace(rows=chain([(number, first)], table.rows))
     return table.each(reading, lambda cells: {name: _score(cells[at]) for at, name in seats.items()})

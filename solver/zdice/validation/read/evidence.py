@@ -1,23 +1,27 @@
-"""What a simulator's output can hold, and how it was read."""
+"""What a simulator's output can hold, and the state of reading it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from zdice.errors import InputError
 from zdice.rules.ruleset import RuleSet
-from zdice.simulator.records import NONE, Records
 from zdice.validation.report import Breach
 
-HIGHEST_SCORE, MOST_NAMES = 100_000, 64
+HEAD = 200  # lines or records looked at to tell the form
+MOST_NAMES = 64
 
-Lines = Iterator[tuple[int, str]]  # each with its number
-Rows = Iterator[tuple[int, list[str]]]
+T = TypeVar("T")
+Numbered = Iterator[tuple[int, T]]  # each with the number of its line
 
 
-class RollLog(NamedTuple):
-    batches: Iterator[tuple[Records, bool]]  # rows of `replay.LOGGED`, and whether they end the log
+class Aside(InputError):
+    """A line that is no data. It is passed over, and noted as what the message calls it, unless that is blank."""
+
+
+class CutOff(InputError):
+    """A line that cannot be read, which is forgiven if it is the last."""
 
 
 @dataclass
@@ -32,9 +36,9 @@ class Scores:
     open_from: int | None = None  # this score's count includes all higher ones
     slack: float = 0.0  # how far each count may be out, if it came from a rounded percentage
     first_line: dict[int, int] = field(default_factory=dict)  # of each score
-    scoring_busts: Breach = field(default_factory=Breach)
+    scoring_busts: Breach = field(default_factory=lambda: Breach("a bust that scores"))
 
-    def add(self, line: int, score: int, times: int) -> None:
+    def add(self, line: int, score: int, times: int = 1) -> None:
         self.turns += times
         self.counts[score] += times
         self.first_line.setdefault(score, line)
@@ -48,10 +52,7 @@ class Tournament(NamedTuple):
 
 
 class FinalScores(NamedTuple):
-    games: Iterator[tuple[int, dict[str, int]]]  # each game's line, and its scores in seat order
-
-
-Evidence = RollLog | dict[str, Scores] | Tournament | FinalScores
+    games: Numbered[dict[str, int]]  # in seat order
 
 
 @dataclass
@@ -66,17 +67,27 @@ class Reading:
     read_as: str = ""
     notes: list[str] = field(default_factory=list)
     doubt: str = ""  # why the reading cannot be trusted to condemn an engine, and what would settle it
-    broken: tuple[int, InputError] | None = None  # a roll log's last line, if it cannot be read, and why
-    players: dict[str, int] = field(default_factory=dict)  # a roll log's names, numbered as they come
-    seats: list[int] = field(default_factory=list)  # those numbers in seat order, if the log lists the players
+    cut_off: InputError | None = None  # what is wrong with the last line
+    seats: list[str] = field(default_factory=list)  # the players in order, if a roll log lists them
     skipped: dict[str, list[int]] = field(default_factory=dict)  # each kind of line: how many, and the first
 
     def skip(self, what: str, line: int) -> None:
         self.skipped.setdefault(what, [0, line])[0] += 1
 
-    def number_of(self, player: str) -> int:
-        return self.players.setdefault(player, len(self.players)) if player else NONE
+    def each(self, lines: Iterable[tuple[int, Any]], read: Callable[[Any], T]) -> Numbered[T]:
+        """`read` each line or row. One that cannot be read stops the run, unless it is an `Aside` or `CutOff`."""
+        for number, line in (lines := iter(lines)):
+            try:
+                yield number, read(line)
+            except Aside as aside:
+                if str(aside):
+                    self.skip(str(aside), number)
+            except InputError as error:
+                if not isinstance(error, CutOff) or any("".join(later).strip(" \t[],;") for _, later in lines):
+                    raise at_line(number, error) from None
+                self.cut_off = at_line(number, error)
+                self.notes.append(f"the last line, {number}, is cut off, and is left out")
 
 
 def at_line(number: int, error: Exception | str) -> InputError:
-    return InputError(f"line {number}: {'it has too few cells' if isinstance(error, IndexError) else error}")
+    return InputError(f"line {number}: {error}")

@@ -1,21 +1,21 @@
 """The entries of a roll log that was printed for people to read."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 
 from zdice.errors import InputError, Misfit
+from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.dice import read_bus_face
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.simulator.records import BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entry, Said, unpaired
-from zdice.validation.read.evidence import Lines, Reading, at_line
+from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entries, Labels, Said
+from zdice.validation.read.evidence import Aside, CutOff, Numbered, Reading
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, plain
 
 _LOGGER = re.compile(r"(?:[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*|\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?)*")
 _NUMBER = r"(?:[\s_]?(?:no|num|number|id))?[\s_#.:='\"]*(\d{1,12})\b"
-_LABELS = [(word, re.compile(rf"{word}(?<![a-z]{word}){_NUMBER}")) for word in ("game", "round", "turn")]
+_LABELS = {word: re.compile(rf"{word}(?<![a-z]{word}){_NUMBER}") for word in ("game", "round", "turn")}
 _COUNT = re.compile(rf"(?<![a-z])(?:roll|throw){_NUMBER}")
 _PLAYER = re.compile(r"(?<![a-z])(?:player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))|p(\d)\b)")
 _HEADING = re.compile(
@@ -47,59 +47,60 @@ _TOTALS = re.compile(r"\s*\[((?:\s*\d{1,5}\s*,)+\s*\d{1,5}\s*)\]\s*")
 _LABELS_ALONE = Said()
 
 
-def entries(reading: Reading, lines: Lines) -> Iterator[Entry]:
+def entries(reading: Reading, lines: Numbered[str]) -> Entries:
     meaning = lru_cache(KEPT)(partial(_meaning, reading.rules))
-    for number, line in lines:
+
+    def read(line: str) -> tuple[Labels, Said]:
         # The time and the labels are all that makes most lines differ, so they are taken out first.
-        line, numbers = line[_LOGGER.match(line).end() :], []  # type: ignore[union-attr]
+        line, numbers = _LOGGER.sub("", line, 1), dict.fromkeys(_LABELS, "")
         lowered = line.lower()
-        for word, label in _LABELS:
-            if found := word in lowered and label.search(lowered):
-                line = line[: found.start()] + line[found.end() :]
+        for word, label in _LABELS.items():
+            if word in lowered and (found := label.search(lowered)):
+                line, numbers[word] = line[: found.start()] + line[found.end() :], found[1]
                 lowered = line.lower()
-            numbers.append(found[1] if found else "")
-        (player, said), (game, round_, turn) = meaning(line), numbers
-        if (not said or said.action == GAP) and any(numbers):
+        player, said = meaning(line)
+        if (not said or said.breaks == GAP) and any(numbers.values()):
             said = _LABELS_ALONE
         if not said:
-            reading.skip("a line that tells of no roll", number)
-        elif said.error and isinstance(said.error, Misfit):
-            raise at_line(number, said.error)
-        else:
-            yield number, (game, round_, player, turn), said
+            raise Aside("a line that tells of no roll")
+        return (numbers["game"], numbers["round"], player, numbers["turn"]), said
+
+    return reading.each(lines, read)
 
 
 def has_dice(rules: RuleSet, lines: list[str]) -> bool:
     """Whether these lines name both dice and faces, or would but for a die of another rule set."""
-    found = [said for line in lines if (said := _meaning(rules, line)[1])]
-    dice = [said.dice for said in found if said.dice]
-    enough = min(sum(len(one.kinds) for one in dice), sum(len(one.faces) for one in dice)) >= HAND
-    errors = [said.error for said in found if said.error]
-    return enough or len(errors) * 2 > len(lines) or any(isinstance(error, Misfit) for error in errors)
+    dice, unread = NO_DICE, 0
+    for line in lines:
+        try:
+            if len(line) <= LONGEST_LINE and (said := _meaning(rules, line)[1]):
+                dice = dice.plus(said.dice or NO_DICE)
+        except Misfit:
+            return True
+        except InputError:
+            unread += 1
+    return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
 
 
 def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
     """Who a line is about, and what it says. Each step takes what it finds, and leaves the rest to the next."""
     text = plain(line).strip(' \t",;')
     if not text.strip("-=*_~ "):
-        return "", Said(action=GAP)
+        return "", Said(breaks=GAP)
     if winner := _WINNER.search(text):
-        return "", Said(action=NEW_GAME, winner=winner[1] or winner[2])
+        return "", Said(breaks=NEW_GAME, winner=winner[1] or winner[2])
     count, heading, named = _COUNT.search(text), _HEADING.search(text), _PLAYER.search(text)
     player = next(filter(None, (*(named.groups() if named else ()), *(heading.groups() if heading else ()))), "")
     if named and not count and re.fullmatch(r"\W*(?:score|total|has)?\W+\d+\D*", text[named.end() :]):
         player = ""  # a line of the scoreboard
-    said = Said(int(count[1]) if count else NONE)
+    said = Said(count=int(count[1]) if count else NONE)
     if heading and not re.search(r"\b(end\w*|over|again)\b", text):
-        said.action = NEW_TURN
+        said.breaks = NEW_TURN
     if re.search(r"\b(new game|game over|game (starts|begins))\b", text):
-        said.action, player = NEW_GAME, ""
+        said.breaks, player = NEW_GAME, ""
     text = _take_events(said, _COUNT.sub(" ", _PLAYER.sub(" ", _HEADING.sub(" ", text))))
-    try:
-        speaker, said.dice = ("", None) if line.startswith("# ") and not count else _dice(rules, text)
-    except InputError as error:
-        return "", Said(error=error)
-    return player or speaker, said if player or count or said.dice or said.is_event else None
+    speaker, said.dice = ("", None) if line.startswith("# ") and not count else _dice(rules, text)
+    return player or speaker, said if player or vars(said) != vars(Said()) else None
 
 
 def _take_events(said: Said, text: str) -> str:
@@ -114,7 +115,7 @@ def _take_events(said: Said, text: str) -> str:
         said.action = BUST
     elif ending := _STOP.search(text):
         said.action, said.score = STOP, int(ending[1] or ending[2] or NONE)
-    elif said.action == NONE and re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text):
+    elif re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text):
         said.action = ROLL
     return text[: ending.start()] if ending else text
 
@@ -135,7 +136,7 @@ def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:
     in_full = dice_in(rules, _SEVERAL.sub(lambda some: f" {some[2] or some[3]} " * int(some[1]), text))
     dice = (in_full if in_full.is_whole and not dice.is_whole else dice).plus(bus_die(rules, bus, gave_up.strip(" ,.")))
     if dice.kinds and dice.faces and len(dice.kinds) != len(dice.faces):
-        raise InputError(unpaired(dice.kinds, dice.faces))
+        raise CutOff(dice.complaint)
     if dice._replace(loss=NO_DICE.loss) == NO_DICE or len(dice.faces) + HAND < len(dice.kinds):  # or the cup's list
         return "", None
     is_name = dice.kinds and not _NOT_NAMES.fullmatch(name) and (unnamed.is_whole or dice_in(rules, name) == NO_DICE)

@@ -1,224 +1,184 @@
-"""Putting a log's rolls together into turns and games, a batch of entries at a time."""
+"""Putting a log's entries together into turns and games. Each step is a generator, so that the log is streamed."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
-from operator import attrgetter
-from typing import Any
 
-import numpy as np
-
-from zdice.rules.dice import SHOTGUNS, Sign
-from zdice.rules.ruleset import HAND, RuleSet
-from zdice.simulator.records import BUST, FACES, HELMET, NONE, STOP, Records, bus_sides
-from zdice.simulator.replay import LOGGED
+from zdice.rules.moves import resolve
+from zdice.rules.ruleset import HAND
+from zdice.simulator.records import BUST, NONE, STOP, bus_sides
 from zdice.storage.output import uncell
-from zdice.validation.read.columns import label_of
-from zdice.validation.read.entries import ENTRY, NEW_GAME, NEW_TURN, SET_SCORE, SET_TURN, Entry, joined
+from zdice.validation.read import entries as e
 from zdice.validation.read.evidence import Reading, at_line
+from zdice.validation.read.tables import label_of
+from zdice.validation.read.words import NO_DICE
 
-BATCH = 30_000  # entries; twice as many of a printed log, whose lines are not all rolls
-LONGEST_TURN, LONGEST_GAME = 10_000, 20_000  # in rolls, and in turns
+SAMPLE = 2000  # the first entries, from which a log's layout is told; and the last turns, to tell if it was misread
+LONGEST_TURN = 10_000  # rolls
 FEW = 20  # turns; more than this would hardly all be of one roll, with no word of a stop
 ODD = 0.1  # if more of a log's rolls than this are short, its lines may not be rolls at all
 
-GAME, ROUND, PLAYER, TURN = range(4)  # the labels
-CORRECTIONS = (SET_SCORE, SET_TURN)
+_MISSING = "are rows missing, repeated or out of order?"
 _NO_ENDS = 'cannot tell where its turns end; print a heading such as "Turn 7" before each, or give --column turn=NAME'
 
-
-def batches(reading: Reading, entries: Iterator[Entry], *, printed: bool) -> Iterator[tuple[Records, bool]]:
-    """Rows of `LOGGED`, and whether they end the log. A turn given by its total, or a correction, has `roll` 0."""
-    entries, size, done = joined(reading, entries), 2 * BATCH if printed else BATCH, 0
-    log, labels = np.empty(0, ENTRY), np.empty((4, 0), object)
-    while True:
-        wanted = len(log) + size
-        log, labels = _extended(reading, log, labels, islice(entries, size))
-        rows = _in_turns(reading, log, labels, printed, is_first=not done)
-        if len(log) < wanted:
-            rows = _without_cut_off(reading, rows, labels)
-            yield _logged(rows[rows["entry"] >= done]), True
-            return
-        turns = rows[(rows["roll"] <= 1) & (rows["action"] <= BUST)]
-        in_games = len(turns) and turns[-1]["game"] != NONE and turns[-1]["player"] != NONE
-        cut = turns["game"].searchsorted(turns[-1]["game"]) if in_games else len(turns) - 1
-        if len(turns) - cut > LONGEST_GAME or len(log) > 30 * BATCH:
-            raise at_line(log[-1]["line"], f"a game is longer than the limit of {LONGEST_GAME:,} turns")
-        if cut > 1:  # the last game or turn may go on. The turn before it is kept too, to be compared with.
-            before, end = turns["entry"][cut - 1 : cut + 1]
-            yield _logged(rows[(rows["entry"] >= done) & (rows["entry"] < end)]), False
-            log, labels, done = log[before:], labels[:, before:], end - before
-            log[0]["count"], log["entry"] = turns[cut - 1]["count"], np.arange(len(log))
+Place = tuple[int, int, e.Labels]  # the game, how many headings have passed, and the labels with no blanks
 
 
-@lru_cache(maxsize=1 << 10)
-def _tidy(label: str) -> str:
-    return uncell(label_of(label))
+@dataclass(slots=True)
+class Turn:
+    """A turn that is given by its total, or a correction to a saved game, has one of `rolls` with no dice."""
+
+    game: int  # 0 until the log tells of a game
+    player: str
+    lines: list[int]
+    rolls: list[e.Said]
+    score: int = NONE
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the log says that it ended."""
+        last = self.rolls[-1]
+        return last.action in (STOP, BUST) or last.score != NONE or last.totals != NONE or not last.dice
 
 
-def _logged(rows: Records) -> Records:
-    return rows[list(LOGGED.names or ())].astype(LOGGED)
+def turns_of(reading: Reading, entries: e.Entries, *, printed: bool) -> Iterator[Turn]:
+    head = list(islice(entries, SAMPLE))
+    layout = e.Layout([entry for _, entry in head], printed)
+    turns = _grouped(_placed(e.in_pieces(chain(head, entries), layout)), layout)
+    if not (layout.numbered or layout.turn_column):
+        turns = _split_after_busts(reading, turns)
+    return _vetted(reading, _scored(turns), layout)
 
 
-def _latest(marked: Any) -> Any:
-    """For each place, the last marked one up to there; or else the first."""
-    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), 0))
+def _placed(entries: e.Entries) -> Iterator[tuple[int, Place, e.Said]]:
+    """A game begins when the log says so, or its label changes, or the number of the round falls."""
+    game = headings = 0
+    given = labels = ("",) * 4
+    place = game, headings, labels
+    for line, (new, said) in entries:
+        if new != given or said.breaks > e.GAP:
+            old, given, labels = labels, new, tuple([one.strip() or was for one, was in zip(new, labels, strict=True)])
+            round_falls = labels[1] != old[1] and (len(labels[1]), labels[1]) < (len(old[1]), old[1])
+            game += said.breaks == e.NEW_GAME or labels[0] != old[0] or round_falls
+            headings += said.breaks == e.NEW_TURN
+            place = game, headings, labels
+        yield line, place, said
 
 
-def _changes(values: Any) -> Any:
-    """Where a value, or any in a column, differs from the one before. The first does."""
-    return np.append(True, np.atleast_2d(values[..., 1:] != values[..., :-1]).any(0))[: values.shape[-1]]
+def _grouped(entries: Iterator[tuple[int, Place, e.Said]], layout: e.Layout) -> Iterator[Turn]:
+    """Each entry is a correction, a remark on the last roll, more dice of it, the next roll, or the next turn."""
+    turn, turn_place = None, None
+    announced, last_count = NONE, 0  # the numbers of the roll to come and of the last one
+    wants_dice = False
+    for line, place, said in entries:
+        here = turn is not None and place == turn_place
+        count = announced if said.count == NONE else said.count
+        if said.action in e.CORRECTIONS:  # it comes before the turn under way, or breaks that turn off
+            if turn and turn.is_closed:
+                yield turn
+            if turn and (turn.is_closed or said.action == e.SET_TURN):
+                turn = None
+            yield _begun(line, place, said)
+            continue
+        if not said.dice and (here or layout.printed or said.action == NONE):
+            if turn:
+                turn.rolls[-1] = e.with_remark(turn.rolls[-1], said, here and count == NONE)
+            announced = count
+            wants_dice &= said.action == NONE and not (said.breaks == e.GAP and layout.gaps_end_rolls)
+            continue
+        same_roll = wants_dice and here and count in (NONE, last_count)
+        if turn and same_roll and (longer := e.with_more_dice(turn.rolls[-1], said, layout.die_a_line)):
+            turn.rolls[-1], count = longer, last_count
+            if len((longer.dice or NO_DICE).kinds) > HAND:
+                raise at_line(line, "this makes more than three dice in a roll; log one die a line, or all three")
+        elif turn and here and _goes_on(turn.rolls[-1], last_count, count, layout):
+            if count != last_count + 1 and NONE not in (count, last_count):
+                raise at_line(line, f"roll {count} follows roll {last_count}; {_MISSING}")
+            if len(turn.rolls) == LONGEST_TURN:
+                raise at_line(line, f"a turn is longer than the limit of {LONGEST_TURN:,} rolls")
+            turn.lines.append(line)
+            turn.rolls.append(said)
+        else:
+            if count > 1 and (layout.numbered_afresh or last_count not in (NONE, count - 1)):
+                raise at_line(line, f"a turn begins after its first roll; {_MISSING}")
+            if turn:
+                yield turn
+            turn, turn_place = _begun(line, place, said), place
+        announced, last_count, wants_dice = NONE, count, not turn.rolls[-1].is_whole
+    if turn:
+        yield turn
 
 
-def _extended(reading: Reading, log: Records, labels: Any, more: Iterator[Entry]) -> tuple[Records, Any]:
-    """The entries so far and `more`, as arrays, with every label filled in and every game numbered."""
-    if not (entries := list(more)):
-        return log, labels
-    lines, all_labels, saids = zip(*entries, strict=True)
-    new = np.frombuffer(bytearray().join(map(attrgetter("record"), saids)), ENTRY)
-    new["line"], named = lines, np.fromiter(chain.from_iterable(all_labels), object).reshape(-1, len(labels)).T
-    for one in named:
-        if (text := "".join(one.tolist())) and not text.isalnum():
-            one[one != ""] = list(map(_tidy, one[one != ""]))
-    for at in np.flatnonzero(new["action"] == NEW_GAME):
-        new[at]["winner"] = reading.number_of(saids[at].winner)
-    for at in np.flatnonzero(np.isin(new["action"], CORRECTIONS)):  # its player is not the one on turn
-        new[at]["player"], named[ROUND:, at] = reading.number_of(named[PLAYER, at]), ""
-    log, labels = np.append(log, new), np.hstack([labels, named])
-    for one in labels:
-        if "" in (cells := one.tolist()) and any(cells):
-            one[:] = one[_latest(one != "")]
-    begins, rounds = _changes(labels[GAME]) | (log["action"] == NEW_GAME), labels[ROUND]
-    for at in np.flatnonzero(_changes(rounds)):
-        begins[at] |= (len(rounds[at]), rounds[at]) < (len(rounds[at - 1]), rounds[at - 1])
-    log["game"], log["entry"] = log[0]["game"] + begins.cumsum() - 1, np.arange(len(log))
-    return log, labels
+def _begun(line: int, place: Place, said: e.Said) -> Turn:
+    game, _, (_, _, player, _) = place
+    return Turn(game, player and uncell(label_of(player)), [line], [said])
 
 
-def _rolls(log: Records, relabelled: Any, printed: bool) -> Records:
-    """A row for each roll, or turn given by its total, with all that the entries around it say."""
-    action, plain = log["action"], ~np.isin(log["action"], CORRECTIONS)
-    is_row = (log["roll"] == 1) | (relabelled & (action != NONE) & plain & (not printed))
-    rows, counted, owner = log[is_row], _latest(log["count"] != NONE)[is_row], is_row.cumsum() - 1
-    rows["count"], rows["action"] = np.where(_changes(counted), log["count"][counted], NONE), NONE
-    # Once the next roll has been announced, counts are no longer of the last one. Of the actions, a bust prevails.
-    in_time = _latest((action >= NEW_TURN) | (log["count"] != NONE) | relabelled) <= _latest(is_row)
-    claims = [("action", action < BUST), ("action", action == BUST), ("score", plain), ("winner", plain)]
-    for name, among in [*claims, ("brains", in_time), ("shotguns", in_time), ("totals", in_time)]:
-        told = among & (log[name] != NONE) & (owner >= 0)
-        rows[name][owner[told]] = log[name][told]
-    return rows
+def _goes_on(last: e.Said, last_count: int, count: int, layout: e.Layout) -> bool:
+    """Whether a roll is of the same turn as the last: by a column for that, or its number, or else the last action."""
+    if not last.dice or layout.turn_column:
+        return bool(last.dice)
+    if NONE not in (count, last_count) and (layout.numbered_afresh or count <= last_count):
+        return count > last_count
+    return last.action not in (STOP, BUST)
 
 
-def _in_turns(reading: Reading, log: Records, labels: Any, printed: bool, is_first: bool) -> Records:
-    """The `_rolls`, numbered within their turns. One begins where a label changes, or after a heading."""
-    used = labels[labels[:, -1:].any(axis=1).astype(bool)]  # the others are blank throughout
-    rows = _rolls(log, _changes(used), printed)
-    at, action = rows["entry"], log["action"]
-    begins = _changes(used[:, at]) | _changes(_latest(action >= SET_TURN)[at]) | _changes(rows["roll"])
-    if not (turn_column := not printed and labels[TURN].any()):
-        begins = _unlabelled_turns(reading, rows, begins)
-    first = _latest(begins)
-    rows["roll"], rows["last"] = np.where(rows["roll"], np.arange(len(rows)) - first + 1, 0), np.roll(begins, -1)
-    _check_numbers(rows, begins, is_first)
-    reading.doubt = reading.doubt or _doubt(rows, turn_column)
-    rows["player"] = np.array([*map(reading.number_of, labels[PLAYER, at[begins]])], int)[begins.cumsum() - 1]
-    if not (len(log) and (log[-1]["game"] or labels[GAME, -1])):
-        rows["game"] = NONE
-
-    _score_by_totals(rows, first)
-    rows = _with_corrections(rows, log[np.isin(action, CORRECTIONS)])
-    rows["score"][~rows["last"]] = NONE  # it was only a count so far
-    return rows
+def _split_after_busts(reading: Reading, turns: Iterator[Turn]) -> Iterator[Turn]:
+    """A bust ends a turn though the log does not say so. But then it may not tell of the stops either."""
+    rules, sides = reading.rules, [*bus_sides(reading.rules), None]
+    for turn in turns:
+        first, lives = 0, rules.shotguns
+        for after, roll in enumerate(turn.rolls[:-1], 1):
+            kinds, faces, side, _ = roll.dice or NO_DICE
+            lives = resolve(rules, tuple(zip(kinds, faces, strict=True)), sides[side], False).lives_left(lives)
+            if lives <= 0:
+                yield Turn(turn.game, turn.player, turn.lines[first:after], turn.rolls[first:after])
+                first, lives, reading.doubt = after, rules.shotguns, _NO_ENDS
+        del turn.lines[:first], turn.rolls[:first]
+        yield turn
 
 
-def _score_by_totals(rows: Records, first: Any) -> None:
+def _scored(turns: Iterator[Turn]) -> Iterator[Turn]:
     """A turn's score is what it added to the players' totals, if those are printed, whatever else was said."""
-    totals, before = rows["totals"], _latest(rows["totals"] != NONE)[first - 1]
-    old = np.where((first > 0) & (rows["game"][before] == rows["game"]), totals[before].clip(0), 0)
-    rows["score"] = np.select([totals >= old, totals != NONE], [totals - old, totals], rows["score"])
+    game = before = 0
+    for turn in turns:
+        turn.score, totals = turn.rolls[-1].score, turn.rolls[-1].totals
+        if totals != NONE:
+            turn.score = totals - before if turn.game == game and totals >= before else totals
+            game, before = turn.game, totals
+        yield turn
 
 
-def _unlabelled_turns(reading: Reading, rows: Records, begins: Any) -> Any:
-    """Where turns begin, going also by the rolls' numbers, or else the last action, or else a bust."""
-    count, last = rows["count"], np.roll(rows["count"], 1)
-    counted = (count != NONE) & (last != NONE)
-    restarts = counted & (count <= last)
-    after_end = np.isin(np.roll(rows["action"], 1), (STOP, BUST))
-    begins = begins | np.where(counted & restarts[1:].any(), restarts, after_end)
-    if (count == NONE).all() and (busts := _after_busts(reading.rules, rows["thrown"], begins)):
-        begins[busts], reading.doubt = True, _NO_ENDS  # as nothing tells of the stops
-    return begins
+def _vetted(reading: Reading, turns: Iterator[Turn], layout: e.Layout) -> Iterator[Turn]:
+    """Leave out a last turn that is cut off, which ends unlike those before it; and say if the reading is in doubt."""
+    if not (recent := deque(islice(turns, 1), SAMPLE)):
+        return
+    for turn in turns:
+        yield recent[-1]
+        recent.append(turn)
+    reading.doubt = reading.doubt or _doubt(recent, layout)
+    last, short = recent[-1], [roll for turn in recent for roll in turn.rolls if _is_short(roll)]
+    ends_short = _is_short(last.rolls[-1]) and (reading.cut_off or (len(short) == 1 and len(recent) > 1))
+    if last.is_closed or not (ends_short or sum(turn.is_closed for turn in recent) * 2 >= len(recent)):
+        yield last
+    else:
+        reading.notes.append(f"the last turn, from line {last.lines[0]}, is cut off, and is left out")
 
 
-def _doubt(rows: Records, turn_column: bool) -> str:
+def _doubt(turns: Sequence[Turn], layout: e.Layout) -> str:
     """What makes a reading suspect, if the turns and rolls are unlike any that an engine would play."""
-    numbered, short = (rows["count"] != NONE).any(), _is_short(rows)
-    if turn_column or numbered:
-        short = short[rows["roll"] == 1]  # a faulty engine's later rolls may well be short
-    if short.sum() > (max(len(short) - 1, HAND) if turn_column else ODD * len(short)):
+    # A faulty engine's later rolls may well be short, so where the turns are certain only first rolls count.
+    counted = 1 if layout.turn_column or layout.numbered else None
+    short = [_is_short(roll) for turn in turns for roll in turn.rolls[:counted]]
+    if sum(short) > (max(len(short) - 1, HAND) if layout.turn_column else ODD * len(short)):
         return "many rolls have fewer than three dice, and may be misread; give each die one colour and one face"
-    unclosed = not numbered and not _is_closed(rows).any()
-    all_one, each_one = not turn_column and 1 < len(rows) == rows[-1]["roll"], len(rows) > FEW and rows["last"].all()
-    return _NO_ENDS if unclosed and (all_one or each_one) else ""
+    if layout.numbered or any(turn.is_closed for turn in turns):
+        return ""
+    all_in_one = not layout.turn_column and len(turns) == 1 and len(turns[0].rolls) > 1
+    one_each = len(turns) > FEW and all(len(turn.rolls) == 1 for turn in turns)
+    return _NO_ENDS if all_in_one or one_each else ""
 
 
-def _after_busts(rules: RuleSet, thrown: Records, begins: Any) -> list[int]:
-    """The rolls that follow a bust, and are not known to begin a turn."""
-    on_dice = np.array([*(SHOTGUNS.get(face, 0) for face in FACES), 0])[thrown["faces"]].sum(1)
-    sides = np.array([*((side.shotguns, side.sign is Sign.YIELD) for side in bus_sides(rules)), (0, 0)])
-    on_bus, yields = sides[thrown["side"]].T
-    losses = np.where(yields, 0, on_dice + on_bus) - (thrown["faces"] == HELMET).any(1)  # the helmet is one life more
-    found, lives = [], 0
-    for at, (is_first, lost) in enumerate(zip(begins.tolist(), losses.tolist(), strict=True)):
-        if lives <= 0 and not is_first:
-            found.append(at)
-        lives = (rules.shotguns if is_first or lives <= 0 else lives) - lost
-    return found
-
-
-def _check_numbers(rows: Records, begins: Any, is_first: bool) -> None:
-    """Rolls are numbered afresh in every turn, or else straight through the log."""
-    count, last = rows["count"], np.append(0 if is_first else NONE, rows["count"][:-1])
-    skips = (count != NONE) & (last != NONE) & (count != last + 1)
-    late = begins & (count > 1) & (skips | (begins & skips & (count <= 1))[1:].any())
-    for at in np.flatnonzero((skips & ~begins) | late | (rows["roll"] > LONGEST_TURN))[:1]:
-        why = "a turn begins after its first roll" if late[at] else f"roll {count[at]} follows roll {last[at]}"
-        if rows[at]["roll"] > LONGEST_TURN:
-            raise at_line(rows[at]["line"], f"a turn is longer than the limit of {LONGEST_TURN:,} rolls")
-        raise at_line(rows[at]["line"], f"{why}; are rows missing, repeated or out of order?")
-
-
-def _with_corrections(rows: Records, corrections: Records) -> Records:
-    """A correction comes before the turn under way. One of whose turn it is breaks that turn off."""
-    places, kept, closed = rows["entry"].searchsorted(corrections["entry"]), np.ones(len(rows), bool), _is_closed(rows)
-    for at, place in enumerate(places.tolist()):
-        if place and not closed[place - 1]:
-            places[at] -= rows[place - 1]["roll"]
-            kept[places[at] : place] &= corrections[at]["action"] == SET_SCORE
-    corrections["last"] = True
-    return np.insert(rows, places, corrections)[np.insert(kept, places, True)] if len(places) else rows
-
-
-def _without_cut_off(reading: Reading, rows: Records, labels: Any) -> Records:
-    """Leave out a last turn that is cut off: it has a line that cannot be read, or it ends unlike those before it."""
-    if (broken := reading.broken) and not len(rows):
-        raise at_line(*broken)
-    if not len(rows):
-        return rows
-    first, closed, short = len(rows) - rows[-1]["roll"], _is_closed(rows)[rows["last"]], _is_short(rows)
-    same_turn = broken and (labels[:, -1] == labels[:, rows[-1]["entry"]]).all()
-    if not closed[-1] and (same_turn or closed.sum() * 2 >= len(closed) or (first and short[-1] and short.sum() == 1)):
-        reading.notes.append(f"the last turn, from line {rows[first]['line']}, is cut off, and is left out")
-        return rows[:first]
-    if broken:
-        reading.notes.append(f"the last line, {broken[0]}, is cut off, and is left out")
-    return rows
-
-
-def _is_closed(rows: Records) -> Any:
-    return (rows["score"] != NONE) | np.isin(rows["action"], (STOP, BUST)) | (rows["roll"] == 0)
-
-
-def _is_short(rows: Records) -> Any:
-    return (rows["roll"] > 0) & ((rows["thrown"]["dice"] != NONE).sum(1) + (rows["thrown"]["side"] != NONE) < HAND)
+def _is_short(roll: e.Said) -> bool:
+    return bool(roll.dice) and not roll.is_whole

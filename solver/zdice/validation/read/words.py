@@ -34,6 +34,12 @@ class Dice(NamedTuple):
     def is_whole(self) -> bool:
         return HAND - (self.side != NONE) <= len(self.kinds) == len(self.faces) <= HAND
 
+    @property
+    def complaint(self) -> str:
+        """If its colours and faces do not pair up."""
+        found = f"it has the colours of {len(self.kinds)} dice and the faces of {len(self.faces)}"
+        return f"{found}; log each roll's three dice, each with its colour and its face"
+
     def plus(self, more: "Dice") -> "Dice":
         return Dice(
             self.kinds + more.kinds, self.faces + more.faces, max(self.side, more.side), max(self.loss, more.loss)

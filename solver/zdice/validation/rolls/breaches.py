@@ -11,7 +11,7 @@ from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet, write_dice
 from zdice.simulator import replay as r
 from zdice.simulator.records import ACTIONS, FACES, NONE, Records, bus_sides
-from zdice.validation.report import SHOWN, Breach, Event
+from zdice.validation.report import SHOWN, Breach
 
 MOST_TOLD = 8  # rolls of a turn
 
@@ -42,10 +42,11 @@ class Replayed(NamedTuple):
     rolls: Records
     trace: Records
 
-    def blame(self, breach: Breach, kind: str, places: Any, text: Callable[[int], str]) -> None:
+    def blame(self, breach: Breach, places: Any, text: Callable[[int], str]) -> None:
         """Add the rolls at these `places` to a breach. `text` says what is wrong with one."""
-        events = [Event(kind, int(self.rolls[at]["line"]), text(at)) for at in places[: SHOWN - len(breach.events)]]
-        breach.add(events, len(places), self.story(places[0], events[0].text) if events else ())
+        for at in places[: SHOWN - len(breach.events)]:
+            breach.add(int(self.rolls[at]["line"]), text(at), 0, self.story(at, text(at)))
+        breach.times += len(places)
 
     def story(self, at: int, point: str) -> list[str]:
         """A turn as far as roll `at`: the cup and the feet before each roll, and then the `point` of it."""
@@ -96,7 +97,7 @@ class Breaches:
     """The impossible events of a log, counted by the problem and by what was in play."""
 
     def __init__(self) -> None:
-        self.found: dict[tuple[int, int], Breach] = defaultdict(Breach)
+        self.found: dict[tuple[int, int], Breach] = {}
 
     def see(self, batch: Replayed, excused: Records | None = None) -> None:
         """Rolls that are just as impossible in the trace `excused` are left out."""
@@ -107,7 +108,7 @@ class Breaches:
             problems, bits = trace[column][at], in_play[at]
             for problem, some in dict.fromkeys(zip(problems.tolist(), bits.tolist(), strict=True)):
                 places, text = at[(problems == problem) & (bits == some)], partial(batch.problem_text, problem)
-                batch.blame(self.found[problem, some], _PROBLEMS[problem][0], places, text)
+                batch.blame(self.found.setdefault((problem, some), Breach(_PROBLEMS[problem][0])), places, text)
 
     def blamed(self, failing: Iterable[str] = (), ignored: Iterable[int] = ()) -> dict[str, list[Breach]]:
         """By mechanism. One that fails in plain play, or is known to be `failing`, takes all of its kinds of event.

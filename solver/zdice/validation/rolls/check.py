@@ -2,35 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, compress
-
-import numpy as np
+from itertools import chain
 
 from zdice.errors import InputError
 from zdice.phrases import plural
-from zdice.rules.standing import MOST_PLAYERS, Standing
-from zdice.simulator.records import BUS, BUST, NONE, ROLL, STOP, Record, Records
+from zdice.simulator.records import BUS, NONE, ROLL, STOP
 from zdice.strategies.base import Strategy
+from zdice.validation.read.entries import CORRECTIONS
 from zdice.validation.read.evidence import Reading, at_line
+from zdice.validation.read.turns import Turn
 from zdice.validation.report import RULES, SHOWN, Case, Report
 from zdice.validation.rolls.breaches import Replayed
-from zdice.validation.rolls.decisions import Bot, Decisions
+from zdice.validation.rolls.decisions import Decisions
 from zdice.validation.rolls.dice import Dice
-from zdice.validation.rolls.ending import Ending, Game, Turn
 from zdice.validation.rolls.faces import Faces
 from zdice.validation.rolls.logs import Logging
+from zdice.validation.rolls.players import Players
+
+BATCH = 30_000  # rolls
+LONGEST_GAME = 20_000  # turns
 
 
-def check_rolls(
-    report: Report, reading: Reading, batches: Iterator[tuple[Records, bool]], bots: list[Strategy]
-) -> None:
-    head, is_only = next(batches)
-    if not len(head):
-        raise InputError("there is no whole turn in this file")
+def check_rolls(report: Report, reading: Reading, every_turn: Iterator[Turn], strategies: list[Strategy]) -> None:
+    head, is_only = next(batches := _batches(every_turn))
+    if not head:
+        raise reading.cut_off or InputError("there is no whole turn in this file")
     rules, counts, log = reading.rules, Counter[str](), Logging(reading.rules, head, reading.notes)
-    faces, decisions, players = Faces(rules, log), Decisions(rules), _Players(reading, bots, log, head)
-    for rows, is_last in chain([(head, is_only)], batches):
-        rolls = log.believed(rows)
+    faces, decisions, players = Faces(rules, log), Decisions(rules), Players(reading, strategies, log, head)
+    for turns, is_last in chain([(head, is_only)], batches):
+        rolls = log.believed(turns)
         if is_last and len(rolls) and rolls[-1]["action"] in (ROLL, BUS):  # the log may be cut off
             rolls[-1]["action"] = NONE
         if not counts:
@@ -38,14 +38,13 @@ def check_rolls(
         faces.see(batch := dice.see(rolls))
         ends_known = (rolls["action"] == STOP) | (rolls["score"] > 0)
         ends_known[: -1 if is_last else None] |= log.whole
-        turns = rows[rows["last"]]  # each as its last row, but with the line of its first
-        turns["line"] = rows["line"][rows["roll"] <= 1]
-        report.example = report.example or _example(reading, turns[0], batch)
+        report.example = report.example or _example(turns[0], batch)
         decisions.see(batch, players.see(turns, batch, is_last), ends_known)
-        counts.update(turn=int((turns["action"] <= BUST).sum()), roll=len(rolls), rolled=int(rolls["last"].sum()))
+        played = sum(turn.rolls[0].action not in CORRECTIONS for turn in turns)
+        counts.update(turn=played, roll=len(rolls), rolled=int(rolls["last"].sum()))
 
     counts["game"], cases = players.ending.games, dice.cases(counts["turn"])
-    cases |= decisions.cases(cases, dice.refills, bool(bots), log.whole)
+    cases |= decisions.cases(cases, dice.refills, bool(strategies), log.whole)
     cases |= {"faces": faces.case(report.alpha, counts["turn"]), "ending": players.ending.case(log.whole)}
     cases["log"] = log.case(list(cases.get("log", Case()).breaches))
     report.cases = {name: cases[name] for name in RULES if name in cases}
@@ -57,66 +56,24 @@ def check_rolls(
     report.find_blind_spots, report.find_lost = lambda: unseen, lambda: decisions.lost(counts["rolled"])
 
 
-class _Players:
-    """Who sits where in each game, and plays what. Players are known by their numbers in the `Reading`."""
-
-    def __init__(self, reading: Reading, strategies: list[Strategy], log: Logging, head: Records) -> None:
-        self.strategies, self.log, self.ending = strategies, log, Ending(reading.rules)
-        order, names = reading.seats or [*dict.fromkeys(head["player"].tolist())], list(reading.players)
-        numbered = all(player != NONE and names[player].isdecimal() for player in order)
-        order = sorted(order, key=lambda player: int(names[player])) if numbered else order
-        self.gaps = numbered and not log.whole  # with turns missing, only numbers tell the seats
-        self.seated = order if self.gaps and not reading.seats else reading.seats
-        # If the players change, then strategies go with seats.
-        self.by_name = dict(zip(order, strategies, strict=False)) if len(order) <= len(strategies) else {}
-
-    def see(self, turns: Records, batch: Replayed, is_last: bool) -> list[Bot]:
-        """Check each game, and tell who played each turn that has rolls. `turns` has each one's last row."""
-        log, bots, ends, by_dice = self.log, list[Bot](), batch.rolls["last"], np.zeros(len(turns), int)
-        lost = batch.trace["dead"][ends] | (log.scored and not log.whole)  # there, a turn with no score is a bust
-        by_dice[turns["roll"] > 0] = np.where(lost, 0, batch.trace["brains"][ends])
-        turns["score"] = np.where(turns["score"] == NONE, by_dice, turns["score"])
-        games = np.split(turns, np.flatnonzero(np.diff(turns["game"])) + 1)
-        for rows in games:
-            players, standings = rows["player"].tolist(), list[Standing]()
-            seats = {player: seat for seat, player in enumerate(dict.fromkeys([*self.seated, *players]))}
-            if (
-                rows[0]["game"] != NONE
-                and 2 <= len(seats) <= MOST_PLAYERS
-                and (log.whole or (self.gaps and log.scored))
-            ):
-                lines, scores, actions = (rows[name].tolist() for name in ("line", "score", "action"))
-                told = list(map(Turn, lines, [seats[player] for player in players], scores, actions))
-                standings = self.ending.see(
-                    Game(told, len(seats), seats.get(rows[-1]["winner"]), is_last and rows is games[-1], self.gaps)
-                )
-            plain = {player: self._bot(rows[0], player, seat) for player, seat in seats.items() if player in players}
-            looking = {player for player, bot in plain.items() if bot.strategy and bot.strategy.uses_scores}
-            for place, player in enumerate(players):
-                if player not in looking:
-                    bots.append(plain[player])
-                else:  # past the point where a game makes sense, there is nothing to hold it to
-                    bots.append(Bot(plain[player].strategy, standings[place]) if place < len(standings) else Bot())
-        return list(compress(bots, (turns["roll"] > 0).tolist()))
-
-    def _bot(self, row: Record, player: int, seat: int) -> Bot:
-        if len(self.strategies) > 1 and player == NONE:
-            raise InputError("several strategies need a player column")
-        if 1 < len(self.strategies) <= seat and player not in self.by_name:
-            raise at_line(row["line"], f"there are more players than the {len(self.strategies)} strategies")
-        strategy = (
-            self.by_name.get(player) or self.strategies[min(seat, len(self.strategies) - 1)]
-            if self.strategies
-            else None
-        )
-        if strategy and strategy.uses_scores and NONE in (row["game"], player):
-            raise InputError(f"{strategy.name} looks at the scores, so the log needs game and player columns")
-        return Bot(strategy)
+def _batches(turns: Iterator[Turn]) -> Iterator[tuple[list[Turn], bool]]:
+    """Whole games at a time, if there are games; and whether they end the log."""
+    batch, rolls = list[Turn](), 0
+    for turn in turns:
+        if rolls >= BATCH and not (turn.player and 0 < turn.game == batch[-1].game):
+            yield batch, False
+            batch, rolls = [], 0
+        elif rolls >= BATCH and (len(batch) > BATCH + LONGEST_GAME or rolls > 30 * BATCH):
+            raise at_line(turn.lines[0], f"a game is longer than the limit of {LONGEST_GAME:,} turns")
+        batch.append(turn)
+        rolls += len(turn.rolls)
+    yield batch, True
 
 
-def _example(reading: Reading, last: Record, batch: Replayed) -> str:
-    """The first turn, from its `last` row."""
-    parts = [batch.roll_text(at) for at in range(min(last["roll"], SHOWN))] + (["..."] if last["roll"] > SHOWN else [])
-    parts += [] if last["score"] == NONE else [f"scores {last['score']}"]
-    who = "" if last["player"] == NONE else f" (player {list(reading.players)[last['player']]})"
-    return f"from line {last['line']}{who}: {' | '.join(parts)}"
+def _example(turn: Turn, batch: Replayed) -> str:
+    """The log's first turn, as it was read."""
+    size = len(turn.rolls) if turn.rolls[0].dice else 0
+    parts = [batch.roll_text(at) for at in range(min(size, SHOWN))] + (["..."] if size > SHOWN else [])
+    parts += [] if turn.score == NONE else [f"scores {turn.score}"]
+    who = f" (player {turn.player})" if turn.player else ""
+    return f"from line {turn.lines[0]}{who}: {' | '.join(parts)}"

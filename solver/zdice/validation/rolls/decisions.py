@@ -44,7 +44,7 @@ class Decisions:
     def __init__(self, rules: RuleSet) -> None:
         self.rules, self.judged, self.met = rules, 0, 0
         # Departures from the strategy. Stops at a short cup, and rides on with no feet, may be the engine's doing.
-        self.against: dict[str, Breach] = defaultdict(Breach)
+        self.against: dict[str, Breach] = defaultdict(lambda: Breach("a decision against the strategy"))
         self.early_stops = self.left_bus = False
         self.suspects: list[Suspect] = []
         self.flips: dict[Action, Any] = defaultdict(lambda: np.zeros(3))  # how often, the mean and the variance
@@ -115,7 +115,7 @@ class Decisions:
         held_on, unblamed = plain & riding & (wishes[:, ROLL] > 0), "decisions" not in self.against
         for sort, among in (("decisions", plain & ~held_on), ("refill", stuck), ("bus", held_on)):
             if len(places := at[among & (chance == 0)]):
-                batch.blame(self.against[sort], "a decision against the strategy", places, departure)
+                batch.blame(self.against[sort], places, departure)
         if unblamed and "decisions" in self.against:
             rows["shotguns"] -= trace["old_shotguns"][at]
             forgetful = wishes_at(rows, brains, count, lawful)[np.arange(len(at)), action] != 0

@@ -10,8 +10,9 @@ from zdice.errors import InputError
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn, standing_from
 from zdice.simulator.faults import FAULTS
-from zdice.validation.read.entries import SET_SCORE, SET_TURN
-from zdice.validation.report import Breach, Case, Event, Suspect
+from zdice.validation.read.entries import CORRECTIONS, SET_SCORE, SET_TURN
+from zdice.validation.read.turns import Turn
+from zdice.validation.report import Breach, Case, Suspect
 from zdice.validation.rolls.breaches import MOST_TOLD
 from zdice.validation.rolls.engines import option_text
 from zdice.validation.rolls.logs import NO_BUSTS
@@ -20,21 +21,16 @@ _AS_FAULTS = {"ending=instant": "instant-end", "ending=last-turn": "last-turn", 
 _TO_FIRST = Suspect("tie-to-first", FAULTS["tie-to-first"])
 
 
-class Turn(NamedTuple):
-    """Or a correction, of which `action` tells."""
-
-    line: int
-    seat: int
-    banked: int
-    action: int
-
-
 class Game(NamedTuple):
     turns: list[Turn]
-    players: int
-    winner: int | None  # the seat, if one is named
+    seats: dict[str, int]  # of each player
     last: bool  # of the log, and so perhaps unfinished
     gaps: bool  # turns that bust may be missing
+
+    @property
+    def winner(self) -> int | None:
+        """The seat, if one is named."""
+        return self.seats.get(name) if (name := self.turns[-1].rolls[-1].winner) else None
 
 
 def other_games(rules: RuleSet) -> dict[Suspect, RuleSet]:
@@ -62,7 +58,7 @@ def simplest(suspects: Collection[Suspect]) -> list[Suspect]:
 
 class Ending:
     def __init__(self, rules: RuleSet) -> None:
-        self.rules, self.games, self.breach = rules, 0, Breach()
+        self.rules, self.games, self.breach = rules, 0, Breach("a game that breaks its rules")
         # The other rules that every game so far has followed.
         self.rivals = {_TO_FIRST: replace(rules, tiebreak="shared")} | other_games(rules)
         self.first_won = False  # a tie was said to be won by the earliest seat
@@ -76,10 +72,12 @@ class Ending:
         }
         if fault:
             self.first_won |= game.winner is not None
-            line, told = game.turns[min(len(standings), len(game.turns) - 1)].line, []
-            for turn, before in list(zip(game.turns, standings, strict=False))[-MOST_TOLD // 2 :]:
-                told.append(f"  line {turn.line}: at {listed(before.scores)}, seat {turn.seat + 1} banks {turn.banked}")
-            self.breach.add([Event("a game that breaks its rules", line, fault)], story=[*told, f"  -> {fault}"])
+            told = [
+                f"  line {turn.lines[0]}: at {listed(scores)}, seat {game.seats[turn.player] + 1} banks {turn.score}"
+                for turn, (scores, *_) in list(zip(game.turns, standings, strict=False))[-MOST_TOLD // 2 :]
+            ]
+            culprit = game.turns[min(len(standings), len(game.turns) - 1)]
+            self.breach.add(culprit.lines[0], fault, story=[*told, f"  -> {fault}"])
         return standings
 
     def case(self, whole: bool) -> Case:
@@ -95,9 +93,10 @@ class Ending:
 
 def _follow(rules: RuleSet, game: Game, first_wins: bool = False) -> tuple[list[Standing], str | None]:
     """The standing before each turn, up to the first that is out of place; and what is wrong, if anything."""
-    now, standings, told = Standing((0,) * game.players), list[Standing](), False
-    for _, seat, banked, action in game.turns:
-        if action in (SET_SCORE, SET_TURN):
+    now, standings, told = Standing((0,) * len(game.seats)), list[Standing](), False
+    for turn in game.turns:
+        seat, banked, action = game.seats[turn.player], max(turn.score, 0), turn.rolls[0].action
+        if action in CORRECTIONS:
             scores = [banked if action == SET_SCORE and n == seat else old for n, old in enumerate(now.scores)]
             standings.append(now)
             now, told = Standing(tuple(scores), seat if action == SET_TURN else now.seat), True

@@ -25,7 +25,7 @@ Sides = dict[str, int]  # of each face
 
 class Faces:
     def __init__(self, rules: RuleSet, log: Logging) -> None:
-        self.rules, self.log, self.lacking = rules, log, Breach()
+        self.rules, self.log, self.lacking = rules, log, Breach("a face that the die lacks")
         self.dice = {die.name: Sides(die.faces) for die in rules.dice} | {"bus": {str(f): n for f, n in rules.bus}}
         self.shown: dict[str, Counter[str]] = {name: Counter() for name in self.dice}
         self.weight = SHARE / sum(map(len, self.dice.values()))
@@ -37,7 +37,7 @@ class Faces:
                 self.shown[die.name][face] += len(at)
                 if not die.has(face):
                     text = f"the {die.name} die has no {face} face"
-                    batch.blame(self.lacking, "a face that the die lacks", at, lambda _, text=text: text)  # type: ignore[misc]
+                    batch.blame(self.lacking, at, lambda _, text=text: text)  # type: ignore[misc]
         names = [str(face) for face in bus_sides(self.rules)]
         self.shown["bus"].update(names[side] for side in sides[sides != NONE].tolist())
 

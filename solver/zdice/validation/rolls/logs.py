@@ -1,44 +1,45 @@
 """Is the logging at fault, not the engine? Such faults are found first, and undone so far as they can be."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from zdice.mdp.arrays import ranges
 from zdice.rules.dice import SHOTGUNS
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import FAULTS
 from zdice.simulator.records import BUST, FACES, NONE, STOP, Records
-from zdice.simulator.replay import WRONG_SCORE, WRONG_TALLY
-from zdice.validation.report import Breach, Case, Event, Suspect
+from zdice.simulator.replay import LOGGED, WRONG_SCORE, WRONG_TALLY
+from zdice.validation.read.entries import CORRECTIONS
+from zdice.validation.read.turns import Turn
+from zdice.validation.report import Breach, Case, Suspect
 from zdice.validation.rolls.engines import Engine
 
 BUSTS_DUE = 25  # if so many were due, that none came has a chance of about 1e-11
 NO_BUSTS = "only a gross fault would show until the busts are logged"
+KIND = "a fault in the logging"
 
 
 class Logging:
     """A log's habits, as its first batch shows them."""
 
-    def __init__(self, rules: RuleSet, rows: Records, notes: list[str]) -> None:
-        self.totals: dict[int, int] = {}  # by player, in the game of `self.game`
+    def __init__(self, rules: RuleSet, turns: list[Turn], notes: list[str]) -> None:
+        self.totals: dict[str, int] = {}  # by player, in the game of `self.game`
         self.game, self.faults = NONE, dict[str, Breach]()
-        _, rolls, trace = batch = Engine(rules).replayed(rows[rows["roll"] > 0])
+        _, rolls, trace = batch = Engine(rules).replayed(_logged(turns))
         self.scored, self.has_busts = bool((rolls["score"] != NONE).any()), bool(trace["dead"].any())
 
-        misscored = np.flatnonzero(trace["claim"] == WRONG_SCORE)
-        as_totals = Engine(rules).replayed(self._without_totals(rows.copy())[rows["roll"] > 0]).trace
-        self.totals.clear()
-        if 2 * int((as_totals["claim"] == WRONG_SCORE).sum()) + 1 < len(misscored):
-            text = f"the score, {rolls[misscored[0]]['score']}, is the sum of this player's turns so far"
-            batch.blame(
-                self.faults.setdefault("running-total", Breach()),
-                "a fault in the logging",
-                misscored[:1],
-                lambda _: text,
-            )
+        if len(misscored := np.flatnonzero(trace["claim"] == WRONG_SCORE)):
+            self._undo_totals(copies := [replace(turn) for turn in turns])
+            self.totals.clear()
+            if 2 * (Engine(rules).replayed(_logged(copies)).trace["claim"] == WRONG_SCORE).sum() + 1 < len(misscored):
+                text = f"the score, {rolls[misscored[0]]['score']}, is the sum of this player's turns so far"
+                batch.blame(self.faults.setdefault("running-total", Breach(KIND)), misscored[:1], lambda _: text)
 
         self.whole = self.has_busts or (due := _busts_due(rules, rolls, trace)) < BUSTS_DUE
         if not self.whole:
             text = f"no roll in the log is a bust, where about {due:,.0f} were due"
-            self.faults["busts-unlogged"] = Breach([Event("a fault in the logging", None, text)], 1)
+            self.faults["busts-unlogged"] = Breach(KIND).add(None, text)
         unbanked = rolls["last"] & (rolls["score"] <= 0) & (trace["brains"] > 0) & (rolls["action"] != STOP)
         # Without the busts, either just the fatal rolls are gone or else their whole turns, which skews all counts.
         self.skewed = not self.whole and not (self.scored and unbanked.any())
@@ -50,21 +51,20 @@ class Logging:
         if not self.tallies:
             notes.append("its counts of brains and shotguns are not those of the turn so far, and are not used")
 
-    def _without_totals(self, rows: Records) -> Records:
+    def _undo_totals(self, turns: list[Turn]) -> None:
         """Take each player's score before from the score given."""
-        at = np.flatnonzero((rows["score"] != NONE) & (rows["action"] <= BUST))
-        for place, (game, player, score) in zip(
-            at.tolist(), rows[["game", "player", "score"]][at].tolist(), strict=True
-        ):
-            if game != self.game:
-                self.game, self.totals = game, {}
-            before, self.totals[player] = self.totals.get(player, 0), score
-            rows["score"][place] = score - before if score >= before else score
-        return rows
+        for turn in turns:
+            if turn.game != self.game:
+                self.game, self.totals = turn.game, {}
+            if turn.score != NONE and turn.rolls[0].action not in CORRECTIONS:
+                before, self.totals[turn.player] = self.totals.get(turn.player, 0), turn.score
+                turn.score -= before if turn.score >= before else 0
 
-    def believed(self, rows: Records) -> Records:
-        """The rolls, less what is not to be believed. Running totals are undone in `rows` too."""
-        rolls = (self._without_totals(rows) if "running-total" in self.faults else rows)[rows["roll"] > 0]
+    def believed(self, turns: list[Turn]) -> Records:
+        """The rolls, less what is not to be believed. Running totals are undone in the `turns` too."""
+        if "running-total" in self.faults:
+            self._undo_totals(turns)
+        rolls = _logged(turns)
         if not self.has_stops:
             rolls["action"] = NONE
         if not self.tallies:
@@ -79,6 +79,18 @@ class Logging:
         unseen = "" if self.has_busts else "no roll in it is a bust; a longer log would tell if they are left out"
         suspects = [Suspect(name, FAULTS[name]) for name in self.faults]
         return Case([*self.faults.values(), *breaches], suspects=suspects, unseen=unseen)
+
+
+def _logged(turns: list[Turn]) -> Records:
+    """A row of `LOGGED` for each roll, to be replayed."""
+    turns = [turn for turn in turns if turn.rolls[0].dice]
+    rolls = np.frombuffer(bytearray().join([roll.record for turn in turns for roll in turn.rolls]), LOGGED)
+    sizes = np.array([len(turn.rolls) for turn in turns], int)
+    rolls["line"] = [line for turn in turns for line in turn.lines]
+    rolls["roll"] = ranges(np.ones_like(sizes), sizes)
+    rolls["last"], rolls["score"] = np.roll(rolls["roll"] == 1, -1), NONE
+    rolls["score"][rolls["last"]] = [turn.score for turn in turns]
+    return rolls
 
 
 def _busts_due(rules: RuleSet, rolls: Records, trace: Records) -> float:

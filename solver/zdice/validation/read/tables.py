@@ -1,16 +1,16 @@
 """Which column is which, from the header or from what it holds; and which rows are no data."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import chain, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from zdice.errors import InputError, quoted, unknown
 from zdice.reading.spreadsheet import heading, is_comment, whole_number
 from zdice.rules.dice import FACE_WORDS, squeezed
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import Reading, Rows, at_line
+from zdice.validation.read.evidence import Aside, Numbered, Reading, T
 
 _NAMES = {
     "turn": "turn turnid turnno turnnumber turnnum turnindex gameturn trial sample id index",
@@ -40,50 +40,50 @@ TOTALS = re.compile(r"(grand|sub)?(totals?|sum|mean|average|avg|all|overall|coun
 
 LIKELY_SCORE = 50  # a number above this is hardly a turn's score, and a longer table hardly a histogram
 
-T = TypeVar("T")
-Columns = dict[str, int]
+Row = list[str]
+Columns = dict[str, int]  # the place of each role
 
 
 class Table(NamedTuple):
-    rows: Rows
-    header: list[str]  # empty if there is none
+    rows: Numbered[Row]
+    header: Row  # empty if there is none
     columns: Columns
 
-    def each(self, reading: Reading, read: Callable[[list[str]], T]) -> Iterator[tuple[int, T]]:
-        """Read each row that is data. Any other that cannot be read stops the run."""
-        for number, cells in self.rows:
+    def each(self, reading: Reading, read: Callable[[Row], T]) -> Numbered[T]:
+        """`read` each row that is data."""
+
+        def read_data(cells: Row) -> T:
             try:
                 if cells[0][:1].isalpha() and TOTALS.fullmatch(heading(cells[0])):
-                    raise InputError("a row of totals")
+                    raise Aside("a row of totals")
                 if self.header and any(cells[len(self.header) :]):
                     raise InputError("it has more cells than the header")
-                yield number, read(cells)
+                return read(cells)
             except (InputError, IndexError) as error:
-                if not self.is_aside(reading, number, cells):
-                    raise at_line(number, error) from None
+                self.pass_over_aside(cells)
+                raise InputError("it has too few cells") if isinstance(error, IndexError) else error from None
 
-    def is_aside(self, reading: Reading, number: int, cells: list[str]) -> bool:
-        """Whether a row that could not be read is no data at all. If so, it is noted."""
+        return reading.each(self.rows, read_data)
+
+    def pass_over_aside(self, cells: Row) -> None:
+        """Raise `Aside` if a row that could not be read is no data at all."""
         if not (filled := [cell.strip() for cell in cells if cell.strip()]):
-            return True
-        if is_comment(filled[0]) and not filled[0][1:].isdecimal():
-            reading.skip("a comment", number)
-        elif filled[0].isdecimal():
-            return False
-        elif list(map(heading, filled)) == [heading(cell) for cell in self.header if cell]:
-            reading.skip("a repeated header", number)
-        elif TOTALS.fullmatch(heading(filled[0].split()[0])):
-            reading.skip("a row of totals", number)
-        elif not re.search(r"[^\s|:=+-]", "".join(filled)):
-            reading.skip("a ruled line", number)
-        elif len(filled) == 1 and len(re.findall(r"[^\W\d]{2,}", filled[0])) > 1:
-            reading.skip("a line of text", number)
-        else:
-            return False
-        return True
+            raise Aside
+        if filled[0].removeprefix("#").isdecimal():
+            return
+        if is_comment(filled[0]):
+            raise Aside("a comment")
+        if list(map(heading, filled)) == [heading(cell) for cell in self.header if cell]:
+            raise Aside("a repeated header")
+        if TOTALS.fullmatch(heading(filled[0].split()[0])):
+            raise Aside("a row of totals")
+        if not re.search(r"[^\s|:=+-]", "".join(filled)):
+            raise Aside("a ruled line")
+        if len(filled) == 1 and len(re.findall(r"[^\W\d]{2,}", filled[0])) > 1:
+            raise Aside("a line of text")
 
 
-def from_header(cells: list[str], mapping: Mapping[str, str]) -> Columns:
+def from_header(cells: Row, mapping: Mapping[str, str]) -> Columns:
     """The roles that this row names; the first word listed for a role wins over a later one."""
     words, columns = [heading(cell) for cell in cells], {}
     if not mapping and any(word.endswith("0") and ROLES.get(f"{word[:-1]}1") == "face1" for word in words):
@@ -123,7 +123,7 @@ def label_of(text: str) -> str:
     return re.sub(r"[.,]00?$", "", text.strip())
 
 
-def of_rolls(rules: RuleSet, first: list[str]) -> Columns:
+def of_rolls(rules: RuleSet, first: Row) -> Columns:
     """For a table with no header: the columns of a roll log, if its first row has them in their usual order."""
     pairs = (
         at for at, (die, face) in enumerate(pairwise(map(squeezed, first))) if die in rules.words and face in FACE_WORDS
@@ -136,7 +136,7 @@ def of_rolls(rules: RuleSet, first: list[str]) -> Columns:
     return {role: place for place, role in enumerate(roles[: len(first)])}
 
 
-def of_counts(rows: list[list[str]], form: str | None) -> Columns:
+def of_counts(rows: list[Row], form: str | None) -> Columns:
     """For a table with no header: the columns of scores, a histogram or wins. `rows` are its first."""
     first = rows[0]
     if is_number(first[0]):
@@ -149,7 +149,7 @@ def of_counts(rows: list[list[str]], form: str | None) -> Columns:
     raise InputError(f"cannot tell what the columns of {quoted(','.join(first))} are; {remedy}")
 
 
-def _of_numbers(rows: list[list[str]], form: str | None) -> tuple[str, ...]:
+def _of_numbers(rows: list[Row], form: str | None) -> tuple[str, ...]:
     width = max(max(n for n, cell in enumerate(row, 1) if cell) for row in rows)
     if width == 1:
         return ("score",)

@@ -1,0 +1,115 @@
+"""JSON, and records from Python, however they are nested, as the rows of a table."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, count, islice
+from typing import Any
+
+from zdice.errors import InputError
+from zdice.reading.spreadsheet import heading
+from zdice.rules.ruleset import RuleSet
+from zdice.validation.read.evidence import HEAD, Aside, CutOff, Numbered, Reading
+from zdice.validation.read.roll_rows import NOT_THE_ROLL
+from zdice.validation.read.tables import ROLES, USUAL, Table, from_header
+from zdice.validation.read.words import dice_in
+
+LONGEST_DOCUMENT = 10_000_000  # characters of one JSON document or printed list, which is not streamed
+
+Record = dict[Any, Any]
+
+
+def json_lines(reading: Reading, lines: Numbered[str]) -> Numbered[Any]:
+    while some := dict(islice(lines, HEAD)):
+        values = []
+        with suppress(ValueError):
+            values = json.loads(f"[{','.join(some.values())}]")  # many at once are twice as quick
+        if len(values) == len(some):
+            yield from zip(some, values, strict=True)
+        else:
+            yield from islice(reading.each(chain(some.items(), lines), _json_line), len(some))
+
+
+def _json_line(line: str) -> Any:
+    if not line.strip(" \t[],"):
+        raise Aside
+    if line.lstrip().startswith(("#", "//")):
+        raise Aside("a comment")
+    try:
+        return json.loads(line.strip().removesuffix(","))
+    except ValueError:
+        raise CutOff("this is not JSON") from None
+
+
+def json_document(lines: Iterator[str]) -> Numbered[Any]:
+    """Its records are numbered in place of lines."""
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        if (size := size + len(line) + 1) > LONGEST_DOCUMENT:
+            raise InputError(f"one JSON document has a limit of {LONGEST_DOCUMENT:,} characters; write JSON Lines")
+    try:
+        found = json.loads("\n".join(kept))
+    except ValueError as error:
+        raise InputError(f"this is not whole JSON ({error})") from None
+    if isinstance(found, dict) and len(found) == 1 and isinstance(only := next(iter(found.values())), list):
+        found = found if found.keys() & {"games", "turns"} else only
+    return enumerate(found if isinstance(found, list) else [found], 1)
+
+
+def table_of(reading: Reading, values: Numbered[Any]) -> Table:
+    """The first records name the columns. Any record may leave out those that it has no use for."""
+    if not (head := list(islice(values, HEAD))):
+        raise InputError("there is nothing to check")
+    if any(_holds_rolls(reading.rules, one) or _flat(one).keys() != _named(one).keys() for _, one in head):
+        serial = count(1)
+        rolls = ((n, roll) for n, one in chain(head, values) for roll in _rolls_in(reading.rules, one, "", serial))
+        return table_of(reading, rolls)
+    keys = list(dict.fromkeys(key for _, one in head for key in _named(one)))
+    if "face1" in (columns := from_header(list(map(str, keys)), reading.mapping)):
+        keys += [role for role in USUAL if role not in columns]
+    rows = (
+        (number, ["" if cell is None else str(cell) for cell in map(_named(one).get, keys or [None])])
+        for number, one in chain(head, values)
+    )
+    header = list(map(str, keys))
+    return Table(rows, header, from_header(header, reading.mapping))
+
+
+def _named(value: Any) -> Record:
+    return value if isinstance(value, dict) else {"dice" if isinstance(value, list | tuple) else "score": value}
+
+
+def _flat(value: Any) -> Record:
+    """With the fields of any record inside it that is more than a die."""
+    flat = Record()
+    for key, one in _named(value).items():
+        is_part = isinstance(one, dict) and any(isinstance(field, dict | list) for field in one.values())
+        flat |= _flat(one) if is_part and not NOT_THE_ROLL.search(str(key).lower()) else {key: one}
+    return flat
+
+
+def _holds_rolls(rules: RuleSet, value: Any) -> bool:
+    """Whether a value is more than one roll's record: it has a list of rolls in it somewhere."""
+    if isinstance(value, dict):
+        return any(_holds_rolls(rules, one) for key, one in value.items() if not NOT_THE_ROLL.search(str(key).lower()))
+    each = (dice_in(rules, str(one)) for one in value) if isinstance(value, list | tuple) else ()
+    return any(len(dice.kinds) > 1 and len(dice.faces) > 1 for dice in each)
+
+
+def _rolls_in(rules: RuleSet, value: Any, name: Any, serial: Iterator[int]) -> list[Record]:
+    """A record for each roll, however deep. Each list of rolls is a turn, and what holds that list describes it."""
+    if not _holds_rolls(rules, value):
+        return [{"dice": value} if isinstance(value, str) else _flat(value)]
+    if not isinstance(value, dict):
+        turn = {"turn": next(serial)}
+        return [turn | roll for one in value for roll in _rolls_in(rules, one, name, serial)]
+    roles = {key: ROLES.get(heading(str(key))) for key, one in value.items() if isinstance(one, str | int)}
+    labels = {key: value[key] for key, role in roles.items() if role in ("game", "round", "player")}
+    if name in ("games", "rounds"):
+        labels[name.removesuffix("s")] = next(serial)
+    inner = {key: one for key, one in value.items() if _holds_rolls(rules, one)}
+    rolls = [labels | roll for key, one in inner.items() for roll in _rolls_in(rules, one, key, serial)]
+    if rolls[0]["turn"] == rolls[-1]["turn"]:
+        rolls[-1] = {key: value[key] for key, role in roles.items() if role in ("action", "score")} | rolls[-1]
+    return rolls
