@@ -10,8 +10,8 @@ from zdice.reading.lines import read_lines
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.validation.read.evidence import FinalScores, Reading, Tournament
-from zdice.validation.read.forms import FORMS, Evidence, from_lines, from_records
-from zdice.validation.read.records import LONGEST_DOCUMENT
+from zdice.validation.read.forms import FORMS, Evidence, from_lines, from_table
+from zdice.validation.read.records import LONGEST_DOCUMENT, table_of
 from zdice.validation.read.tables import USUAL
 from zdice.validation.report import MOST_NOTES, Report
 from zdice.validation.rolls.check import check_rolls
@@ -48,7 +48,7 @@ def validate(
         if isinstance(data, str | os.PathLike):
             evidence = from_lines(reading, read_lines(data, longest=LONGEST_DOCUMENT))
         else:
-            evidence = from_records(reading, enumerate(map(_named, data), 1), "from Python")
+            evidence = from_table(reading, table_of(reading, enumerate(map(_named, data), 1)), "from Python")
         return judge(evidence, reading, spellings, alpha, shuffle_seats)
     except RecursionError:
         raise InputError("its records are nested too deeply") from None

@@ -7,8 +7,8 @@ from statistics import median_high
 
 from zdice.errors import InputError, quoted
 from zdice.reading.spreadsheet import heading, whole_number
-from zdice.validation.read.tables import TOTALS, Row, Table, is_number, label_of
 from zdice.validation.read.evidence import MOST_NAMES, Aside, Numbered, Reading, Scores, Tournament, at_line
+from zdice.validation.read.tables import TOTALS, Row, Table, is_number, label_of
 
 HIGHEST_SCORE = 100_000
 BUST = -1  # as a histogram's row

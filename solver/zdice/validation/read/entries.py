@@ -1,7 +1,7 @@
 """What each line of a roll log says, whatever its form, and how the log lays its dice out over lines."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,7 +18,7 @@ CORRECTIONS = SET_SCORE, SET_TURN = len(ACTIONS), len(ACTIONS) + 1  # a saved ga
 GAP, NEW_TURN, NEW_GAME = range(3)  # the breaks in a printed log
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Said:
     """All that a line says, but for its labels. A long log has few different ones, so each is worked out once."""
 
@@ -30,29 +30,32 @@ class Said:
     totals: int = NONE  # the sum of all the players' scores
     winner: str = ""
     breaks: int = NONE
+    is_whole: bool = field(init=False)  # it is one whole roll
+    record: bytes = field(init=False)  # as a row of `LOGGED`
 
-    @cached_property
-    def is_whole(self) -> bool:
-        return self.dice is not None and self.dice.is_whole
+    def __post_init__(self) -> None:
+        self.is_whole = self.dice is not None and self.dice.is_whole
+        self.record = _record(self.dice or NO_DICE, self.action, self.tally or (NONE, NONE))
 
-    @cached_property
-    def record(self) -> bytes:
-        """As a row of `LOGGED`."""
-        kinds, faces, side, loss = self.dice or NO_DICE
-        row, padding = np.zeros(1, LOGGED), [NONE] * (HAND - len(kinds))
-        row["thrown"] = [*kinds, *padding], [*map(FACES.index, faces), *padding], side, *loss
-        row["action"], (row["brains"], row["shotguns"]) = self.action, self.tally or (NONE, NONE)
-        return row.tobytes()
+
+@lru_cache(KEPT)
+def _record(dice: Dice, action: int, tally: tuple[int, int]) -> bytes:
+    row, padding = np.zeros(1, LOGGED), [NONE] * HAND
+    kinds, faces = [*dice.kinds, *padding], [*map(FACES.index, dice.faces), *padding]
+    row["thrown"] = kinds[:HAND], faces[:HAND], dice.side, *dice.loss
+    row["action"], (row["brains"], row["shotguns"]) = action, tally
+    return row.tobytes()
 
 
 Labels = tuple[str, ...]  # the game, the round, the player and the turn. A blank repeats the one before it.
-Entries = Numbered[tuple[Labels, Said]]
+Entry = tuple[Labels, Said]
+Entries = Numbered[Entry]
 
 
 class Layout:
     """A log's habits, as its first entries show them."""
 
-    def __init__(self, head: list[tuple[Labels, Said]], printed: bool) -> None:
+    def __init__(self, head: list[Entry], printed: bool) -> None:
         sizes = [len(said.dice.faces) for _, said in head if said.dice and said.dice.faces]
         counts = [said.count for _, said in head if said.count != NONE]
         gaps = sum(said.breaks == GAP for _, said in head)
@@ -113,7 +116,7 @@ def with_more_dice(part: Said, more: Said, die_a_line: bool) -> Said | None:
 
 @lru_cache(KEPT)
 def with_remark(roll: Said, later: Said, in_time: bool) -> Said:
-    """A roll with what a later line says of it. Its counts are of that roll only `in_time`, before the next is begun."""
+    """A roll with what a later line says of it. Its counts are of that roll only if they come `in_time`."""
     return replace(
         roll,
         action=roll.action if later.action == NONE or roll.action == BUST else later.action,

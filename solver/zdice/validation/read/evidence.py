@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from zdice.errors import InputError
@@ -83,10 +85,19 @@ class Reading:
                 if str(aside):
                     self.skip(str(aside), number)
             except InputError as error:
-                if not isinstance(error, CutOff) or any("".join(later).strip(" \t[],;") for _, later in lines):
+                if not isinstance(error, CutOff) or any(str(later).strip(" \t[],;'") for _, later in lines):
                     raise at_line(number, error) from None
                 self.cut_off = at_line(number, error)
                 self.notes.append(f"the last line, {number}, is cut off, and is left out")
+
+
+def peek(lines: Numbered[Any], read: Callable[[Any], Any] | None = None) -> tuple[list[Any], Numbered[Any]]:
+    """Those of the first lines that can be `read`, and all the lines again."""
+    head, found = list(islice(lines, HEAD)), []
+    for _, line in head:
+        with suppress(InputError):
+            found.append(read(line) if read else line)
+    return found, chain(head, lines)
 
 
 def at_line(number: int, error: Exception | str) -> InputError:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from zdice.errors import InputError, quoted
 from zdice.reading import spreadsheet
 from zdice.reading.lines import LONGEST_LINE
 from zdice.storage.output import uncell
 from zdice.validation.read import counts, printed, prose, records, roll_rows, tables
-from zdice.validation.read.evidence import HEAD, FinalScores, Numbered, Reading, Scores, Tournament, at_line
+from zdice.validation.read.evidence import HEAD, FinalScores, Numbered, Reading, Scores, Tournament, at_line, peek
 from zdice.validation.read.tables import Columns, Row, Table, is_number
 from zdice.validation.read.turns import Turn, turns_of
 
@@ -43,16 +43,12 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     lines, has_dice = chain(head, lines), prose.has_dice(reading.rules, filled)
     may_be_list = reading.form in (None, "scores", "histogram") and not reading.mapping and not has_dice
     if may_be_list and (table := printed.score_table(reading, filled, enumerate(lines, 1))):
-        return _from_table(reading, table, "printed")
+        return from_table(reading, table, "printed")
     if sum(line.startswith(_JSON) for line in filled) * 2 >= len(filled) > 1:
-        return from_records(reading, records.json_lines(reading, enumerate(lines, 1)), "JSON Lines")
+        return from_table(reading, records.table_of(reading, enumerate(lines, 1), records.json_line), "JSON Lines")
     if filled[0] in ("[", "{") or filled[0].startswith(_JSON):
-        return from_records(reading, records.json_document(lines), "JSON")
-    return _from_text(reading, list(_limited(head)), filled, _limited(lines), has_dice)
-
-
-def from_records(reading: Reading, values: Numbered[Any], how: str) -> Evidence:
-    return _from_table(reading, records.table_of(reading, values), how)
+        return from_table(reading, records.table_of(reading, records.json_document(lines)), "JSON")
+    return _from_text(reading, [line for _, line in _limited(head)], filled, lines, has_dice)
 
 
 def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iterator[str], has_dice: bool) -> Evidence:
@@ -62,20 +58,20 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
     top = _by_header(reading, first, delimiter)
     if form == "prose" or (not top and form in (None, "rolls") and has_dice):
         reading.read_as = FORMS["prose"]
-        return turns_of(reading, prose.entries(reading, enumerate(lines, 1)), printed=True)
+        return turns_of(reading, prose.entries(reading, _limited(lines)), printed=True)
     if form in (None, "wins") and not (top and len(top.columns) > 1) and printed.tells_of_wins(filled):
         reading.read_as = FORMS["wins"]
-        return printed.wins(reading, enumerate(lines, 1))
+        return printed.wins(reading, _limited(lines))
     if form in (None, "games") and sum(bool(printed.scores_in(line)) for line in filled) * 2 >= len(filled):
         reading.read_as = "final scores, a game a line"
-        return FinalScores(reading.each(enumerate(lines, 1), printed.final_scores))
+        return FinalScores(reading.each(_limited(lines), printed.final_scores))
     last_line, header, columns = top or _by_contents(reading, first)
     for number, cells in first:
         if number <= last_line and cells is not header:
             reading.skip("a title line", number)
     rows = dropwhile(lambda row: row[0] <= last_line, spreadsheet.raw_rows(lines, delimiter))
     how = f"separated by {spreadsheet.SEPARATORS[delimiter]}" if len(first[-1][1]) > 1 else "one column"
-    return _from_table(reading, Table(rows, header, columns), how if header else f"{how}, no header")
+    return from_table(reading, Table(rows, header, columns), how if header else f"{how}, no header")
 
 
 def _by_header(reading: Reading, rows: list[tuple[int, Row]], delimiter: str) -> _Top | None:
@@ -112,21 +108,21 @@ def _by_contents(reading: Reading, first: list[tuple[int, Row]]) -> _Top:
     return _Top(last_line, header, tables.of_counts([cells for _, cells in data], reading.form))
 
 
-def _from_table(reading: Reading, table: Table, how: str) -> Evidence:
+def from_table(reading: Reading, table: Table, how: str) -> Evidence:
     header, columns = table.header, table.columns | tables.numbered(reading.mapping)
     if absent := [name for role, name in reading.mapping.items() if role not in columns]:
         raise InputError(f"no column is called {quoted(absent[0])}")
-    if not (head := list(islice(table.rows, HEAD))):
+    rows, all_rows = peek(table.rows, table.decode)
+    if not rows:
         raise InputError("there are no rows under the header")
-    rows = [row for _, row in head]
     cells = {role: [row[at] for row in rows if at < len(row)] for role, at in columns.items()}
     dice = roll_rows.dice_columns(reading.rules, header, columns, rows) if reading.form in (None, "rolls") else []
     columns = {role: at for role, at in columns.items() if at not in dice or "face1" in columns}
-    if dice and "score" in columns.keys() - reading.mapping and header and all(cells["score"]):
-        if spreadsheet.heading(header[columns["score"]]) == "brains":  # a count after every roll, which a bust may keep
-            del columns["score"]
+    named = {role: spreadsheet.heading(header[at]) for role, at in table.columns.items() if header}
+    if dice and named.get("score") == "brains" and "score" not in reading.mapping and all(cells["score"]):
+        columns.pop("score", None)  # it is a count after every roll, which a bust need not undo
     form = "rolls" if dice else _form_of(reading, header, columns, cells.get("score", []))
-    table = Table(chain(head, table.rows), header, columns)
+    table = table._replace(rows=all_rows, columns=columns)
     used = dict.fromkeys(dice, "dice") | {at: role for role, at in columns.items()}
     reading.read_as = f"{FORMS[form]} ({how}; columns: {', '.join(used[at] for at in sorted(used))})"
     if form == "games":
@@ -167,8 +163,9 @@ def _read_preamble(reading: Reading, players: str, played_by: str) -> None:
         reading.notes.append(reading.doubt)
 
 
-def _limited(lines: Iterable[str]) -> Iterator[str]:
+def _limited(lines: Iterable[str]) -> Numbered[str]:
+    """Lines that are matched against patterns must not be long."""
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
             raise at_line(number, f"longer than the limit of {LONGEST_LINE:,} characters")
-        yield line
+        yield number, line

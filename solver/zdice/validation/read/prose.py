@@ -9,13 +9,15 @@ from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.dice import read_bus_face
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.simulator.records import BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entries, Labels, Said
+from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entries, Entry, Said
 from zdice.validation.read.evidence import Aside, CutOff, Numbered, Reading
+from zdice.validation.read.shapes import remembering
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, plain
 
-_LOGGER = re.compile(r"(?:[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*|\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?)*")
+_TIME, _LEVEL = r"[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*", r"\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?"
+_LOGGER = re.compile(rf"^((?:{_TIME}|{_LEVEL})+)")
 _NUMBER = r"(?:[\s_]?(?:no|num|number|id))?[\s_#.:='\"]*(\d{1,12})\b"
-_LABELS = {word: re.compile(rf"{word}(?<![a-z]{word}){_NUMBER}") for word in ("game", "round", "turn")}
+_LABELS = [re.compile(rf"(?i)(?<![a-z]){word}{_NUMBER}") for word in ("game", "round", "turn")]
 _COUNT = re.compile(rf"(?<![a-z])(?:roll|throw){_NUMBER}")
 _PLAYER = re.compile(r"(?<![a-z])(?:player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))|p(\d)\b)")
 _HEADING = re.compile(
@@ -48,24 +50,20 @@ _LABELS_ALONE = Said()
 
 
 def entries(reading: Reading, lines: Numbered[str]) -> Entries:
-    meaning = lru_cache(KEPT)(partial(_meaning, reading.rules))
+    return reading.each(lines, remembering(partial(_entry, reading.rules), [*_LABELS, _LOGGER]))
 
-    def read(line: str) -> tuple[Labels, Said]:
-        # The time and the labels are all that makes most lines differ, so they are taken out first.
-        line, numbers = _LOGGER.sub("", line, 1), dict.fromkeys(_LABELS, "")
-        lowered = line.lower()
-        for word, label in _LABELS.items():
-            if word in lowered and (found := label.search(lowered)):
-                line, numbers[word] = line[: found.start()] + line[found.end() :], found[1]
-                lowered = line.lower()
-        player, said = meaning(line)
-        if (not said or said.breaks == GAP) and any(numbers.values()):
-            said = _LABELS_ALONE
-        if not said:
-            raise Aside("a line that tells of no roll")
-        return (numbers["game"], numbers["round"], player, numbers["turn"]), said
 
-    return reading.each(lines, read)
+def _entry(rules: RuleSet, line: str) -> Entry:
+    line = _LOGGER.sub("", line)
+    game, round_, turn = (found[1] if (found := label.search(line)) else "" for label in _LABELS)
+    for label in _LABELS:
+        line = label.sub("", line, 1)
+    player, said = _meaning(rules, line)
+    if (game or round_ or turn) and (not said or said.breaks == GAP):
+        said = _LABELS_ALONE
+    if not said:
+        raise Aside("a line that tells of no roll")
+    return (game, round_, player, turn), said
 
 
 def has_dice(rules: RuleSet, lines: list[str]) -> bool:
@@ -82,6 +80,7 @@ def has_dice(rules: RuleSet, lines: list[str]) -> bool:
     return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
 
 
+@lru_cache(KEPT)
 def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
     """Who a line is about, and what it says. Each step takes what it finds, and leaves the rest to the next."""
     text = plain(line).strip(' \t",;')
@@ -93,31 +92,28 @@ def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
     player = next(filter(None, (*(named.groups() if named else ()), *(heading.groups() if heading else ()))), "")
     if named and not count and re.fullmatch(r"\W*(?:score|total|has)?\W+\d+\D*", text[named.end() :]):
         player = ""  # a line of the scoreboard
-    said = Said(count=int(count[1]) if count else NONE)
-    if heading and not re.search(r"\b(end\w*|over|again)\b", text):
-        said.breaks = NEW_TURN
+    breaks = NEW_TURN if heading and not re.search(r"\b(end\w*|over|again)\b", text) else NONE
     if re.search(r"\b(new game|game over|game (starts|begins))\b", text):
-        said.breaks, player = NEW_GAME, ""
-    text = _take_events(said, _COUNT.sub(" ", _PLAYER.sub(" ", _HEADING.sub(" ", text))))
-    speaker, said.dice = ("", None) if line.startswith("# ") and not count else _dice(rules, text)
-    return player or speaker, said if player or vars(said) != vars(Said()) else None
+        breaks, player = NEW_GAME, ""
+    text = _COUNT.sub(" ", _PLAYER.sub(" ", _HEADING.sub(" ", text)))
+    tally = (int(found[1]), int(found[2])) if (found := _TALLY.search(text)) else None
+    totals = sum(map(int, found[1].split(","))) if (found := _TOTALS.fullmatch(text)) else NONE
+    text, action, score = _ending(text)
+    speaker, dice = ("", None) if line.startswith("# ") and not count else _dice(rules, text)
+    if not (player or count or dice or tally) and action == totals == breaks == NONE:
+        return "", None
+    return player or speaker, Said(dice, int(count[1]) if count else NONE, action, score, tally, totals, breaks=breaks)
 
 
-def _take_events(said: Said, text: str) -> str:
-    """Fill in the counts and the action, and return the text before them."""
-    if tally := _TALLY.search(text):
-        said.tally = int(tally[1]), int(tally[2])
-    if totals := _TOTALS.fullmatch(text):
-        said.totals = sum(map(int, totals[1].split(",")))
+def _ending(text: str) -> tuple[str, int, int]:
+    """The text before any word of what the player does next; that action; and the score."""
     if "?" in text or re.search(r"\b(bust|dead)\w*\W+(false|no|0)\b", text):  # a question, or a flag that is off
-        return text.partition("?")[0]
-    if ending := _BUST.search(text):
-        said.action = BUST
-    elif ending := _STOP.search(text):
-        said.action, said.score = STOP, int(ending[1] or ending[2] or NONE)
-    elif re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text):
-        said.action = ROLL
-    return text[: ending.start()] if ending else text
+        return text.partition("?")[0], NONE, NONE
+    if found := _BUST.search(text):
+        return text[: found.start()], BUST, NONE
+    if found := _STOP.search(text):
+        return text[: found.start()], STOP, int(found[1] or found[2] or NONE)
+    return text, ROLL if re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text) else NONE, NONE
 
 
 def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:

@@ -1,42 +1,32 @@
 """JSON, and records from Python, however they are nested, as the rows of a table."""
 
 import json
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, count, islice
+from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any
 
 from zdice.errors import InputError
 from zdice.reading.spreadsheet import heading
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import HEAD, Aside, CutOff, Numbered, Reading
+from zdice.validation.read.evidence import Aside, CutOff, Numbered, Reading, peek
 from zdice.validation.read.roll_rows import NOT_THE_ROLL
-from zdice.validation.read.tables import ROLES, USUAL, Table, from_header
+from zdice.validation.read.tables import ROLES, USUAL, Row, Table, from_header
 from zdice.validation.read.words import dice_in
 
 LONGEST_DOCUMENT = 10_000_000  # characters of one JSON document or printed list, which is not streamed
 
+_DECODER = json.JSONDecoder(parse_float=str)  # a label stays as it is written
+
 Record = dict[Any, Any]
 
 
-def json_lines(reading: Reading, lines: Numbered[str]) -> Numbered[Any]:
-    while some := dict(islice(lines, HEAD)):
-        values = []
-        with suppress(ValueError):
-            values = json.loads(f"[{','.join(some.values())}]")  # many at once are twice as quick
-        if len(values) == len(some):
-            yield from zip(some, values, strict=True)
-        else:
-            yield from islice(reading.each(chain(some.items(), lines), _json_line), len(some))
-
-
-def _json_line(line: str) -> Any:
+def json_line(line: str) -> Any:
     if not line.strip(" \t[],"):
         raise Aside
     if line.lstrip().startswith(("#", "//")):
         raise Aside("a comment")
     try:
-        return json.loads(line.strip().removesuffix(","))
+        return _DECODER.decode(line.strip().removesuffix(","))
     except ValueError:
         raise CutOff("this is not JSON") from None
 
@@ -57,23 +47,24 @@ def json_document(lines: Iterator[str]) -> Numbered[Any]:
     return enumerate(found if isinstance(found, list) else [found], 1)
 
 
-def table_of(reading: Reading, values: Numbered[Any]) -> Table:
-    """The first records name the columns. Any record may leave out those that it has no use for."""
-    if not (head := list(islice(values, HEAD))):
-        raise InputError("there is nothing to check")
-    if any(_holds_rolls(reading.rules, one) or _flat(one).keys() != _named(one).keys() for _, one in head):
-        serial = count(1)
-        rolls = ((n, roll) for n, one in chain(head, values) for roll in _rolls_in(reading.rules, one, "", serial))
-        return table_of(reading, rolls)
-    keys = list(dict.fromkeys(key for _, one in head for key in _named(one)))
+def table_of(reading: Reading, records: Numbered[Any], decode: Callable[[str], Any] | None = None) -> Table:
+    """From records, or lines to `decode`. The first name the columns, and any may leave out those it has no use for."""
+    head, records = peek(records, decode)
+    if any(_holds_rolls(reading.rules, one) or _flat(one).keys() != _named(one).keys() for one in head):
+        serial, values = count(1), reading.each(records, decode) if decode else records
+        return table_of(reading, ((n, roll) for n, one in values for roll in _rolls_in(reading.rules, one, "", serial)))
+    if not (keys := list(dict.fromkeys(key for one in head for key in _named(one)))):
+        raise InputError("there is no whole record to check")
     if "face1" in (columns := from_header(list(map(str, keys)), reading.mapping)):
         keys += [role for role in USUAL if role not in columns]
-    rows = (
-        (number, ["" if cell is None else str(cell) for cell in map(_named(one).get, keys or [None])])
-        for number, one in chain(head, values)
-    )
-    header = list(map(str, keys))
-    return Table(rows, header, from_header(header, reading.mapping))
+    columns = from_header(header := list(map(str, keys)), reading.mapping)
+
+    def cells(record: Any) -> Row:
+        return ["" if cell is None else str(cell) for cell in map(_named(record).get, keys)]
+
+    if decode:
+        return Table(records, header, columns, lambda line: cells(decode(line)))
+    return Table(((number, cells(one)) for number, one in records), header, columns)
 
 
 def _named(value: Any) -> Record:

@@ -1,7 +1,7 @@
 """The entries of a roll log that has columns."""
 
 import re
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from itertools import chain
 from operator import itemgetter
 
@@ -11,14 +11,16 @@ from zdice.reading.spreadsheet import heading, whole_number
 from zdice.rules.dice import FACE_WORDS, read_face, squeezed
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.records import BUS, BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import KEPT, SET_SCORE, SET_TURN, Entries, Labels, Said
+from zdice.validation.read.entries import KEPT, SET_SCORE, SET_TURN, Entries, Entry, Said
 from zdice.validation.read.evidence import CutOff, Reading
+from zdice.validation.read.shapes import remembering
 from zdice.validation.read.tables import PAIRS, Columns, Row, Table
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, is_blank
 
 LARGEST = 10**9  # of a roll's number or a score
 NOT_THE_ROLL = re.compile(r"cup|bag|tube|remaining|kept|held|aside|brains|shotguns|feet|name|rules|time|level")
 
+_JSON_NUMBER = r'((?<=")\d[^"\\]*(?=")|(?<!")\d[\d.]*(?=[,}]))'  # or text that begins like one, such as a time
 _WORDS = {
     STOP: "stop s bank stay end hold take stopped",
     ROLL: "roll r again rollagain continue reroll go",
@@ -58,10 +60,10 @@ def entries(reading: Reading, table: Table, dice: list[int]) -> Entries:
     )
     meaning = lru_cache(KEPT)(partial(_meaning, reading.rules, "face1" in table.columns))
 
-    def read(cells: Row) -> tuple[Labels, Said]:
+    def read(cells: Row) -> Entry:
         row = cells + blanks
         try:
-            said = meaning(rest_in(row))
+            said = meaning("\0".join(rest_in(row)))  # one string is quicker to look up than many
         except InputError as error:
             table.pass_over_aside(cells)
             raise error if row[last].strip() and "unknown face" not in str(error) else CutOff(error) from None
@@ -69,17 +71,20 @@ def entries(reading: Reading, table: Table, dice: list[int]) -> Entries:
             table.pass_over_aside(cells)
         return labels_in(row), said
 
-    return reading.each(table.rows, read)
+    if not (decode := table.decode):
+        return reading.each(table.rows, read)
+    labels = [table.columns.get(role, -1) for role in ("game", "round", "turn")]
+    unused = set(range(len(table.header))) - {*table.columns.values(), *dice}
+    keys = [re.escape([*table.header, "\0"][at]) for at in (*labels, *unused)]
+    fields = [re.compile(rf'"{key}": ?"?{_JSON_NUMBER}') for key in keys]
+    return reading.each(table.rows, remembering(lambda line: read(decode(line)), fields))
 
 
-def _meaning(rules: RuleSet, paired: bool, cells: Row) -> Said:
-    roll, score, action, bus, gave_up, *named = cells
+def _meaning(rules: RuleSet, paired: bool, cells: str) -> Said:
+    roll, score, action, thrown = cells.split("\0", 3)
     if (word := heading(action.rstrip(". ").rpartition(".")[2])) not in _ACTIONS:  # it may be an enum's name
         raise InputError(f"unknown action {quoted(action)}; it is stop, roll, bus or bust")
-    dice = NO_DICE if paired else dice_in(rules, " , ".join(named))
-    for die, face in zip(named[::2], named[1::2], strict=True) if paired else ():
-        dice = dice.plus(_pair(rules, die, face))
-    dice, count, banked = dice.plus(bus_die(rules, bus, gave_up)), _number(roll), _number(score)
+    dice, count, banked = _dice(rules, paired, thrown), _number(roll), _number(score)
     if dice != NO_DICE or count != NONE:
         return Said(dice, count, _ACTIONS[word], banked)
     if paired and banked == NONE and not word:
@@ -87,7 +92,13 @@ def _meaning(rules: RuleSet, paired: bool, cells: Row) -> Said:
     return Said(action=_ACTIONS[word], score=banked)
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(KEPT)
+def _dice(rules: RuleSet, paired: bool, cells: str) -> Dice:
+    bus, gave_up, *named = cells.split("\0")
+    parts = map(partial(_pair, rules), named[::2], named[1::2]) if paired else [dice_in(rules, " , ".join(named))]
+    return reduce(Dice.plus, [*parts, bus_die(rules, bus, gave_up)])
+
+
 def _pair(rules: RuleSet, die: str, face: str) -> Dice:
     """From cells that each hold one thing. Here a word that is no die or no face is an error."""
     if is_blank(die) != is_blank(face):

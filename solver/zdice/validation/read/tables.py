@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zdice.errors import InputError, quoted, unknown
 from zdice.reading.spreadsheet import heading, is_comment, whole_number
@@ -45,9 +45,10 @@ Columns = dict[str, int]  # the place of each role
 
 
 class Table(NamedTuple):
-    rows: Numbered[Row]
+    rows: Numbered[Any]  # each a `Row`, or a line to `decode`
     header: Row  # empty if there is none
     columns: Columns
+    decode: Callable[[str], Row] | None = None
 
     def each(self, reading: Reading, read: Callable[[Row], T]) -> Numbered[T]:
         """`read` each row that is data."""
@@ -63,7 +64,7 @@ class Table(NamedTuple):
                 self.pass_over_aside(cells)
                 raise InputError("it has too few cells") if isinstance(error, IndexError) else error from None
 
-        return reading.each(self.rows, read_data)
+        return reading.each(reading.each(self.rows, self.decode) if self.decode else self.rows, read_data)
 
     def pass_over_aside(self, cells: Row) -> None:
         """Raise `Aside` if a row that could not be read is no data at all."""

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 
 from zdice.rules.moves import resolve
@@ -22,7 +23,7 @@ ODD = 0.1  # if more of a log's rolls than this are short, its lines may not be 
 _MISSING = "are rows missing, repeated or out of order?"
 _NO_ENDS = 'cannot tell where its turns end; print a heading such as "Turn 7" before each, or give --column turn=NAME'
 
-Place = tuple[int, int, e.Labels]  # the game, how many headings have passed, and the labels with no blanks
+Place = tuple[int, str, int, str, str]  # the game, the player, how many headings have passed, the round and the turn
 
 
 @dataclass(slots=True)
@@ -53,17 +54,25 @@ def turns_of(reading: Reading, entries: e.Entries, *, printed: bool) -> Iterator
 
 def _placed(entries: e.Entries) -> Iterator[tuple[int, Place, e.Said]]:
     """A game begins when the log says so, or its label changes, or the number of the round falls."""
-    game = headings = 0
-    given = labels = ("",) * 4
-    place = game, headings, labels
-    for line, (new, said) in entries:
-        if new != given or said.breaks > e.GAP:
-            old, given, labels = labels, new, tuple([one.strip() or was for one, was in zip(new, labels, strict=True)])
-            round_falls = labels[1] != old[1] and (len(labels[1]), labels[1]) < (len(old[1]), old[1])
-            game += said.breaks == e.NEW_GAME or labels[0] != old[0] or round_falls
+    games = headings = 0
+    game = round_ = player = turn = ""
+    last_labels, place = None, (games, player, headings, round_, turn)
+    for line, (labels, said) in entries:
+        if labels != last_labels or said.breaks > e.GAP:
+            new_game, new_round, new_player, new_turn = last_labels = labels
+            round_falls = new_round and (len(new_round), new_round) < (len(round_), round_)
+            if said.breaks == e.NEW_GAME or new_game not in ("", game) or round_falls:
+                games += 1
             headings += said.breaks == e.NEW_TURN
-            place = game, headings, labels
+            game, round_, turn = new_game or game, new_round or round_, new_turn or turn
+            player = _name(new_player) if new_player else player
+            place = games, player, headings, round_, turn
         yield line, place, said
+
+
+@lru_cache(maxsize=1 << 10)
+def _name(label: str) -> str:
+    return uncell(label_of(label))
 
 
 def _grouped(entries: Iterator[tuple[int, Place, e.Said]], layout: e.Layout) -> Iterator[Turn]:
@@ -79,7 +88,7 @@ def _grouped(entries: Iterator[tuple[int, Place, e.Said]], layout: e.Layout) -> 
                 yield turn
             if turn and (turn.is_closed or said.action == e.SET_TURN):
                 turn = None
-            yield _begun(line, place, said)
+            yield Turn(place[0], place[1], [line], [said])
             continue
         if not said.dice and (here or layout.printed or said.action == NONE):
             if turn:
@@ -104,15 +113,10 @@ def _grouped(entries: Iterator[tuple[int, Place, e.Said]], layout: e.Layout) -> 
                 raise at_line(line, f"a turn begins after its first roll; {_MISSING}")
             if turn:
                 yield turn
-            turn, turn_place = _begun(line, place, said), place
+            turn, turn_place = Turn(place[0], place[1], [line], [said]), place
         announced, last_count, wants_dice = NONE, count, not turn.rolls[-1].is_whole
     if turn:
         yield turn
-
-
-def _begun(line: int, place: Place, said: e.Said) -> Turn:
-    game, _, (_, _, player, _) = place
-    return Turn(game, player and uncell(label_of(player)), [line], [said])
 
 
 def _goes_on(last: e.Said, last_count: int, count: int, layout: e.Layout) -> bool:
