@@ -76,6 +76,12 @@ FORMS = {
     "a logger": each_roll(lambda t, r, dice: f"2024-05-01 12:00:{r:02},123 INFO engine: turn={t} roll={r} {dice}"),
     "dicts": each_roll(lambda t, r, dice: str({"turn": t, "dice": objects(dice)})),
     "nested": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": objects(dice), "cup": ["red"]})),
+    "timed records": each_roll(
+        lambda t, r, dice: json.dumps({"at": f"12:{t // 60:02}:{t % 60:02}", "dice": dice, "turn": t, "took": r / t})
+    ),
+    "a label's name deeper too": each_roll(
+        lambda t, r, dice: json.dumps({"dice": [one | {"id": 7} for one in objects(dice)], "id": t, "roll": r})
+    ),
     "two lists": each_roll(
         lambda t, r, d: json.dumps({"turn": t, "colors": [c for c, _ in d], "faces": [f for _, f in d]})
     ),
@@ -131,6 +137,43 @@ def test_a_printed_log_in_several_batches(size, checked, monkeypatch):
     monkeypatch.setattr("zdice.validation.rolls.check.BATCH", size)
     rounds = [PROSE.replace("Round 1", f"Round {n}").replace("[3,", f"[{3 * n},") for n in range(1, 5)]
     assert checked("".join(rounds))["sample"] == "8 turns, 12 rolls"
+
+
+@pytest.mark.parametrize("form", ["a logger", "timed records", "a roll a cell"])
+def test_it_makes_no_difference_how_many_lines_are_remembered(form, checked, monkeypatch):
+    turns = [
+        [[("green", "brain"), ("red", "shotgun"), (die, "shotgun")]] * 2 for die in ("red", "green", "yellow") * 40
+    ]
+    whole = checked(log := "\n".join(FORMS[form](turns)), status=1)
+    monkeypatch.setattr("zdice.validation.read.shapes.KEPT", 2)
+    assert (checked(log, status=1), whole["sample"]) == (whole, "120 turns, 240 rolls")
+
+
+def test_a_correction_comes_before_the_turn_under_way(checked):
+    begun, rest = "1,Cy,5,1,G,B,G,B,G,B,,,roll,\n", "1,Cy,5,2,G,B,G,B,Y,S,,,stop,5\n"
+    start = GAME_LOG.partition("1,Cy,1,")[0] + begun
+    assert checked(start + "1,Bo,,,,,,,,,,,set,6\n" + rest)["sample"] == "1 game, 1 turn, 2 rolls"
+    assert checked(start + "1,Bo,,,,,,,,,,,turn,\n1,Bo,6,,,,,,,,,,stop,1\n")["sample"] == "1 game, 1 turn"
+
+
+def test_a_bust_ends_a_turn_where_nothing_else_does(checked):
+    log = "red feet, red shotgun, green shotgun\nred shotgun, green brain, green feet\n" * 3
+    assert checked(log)["sample"] == "3 turns, 6 rolls"
+
+
+@pytest.mark.parametrize(
+    ("whole", "broken"),
+    [
+        ('{"turn": 1, "dice": "GB RS RS"}\n', '{"turn": 2, "di'),
+        ("Turn 1: green brain, red shotgun, red shotgun\n", "Turn 2: green brain, red"),
+        ("Game 1: ann 13 | bo 4\n", "Game 2: ann 3 | bo"),
+    ],
+)
+def test_only_the_last_line_may_be_cut_off(whole, broken, checked, refused, tmp_path):
+    lines = whole + whole.replace(" 1", " 5", 1)
+    assert checked(lines + broken + "\n\n")["notes"] == ["the last line, 3, is cut off, and is left out"]
+    (tmp_path / "log").write_text(f"{lines}{broken}\n{whole}")
+    assert "line 3" in refused("validate", "log")
 
 
 def test_a_rows_own_number_is_not_taken_for_a_turns(refused, tmp_path):

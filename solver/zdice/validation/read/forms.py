@@ -103,9 +103,14 @@ def _by_contents(reading: Reading, first: list[tuple[int, Row]]) -> _Top:
     data = [(number, cells) for number, cells in data if len(cells) >= width]
     last_line = data[0][0] - 1
     header = next((cells for number, cells in first if number == last_line and len(cells) == width), [])
-    if reading.form == "games" or reading.mapping or (header and width > 1 and not reading.form):
-        return _Top(last_line, header, {})
-    return _Top(last_line, header, tables.of_counts([cells for _, cells in data], reading.form))
+    if header and width > 1 and not (reading.form or reading.mapping):
+        raise at_line(last_line, _unknown_columns(header))
+    guess = reading.form != "games" and not reading.mapping
+    return _Top(last_line, header, tables.of_counts([cells for _, cells in data], reading.form) if guess else {})
+
+
+def _unknown_columns(header: Row) -> str:
+    return f"cannot tell what the columns {quoted(','.join(header))} are; give --column score=NAME or the like"
 
 
 def from_table(reading: Reading, table: Table, how: str) -> Evidence:
@@ -115,7 +120,7 @@ def from_table(reading: Reading, table: Table, how: str) -> Evidence:
     rows, all_rows = peek(table.rows, table.decode)
     if not rows:
         raise InputError("there are no rows under the header")
-    cells = {role: [row[at] for row in rows if at < len(row)] for role, at in columns.items()}
+    cells = {role: [row[at] for row in rows if at < len(row) and any(row)] for role, at in columns.items()}
     dice = roll_rows.dice_columns(reading.rules, header, columns, rows) if reading.form in (None, "rolls") else []
     columns = {role: at for role, at in columns.items() if at not in dice or "face1" in columns}
     named = {role: spreadsheet.heading(header[at]) for role, at in table.columns.items() if header}
@@ -130,7 +135,7 @@ def from_table(reading: Reading, table: Table, how: str) -> Evidence:
     if unused := [name for at, name in enumerate(header) if name and at not in used]:
         reading.notes.append(f"did not use the columns {quoted(', '.join(unused), 80)}")
     if form == "rolls":
-        _read_preamble(reading, *(next(filter(None, cells.get(role, ())), "") for role in ("players", "rules")))
+        _read_preamble(reading, cells)
         return turns_of(reading, roll_rows.entries(reading, table, dice), printed=False)
     if form == "wins":
         return counts.win_table(reading, table)
@@ -142,8 +147,7 @@ def _form_of(reading: Reading, header: Row, columns: Columns, scores: list[str])
     if reading.form == "rolls" or (not reading.form and "die1" in columns):
         raise InputError("a roll log needs each die's colour and face; name them with --column face1=NAME")
     if not (reading.form or columns):
-        names = quoted(",".join(header))
-        raise InputError(f"cannot tell what the columns {names} are; give --column score=NAME or the like")
+        raise InputError(_unknown_columns(header))
     is_list = reading.form == "scores" or len(set(scores)) < 0.8 * len(scores)  # a histogram has each score once
     if is_list and reading.form != "histogram" and "count" in columns.keys() - reading.mapping:
         columns["turn"] = columns.pop("count")
@@ -155,8 +159,9 @@ def _form_of(reading: Reading, header: Row, columns: Columns, scores: list[str])
     return form
 
 
-def _read_preamble(reading: Reading, players: str, played_by: str) -> None:
+def _read_preamble(reading: Reading, cells: dict[str, list[str]]) -> None:
     """A game log's first row names the players and the rules."""
+    players, played_by = ("".join(cells.get(role, [])[:1]) for role in ("players", "rules"))
     reading.seats = [name.strip() for name in uncell(players).split(",") if name.strip()]
     if re.match(r"rules [0-9a-f]{20}", played_by) and reading.rules.game_fingerprint not in played_by:
         reading.doubt = f"it was played by other rules, {quoted(played_by, 90)}; give the same --rules and --set"

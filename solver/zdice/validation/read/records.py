@@ -54,7 +54,7 @@ def table_of(reading: Reading, records: Numbered[Any], decode: Callable[[str], A
         serial, values = count(1), reading.each(records, decode) if decode else records
         return table_of(reading, ((n, roll) for n, one in values for roll in _rolls_in(reading.rules, one, "", serial)))
     if not (keys := list(dict.fromkeys(key for one in head for key in _named(one)))):
-        raise InputError("there is no whole record to check")
+        raise InputError("its lines are not JSON records" if decode else "there is nothing to check")
     if "face1" in (columns := from_header(list(map(str, keys)), reading.mapping)):
         keys += [role for role in USUAL if role not in columns]
     columns = from_header(header := list(map(str, keys)), reading.mapping)

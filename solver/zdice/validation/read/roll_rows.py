@@ -13,7 +13,7 @@ from zdice.rules.ruleset import RuleSet
 from zdice.simulator.records import BUS, BUST, NONE, ROLL, STOP
 from zdice.validation.read.entries import KEPT, SET_SCORE, SET_TURN, Entries, Entry, Said
 from zdice.validation.read.evidence import CutOff, Reading
-from zdice.validation.read.shapes import remembering
+from zdice.validation.read.shapes import Memo, remembering
 from zdice.validation.read.tables import PAIRS, Columns, Row, Table
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, is_blank
 
@@ -58,12 +58,12 @@ def entries(reading: Reading, table: Table, dice: list[int]) -> Entries:
     rest_in = itemgetter(
         *(table.columns.get(role, -1) for role in ("roll", "score", "action", "bus", "gave_up")), *dice
     )
-    meaning = lru_cache(KEPT)(partial(_meaning, reading.rules, "face1" in table.columns))
+    meanings = Memo(partial(_meaning, reading.rules, "face1" in table.columns))
 
     def read(cells: Row) -> Entry:
         row = cells + blanks
         try:
-            said = meaning("\0".join(rest_in(row)))  # one string is quicker to look up than many
+            said = meanings["\0".join(rest_in(row))]  # one string is quicker to look up than many
         except InputError as error:
             table.pass_over_aside(cells)
             raise error if row[last].strip() and "unknown face" not in str(error) else CutOff(error) from None

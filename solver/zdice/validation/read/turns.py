@@ -59,19 +59,19 @@ def _placed(entries: e.Entries) -> Iterator[tuple[int, Place, e.Said]]:
     last_labels, place = None, (games, player, headings, round_, turn)
     for line, (labels, said) in entries:
         if labels != last_labels or said.breaks > e.GAP:
-            new_game, new_round, new_player, new_turn = last_labels = labels
+            last_labels = labels
+            new_game, new_round, new_player, new_turn = labels if "".join(labels).isalnum() else map(_tidy, labels)
             round_falls = new_round and (len(new_round), new_round) < (len(round_), round_)
             if said.breaks == e.NEW_GAME or new_game not in ("", game) or round_falls:
                 games += 1
             headings += said.breaks == e.NEW_TURN
-            game, round_, turn = new_game or game, new_round or round_, new_turn or turn
-            player = _name(new_player) if new_player else player
+            game, round_, player, turn = new_game or game, new_round or round_, new_player or player, new_turn or turn
             place = games, player, headings, round_, turn
         yield line, place, said
 
 
 @lru_cache(maxsize=1 << 10)
-def _name(label: str) -> str:
+def _tidy(label: str) -> str:
     return uncell(label_of(label))
 
 
@@ -88,7 +88,7 @@ def _grouped(entries: Iterator[tuple[int, Place, e.Said]], layout: e.Layout) -> 
                 yield turn
             if turn and (turn.is_closed or said.action == e.SET_TURN):
                 turn = None
-            yield Turn(place[0], place[1], [line], [said])
+            yield _begun(line, place, said)
             continue
         if not said.dice and (here or layout.printed or said.action == NONE):
             if turn:
@@ -113,10 +113,15 @@ def _grouped(entries: Iterator[tuple[int, Place, e.Said]], layout: e.Layout) -> 
                 raise at_line(line, f"a turn begins after its first roll; {_MISSING}")
             if turn:
                 yield turn
-            turn, turn_place = Turn(place[0], place[1], [line], [said]), place
+            turn, turn_place = _begun(line, place, said), place
         announced, last_count, wants_dice = NONE, count, not turn.rolls[-1].is_whole
     if turn:
         yield turn
+
+
+def _begun(line: int, place: Place, said: e.Said) -> Turn:
+    game, player, _, _, _ = place
+    return Turn(game, player, [line], [said])
 
 
 def _goes_on(last: e.Said, last_count: int, count: int, layout: e.Layout) -> bool:

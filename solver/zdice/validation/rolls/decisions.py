@@ -83,7 +83,7 @@ class Decisions:
         _, rolls, trace = batch
         actions = np.where(rolls["last"], STOP, np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS))
         at = np.flatnonzero(trace["clear"] & ~trace["over"] & (~rolls["last"] | ends_known))
-        action, rows, count = actions[at], trace[list(_SEEN.names or ())].astype(_SEEN)[at], rolls["roll"][at]
+        action, rows, count = actions[at], trace[list(_SEEN.names or ())].astype(_SEEN).take(at), rolls["roll"][at]
         distinct = {bot: place for place, bot in enumerate(dict.fromkeys(bots))}
         whose = np.array([*map(distinct.get, bots)], int)[np.cumsum(rolls["roll"] == 1)[at] - 1]
         brains, wishes_at = trace["brains"][at], partial(self._wishes, list(distinct), whose)
