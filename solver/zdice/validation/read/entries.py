@@ -84,7 +84,8 @@ def in_pieces(entries: Entries, layout: Layout) -> Entries:
             pieces, hand = _pieces(said, hand)
         except InputError as error:
             raise at_line(line, error) from None
-        yield from ((line, (labels, piece)) for piece in pieces)
+        for piece in pieces:
+            yield line, (labels, piece)
 
 
 @lru_cache(KEPT)

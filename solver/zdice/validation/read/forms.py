@@ -64,7 +64,7 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
         return printed.wins(reading, _limited(lines))
     if form in (None, "games") and sum(bool(printed.scores_in(line)) for line in filled) * 2 >= len(filled):
         reading.read_as = "final scores, a game a line"
-        return FinalScores(reading.each(_limited(lines), printed.final_scores))
+        return FinalScores(printed.final_scores(reading, _limited(lines)))
     last_line, header, columns = top or _by_contents(reading, first)
     for number, cells in first:
         if number <= last_line and cells is not header:

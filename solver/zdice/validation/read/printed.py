@@ -87,12 +87,19 @@ def scores_in(line: str) -> dict[str, int] | None:
     return found if len(found) == listed.count("|") + 1 else None
 
 
-def final_scores(line: str) -> dict[str, int]:
-    if scores := scores_in(line := line.strip(" \t|,;")):
-        return scores
-    if re.search(r"(?i)^game\s*\d|\d\s*\|", line):
-        raise CutOff("cannot read it as a name and a score for each player")
-    raise Aside(line and "a line of text")
+def final_scores(reading: Reading, lines: Numbered[str]) -> Numbered[dict[str, int]]:
+    begun = False
+
+    def read(line: str) -> dict[str, int]:
+        nonlocal begun
+        if scores := scores_in(line := line.strip(" \t|,;")):
+            begun = True
+            return scores
+        if (begun and "|" in line) or re.match(r"(?i)game\s*\d", line):
+            raise CutOff("cannot read it as a name and a score for each player")
+        raise Aside(line and "a line of text")
+
+    return reading.each(lines, read)
 
 
 def score_table(reading: Reading, first: list[str], lines: Numbered[str]) -> Table | None:

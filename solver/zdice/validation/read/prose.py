@@ -2,14 +2,14 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 
 from zdice.errors import InputError, Misfit
 from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.dice import read_bus_face
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.simulator.records import BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import GAP, KEPT, NEW_GAME, NEW_TURN, Entries, Entry, Said
+from zdice.validation.read.entries import GAP, NEW_GAME, NEW_TURN, Entries, Entry, Said
 from zdice.validation.read.evidence import Aside, CutOff, Numbered, Reading
 from zdice.validation.read.shapes import remembering
 from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, plain
@@ -46,11 +46,19 @@ _STOP = re.compile(
 )
 _WINNER = re.compile(r"(?:player\s*|\bp(?=\d))?(\w+) (?:wins|won)\b|\bwinner(?: is|:) (?:player\s*)?(\w+)")
 _TOTALS = re.compile(r"\s*\[((?:\s*\d{1,5}\s*,)+\s*\d{1,5}\s*)\]\s*")
-_LABELS_ALONE = Said()
+_NO_ROLL = Said()
 
 
 def entries(reading: Reading, lines: Numbered[str]) -> Entries:
-    return reading.each(lines, remembering(partial(_entry, reading.rules), [*_LABELS, _LOGGER]))
+    entry_of = remembering(partial(_entry, reading.rules), [*_LABELS, _LOGGER])
+
+    def read(line: str) -> Entry:
+        _, said = entry = entry_of(line)
+        if said is _NO_ROLL:  # it is raised only here, as an error is not remembered
+            raise Aside("a line that tells of no roll")
+        return entry
+
+    return reading.each(lines, read)
 
 
 def _entry(rules: RuleSet, line: str) -> Entry:
@@ -60,10 +68,8 @@ def _entry(rules: RuleSet, line: str) -> Entry:
         line = label.sub("", line, 1)
     player, said = _meaning(rules, line)
     if (game or round_ or turn) and (not said or said.breaks == GAP):
-        said = _LABELS_ALONE
-    if not said:
-        raise Aside("a line that tells of no roll")
-    return (game, round_, player, turn), said
+        said = Said()
+    return (game, round_, player, turn), said or _NO_ROLL
 
 
 def has_dice(rules: RuleSet, lines: list[str]) -> bool:
@@ -80,7 +86,6 @@ def has_dice(rules: RuleSet, lines: list[str]) -> bool:
     return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
 
 
-@lru_cache(KEPT)
 def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
     """Who a line is about, and what it says. Each step takes what it finds, and leaves the rest to the next."""
     text = plain(line).strip(' \t",;')
