@@ -59,6 +59,14 @@ def objects(dice):
     return [{"color": die, "face": face} for die, face in dice]
 
 
+def by_face(dice):
+    return {pile: [d for d, f in dice if f in pile] for pile in ("brains", "shotguns", "feet")}
+
+
+def by_colour(dice):
+    return {colour: [f for d, f in dice if d == colour] for colour in ("green", "yellow", "red")}
+
+
 FORMS = {
     "a die a line": under("Turn {}", lambda dice: joined("{D} {F}", dice, "\n") + "\n"),
     "a die a line, no gaps": under("--- {1}'s turn ---", lambda dice: joined("  {f} ({d})", dice, "\n")),
@@ -91,6 +99,14 @@ FORMS = {
     "a name after a logger": each_roll(
         lambda t, r, dice: f"12:00:01 [main] DEBUG zd.Engine - {('Red', 'Ann')[t % 2]} rolled {joined('{U}:{V}', dice)}"
     ),
+    "names like dice": each_roll(lambda t, r, dice: f"{('Red Baron', 'ShotgunBot')[t % 2]} rolled {dice}"),
+    "a logger's JSON": lambda turns: [
+        json.dumps({"level": "info", "msg": line}) for line in under("turn {}", str)(turns)
+    ],
+    "piles by face": each_roll(lambda t, r, dice: f"turn {t} roll {r} {by_face(dice)}"),
+    "piles by colour": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": by_colour(dice)})),
+    "the piles too": under("Turn {}", lambda dice: f"{dice}\nBrains: {', '.join(by_face(dice)['brains'] * 2)}"),
+    "a list of faces last": under("Turn {}", lambda d: f"{joined('{d}', d)}: [{joined('{f}', d)}]"),
     "between rules": under("-----", lambda dice: joined("{D}: {F}", dice, " | ")),
     "a turn a line": lambda turns: [str(rolls) for rolls in turns],
     "deep": each_roll(lambda t, r, dice: json.dumps({"data": {"turn": t, "roll": {"dice": objects(dice)}}})),
@@ -114,10 +130,28 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_any_form_of_roll_log_gives_the_same_report(form, played, tmp_path):
+DOUBTFUL = {
+    "sorted": each_roll(lambda t, r, dice: f"turn {t} roll {r} {[sorted(part) for part in zip(*dice, strict=True)]}"),
+    "logged twice": under("Turn {}", lambda dice: f"{dice}\nINFO:root:{dice}"),
+    "no colours": under("Turn {}", lambda dice: f"You rolled {joined('{f}', dice)}"),
+}
+
+
+@pytest.fixture
+def turns(played):
+    """The dice of each roll of each turn in played.csv."""
     table = [line.split(",") for line in played(TWO_SHOTGUNS, "--turns", 150, "--log", "rolls").splitlines()[1:]]
-    turns = [[list(zip(r[2:8:2], r[3:8:2], strict=True)) for r in turn] for _, turn in groupby(table, lambda r: r[0])]
+    return [[list(zip(r[2:8:2], r[3:8:2], strict=True)) for r in turn] for _, turn in groupby(table, lambda r: r[0])]
+
+
+@pytest.mark.parametrize("cause", DOUBTFUL)
+def test_a_sound_engine_is_not_condemned_for_its_logger(cause, turns, refused, tmp_path):
+    (tmp_path / "log").write_text("\n".join(DOUBTFUL[cause](turns)) + "\n")
+    assert cause in refused("validate", "log", *BOT)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_any_form_of_roll_log_gives_the_same_report(form, turns, tmp_path):
     (tmp_path / "log").write_text("\n".join(FORMS[form](turns)) + "\n", "utf-8")
     expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "log"))
     assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")

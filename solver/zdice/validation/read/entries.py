@@ -7,7 +7,7 @@ import numpy as np
 
 from zdice.errors import InputError
 from zdice.rules.ruleset import HAND
-from zdice.simulator.records import ACTIONS, BUST, FACES, NONE
+from zdice.simulator.records import ACTIONS, BUST, FACES, NONE, STOP
 from zdice.simulator.replay import LOGGED
 from zdice.validation.read.evidence import Numbered, at_line
 from zdice.validation.read.words import NO_DICE, Dice
@@ -36,6 +36,15 @@ class Said:
     def __post_init__(self) -> None:
         self.is_whole = self.dice is not None and self.dice.is_whole
         self.record = _record(self.dice or NO_DICE, self.action, self.tally or (NONE, NONE))
+
+    @property
+    def is_short(self) -> bool:
+        return bool(self.dice) and not self.is_whole
+
+    @property
+    def closes(self) -> bool:
+        """Whether it says that the turn has ended."""
+        return self.action in (STOP, BUST) or self.score != NONE or self.totals != NONE or not self.dice
 
 
 @lru_cache(KEPT)

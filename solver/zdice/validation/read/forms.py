@@ -12,6 +12,7 @@ from zdice.reading.lines import LONGEST_LINE
 from zdice.storage.output import uncell
 from zdice.validation.read import counts, printed, prose, records, roll_rows, tables
 from zdice.validation.read.evidence import HEAD, FinalScores, Numbered, Reading, Scores, Tournament, at_line, peek
+from zdice.validation.read.rewording import rewording
 from zdice.validation.read.tables import Columns, Row, Table, is_number
 from zdice.validation.read.turns import Turn, turns_of
 
@@ -41,12 +42,16 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     if not (filled := [line.strip(" \t,;") for line in head if line.strip(" \t,;")]):
         raise InputError("the file is empty" if len(head) < HEAD else f"the first {HEAD} lines are empty")
     lines, has_dice = chain(head, lines), prose.has_dice(reading.rules, filled)
+    json_lines = sum(line.startswith(_JSON) for line in filled) * 2 >= len(filled) > 1
+    is_json = json_lines or filled[0] in ("[", "{") or filled[0].startswith(_JSON)
+    if reading.form in (None, "rolls", "prose") and (reword := rewording(reading.rules, filled, is_json)):
+        return _printed_rolls(reading, ((number, reword(line)) for number, line in _limited(lines)))
     may_be_list = reading.form in (None, "scores", "histogram") and not reading.mapping and not has_dice
     if may_be_list and (table := printed.score_table(reading, filled, enumerate(lines, 1))):
         return from_table(reading, table, "printed")
-    if sum(line.startswith(_JSON) for line in filled) * 2 >= len(filled) > 1:
+    if json_lines:
         return from_table(reading, records.table_of(reading, enumerate(lines, 1), records.json_line), "JSON Lines")
-    if filled[0] in ("[", "{") or filled[0].startswith(_JSON):
+    if is_json:
         return from_table(reading, records.table_of(reading, records.json_document(lines)), "JSON")
     return _from_text(reading, [line for _, line in _limited(head)], filled, lines, has_dice)
 
@@ -57,14 +62,15 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
         first += spreadsheet.rows(head, delimiter)
     top = _by_header(reading, first, delimiter)
     if form == "prose" or (not top and form in (None, "rolls") and has_dice):
-        reading.read_as = FORMS["prose"]
-        return turns_of(reading, prose.entries(reading, _limited(lines)), printed=True)
+        return _printed_rolls(reading, _limited(lines))
     if form in (None, "wins") and not (top and len(top.columns) > 1) and printed.tells_of_wins(filled):
         reading.read_as = FORMS["wins"]
         return printed.wins(reading, _limited(lines))
     if form in (None, "games") and sum(bool(printed.scores_in(line)) for line in filled) * 2 >= len(filled):
         reading.read_as = "final scores, a game a line"
         return FinalScores(printed.final_scores(reading, _limited(lines)))
+    if not (top or form or reading.mapping) and prose.has_only_faces(reading.rules, filled):
+        raise InputError("its rolls have faces but no colours; log each die's colour beside its face")
     last_line, header, columns = top or _by_contents(reading, first)
     for number, cells in first:
         if number <= last_line and cells is not header:
@@ -72,6 +78,11 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
     rows = dropwhile(lambda row: row[0] <= last_line, spreadsheet.raw_rows(lines, delimiter))
     how = f"separated by {spreadsheet.SEPARATORS[delimiter]}" if len(first[-1][1]) > 1 else "one column"
     return from_table(reading, Table(rows, header, columns), how if header else f"{how}, no header")
+
+
+def _printed_rolls(reading: Reading, lines: Numbered[str]) -> Iterator[Turn]:
+    reading.read_as = FORMS["prose"]
+    return turns_of(reading, prose.entries(reading, lines), printed=True)
 
 
 def _by_header(reading: Reading, rows: list[tuple[int, Row]], delimiter: str) -> _Top | None:

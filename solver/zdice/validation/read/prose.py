@@ -26,6 +26,7 @@ _HEADING = re.compile(
 )
 _ROLLED = r"\b(?:roll(?:s|ed)|thr[eo]ws?|g[eo]ts?|dr[ae]ws?)\b"
 _SPEAKER = re.compile(rf".*?\b([^\W\d]\w*(?: ?\d+)?)\s+{_ROLLED}|[\W\d]*([^\W\d]\w*(?: ?\d+)?) ?[^\w\s,.'\"=_]")
+_LONG_NAME = re.compile(rf"\W*((?:[^\W\d]+ ?){{1,3}}?)(?::|{_ROLLED})(.*)")  # as in `Red Baron rolled ...`
 _NOT_NAMES = re.compile(
     r"(roll\w*|re\w*roll\w*|thr[eo]w\w*|dr[ae]w\w*|pick\w*|pull\w*|got|dice|die|d|hand|colou?rs?|faces?|results?|"
     r"outcomes?|icons?|sides?|you|i|has|have|is|was|and|then|bus|now|first|second|third|next|again|new) ?\d*"
@@ -86,6 +87,11 @@ def has_dice(rules: RuleSet, lines: list[str]) -> bool:
     return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
 
 
+def has_only_faces(rules: RuleSet, lines: list[str]) -> bool:
+    rolls = [dice_in(rules, line) for line in lines if re.search(_ROLLED, line.lower())]
+    return any(len(dice.faces) == HAND for dice in rolls) and not any(dice.kinds for dice in rolls)
+
+
 def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
     """Who a line is about, and what it says. Each step takes what it finds, and leaves the rest to the next."""
     text = plain(line).strip(' \t",;')
@@ -129,16 +135,24 @@ def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:
         with suppress(InputError):
             read_bus_face(found[1])
             bus, text = found[1], text.replace(found[0], " ")
-    text = _NOT_THE_ROLL.sub(" ", text)
-    name = speaker[1] or speaker[2] if (speaker := _SPEAKER.match(text)) else ""
-    dice, unnamed = dice_in(rules, text), dice_in(rules, _COUNTS.sub(" ", text.replace(name, " ", 1)))
-    if len(dice.kinds) != len(dice.faces):  # counts may look like faces, and a name like a die
-        dice = unnamed if unnamed.is_whole else dice_in(rules, _COUNTS.sub(" ", text))
-    in_full = dice_in(rules, _SEVERAL.sub(lambda some: f" {some[2] or some[3]} " * int(some[1]), text))
-    dice = (in_full if in_full.is_whole and not dice.is_whole else dice).plus(bus_die(rules, bus, gave_up.strip(" ,.")))
+    name, dice = _named_dice(rules, _NOT_THE_ROLL.sub(" ", text))
+    dice = dice.plus(bus_die(rules, bus, gave_up.strip(" ,.")))
     if dice.kinds and dice.faces and len(dice.kinds) != len(dice.faces):
         raise CutOff(dice.complaint)
     if dice._replace(loss=NO_DICE.loss) == NO_DICE or len(dice.faces) + HAND < len(dice.kinds):  # or the cup's list
         return "", None
-    is_name = dice.kinds and not _NOT_NAMES.fullmatch(name) and (unnamed.is_whole or dice_in(rules, name) == NO_DICE)
-    return name if is_name else "", dice
+    return name if dice.kinds and not _NOT_NAMES.fullmatch(name) else "", dice
+
+
+def _named_dice(rules: RuleSet, text: str) -> tuple[str, Dice]:
+    """Counts may look like faces, and a name like a die. So if the dice do not pair up, those are left out."""
+    name = speaker[1] or speaker[2] if (speaker := _SPEAKER.match(text)) else ""
+    dice, unnamed = dice_in(rules, text), dice_in(rules, _COUNTS.sub(" ", text.replace(name, " ", 1)))
+    if len(dice.kinds) != len(dice.faces):
+        dice = unnamed if unnamed.is_whole else dice_in(rules, _COUNTS.sub(" ", text))
+    has_one_too_many = len(dice.kinds + dice.faces) == 2 * HAND + 1
+    if has_one_too_many and (named := _LONG_NAME.fullmatch(text)) and dice_in(rules, named[2]).is_whole:
+        return named[1].strip(), dice_in(rules, named[2])
+    in_full = dice_in(rules, _SEVERAL.sub(lambda some: f" {some[2] or some[3]} " * int(some[1]), text))
+    is_name = unnamed.is_whole or dice_in(rules, name) == NO_DICE
+    return name if is_name else "", in_full if in_full.is_whole and not dice.is_whole else dice

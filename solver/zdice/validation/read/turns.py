@@ -1,7 +1,7 @@
 """Putting a log's entries together into turns and games. Each step is a generator, so that the log is streamed."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
@@ -10,6 +10,7 @@ from zdice.rules.moves import resolve
 from zdice.rules.ruleset import HAND
 from zdice.simulator.records import BUST, NONE, STOP, bus_sides
 from zdice.storage.output import uncell
+from zdice.validation.read import doubts
 from zdice.validation.read import entries as e
 from zdice.validation.read.evidence import Reading, at_line
 from zdice.validation.read.tables import label_of
@@ -17,11 +18,8 @@ from zdice.validation.read.words import NO_DICE
 
 SAMPLE = 2000  # the first entries, from which a log's layout is told; and the last turns, to tell if it was misread
 LONGEST_TURN = 10_000  # rolls
-FEW = 20  # turns; more than this would hardly all be of one roll, with no word of a stop
-ODD = 0.1  # if more of a log's rolls than this are short, its lines may not be rolls at all
 
 _MISSING = "are rows missing, repeated or out of order?"
-_NO_ENDS = 'cannot tell where its turns end; print a heading such as "Turn 7" before each, or give --column turn=NAME'
 
 Place = tuple[int, str, int, str, str]  # the game, the player, how many headings have passed, the round and the turn
 
@@ -38,9 +36,7 @@ class Turn:
 
     @property
     def is_closed(self) -> bool:
-        """Whether the log says that it ended."""
-        last = self.rolls[-1]
-        return last.action in (STOP, BUST) or last.score != NONE or last.totals != NONE or not last.dice
+        return self.rolls[-1].closes
 
 
 def turns_of(reading: Reading, entries: e.Entries, *, printed: bool) -> Iterator[Turn]:
@@ -143,7 +139,7 @@ def _split_after_busts(reading: Reading, turns: Iterator[Turn]) -> Iterator[Turn
             lives = resolve(rules, tuple(zip(kinds, faces, strict=True)), sides[side], False).lives_left(lives)
             if lives <= 0:
                 yield Turn(turn.game, turn.player, turn.lines[first:after], turn.rolls[first:after])
-                first, lives, reading.doubt = after, rules.shotguns, _NO_ENDS
+                first, lives, reading.doubt = after, rules.shotguns, doubts.NO_ENDS
         del turn.lines[:first], turn.rolls[:first]
         yield turn
 
@@ -166,28 +162,11 @@ def _vetted(reading: Reading, turns: Iterator[Turn], layout: e.Layout) -> Iterat
     for turn in turns:
         yield recent[-1]
         recent.append(turn)
-    reading.doubt = reading.doubt or _doubt(recent, layout)
-    last, short = recent[-1], [roll for turn in recent for roll in turn.rolls if _is_short(roll)]
-    ends_short = _is_short(last.rolls[-1]) and (reading.cut_off or (len(short) == 1 and len(recent) > 1))
+    rolls = [turn.rolls for turn in recent]
+    reading.doubt = doubts.about_dice(rolls, layout) or reading.doubt or doubts.about_turns(rolls, layout)
+    last, short = recent[-1], [roll for roll in chain(*rolls) if roll.is_short]
+    ends_short = last.rolls[-1].is_short and (reading.cut_off or (len(short) == 1 and len(recent) > 1))
     if last.is_closed or not (ends_short or sum(turn.is_closed for turn in recent) * 2 >= len(recent)):
         yield last
     else:
         reading.notes.append(f"the last turn, from line {last.lines[0]}, is cut off, and is left out")
-
-
-def _doubt(turns: Sequence[Turn], layout: e.Layout) -> str:
-    """What makes a reading suspect, if the turns and rolls are unlike any that an engine would play."""
-    # A faulty engine's later rolls may well be short, so where the turns are certain only first rolls count.
-    counted = 1 if layout.turn_column or layout.numbered else None
-    short = [_is_short(roll) for turn in turns for roll in turn.rolls[:counted]]
-    if sum(short) > (max(len(short) - 1, HAND) if layout.turn_column else ODD * len(short)):
-        return "many rolls have fewer than three dice, and may be misread; give each die one colour and one face"
-    if layout.numbered or any(turn.is_closed for turn in turns):
-        return ""
-    all_in_one = not layout.turn_column and len(turns) == 1 and len(turns[0].rolls) > 1
-    one_each = len(turns) > FEW and all(len(turn.rolls) == 1 for turn in turns)
-    return _NO_ENDS if all_in_one or one_each else ""
-
-
-def _is_short(roll: e.Said) -> bool:
-    return bool(roll.dice) and not roll.is_whole

@@ -1,0 +1,52 @@
+"""Logs whose lines must be reworded before their dice pair up: a logger's JSON messages, and dice listed in piles."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+from zdice.reading.lines import LONGEST_LINE
+from zdice.rules.ruleset import RuleSet
+from zdice.validation.read.prose import has_dice
+from zdice.validation.read.words import dice_in
+
+_MESSAGE = re.compile(r'"(?:msg|message)":\s*"((?:[^"\\]|\\.)*)"')
+# A label and its list, which is in brackets, or else runs up to the next label. A count is no list.
+_LIST = re.compile(r"""\b(\w\w+)['"]?\s*[:=](?!\s*\d)\s*(\[[^][]*\]|(?:[^\W\d]+\b(?!['"]?\s*[:=])[, ]*)*)""")
+
+
+def rewording(rules: RuleSet, head: list[str], is_json: bool) -> Callable[[str], str] | None:
+    """What makes each line of a log plain, if its first lines show that it needs that."""
+    head = [line for line in head if len(line) <= LONGEST_LINE]
+    if is_json and has_dice(rules, [*map(_message, head)]):
+        return _message
+    if not (piles := _piles(rules, head)):
+        return None
+
+    def left_out(found: re.Match[str]) -> str:
+        return " " if found[1] in piles else found[0]
+
+    def spelt_out(found: re.Match[str]) -> str:
+        return (
+            "".join(f" {found[1]} {one}, " for one in re.findall(r"\w+", found[2])) if found[1] in piles else found[0]
+        )
+
+    if not has_dice(rules, [_LIST.sub(left_out, line) for line in head]):
+        return partial(_LIST.sub, spelt_out)
+    return None if is_json else partial(_LIST.sub, left_out)  # the rolls are given too, so these are the piles so far
+
+
+def _message(line: str) -> str:
+    return found[1] if (found := _MESSAGE.search(line)) else ""
+
+
+def _piles(rules: RuleSet, lines: list[str]) -> set[str]:
+    """The labels of lists that vary in length, such as `brains: [green, red]` or `green: [brain, feet]`."""
+    lengths = defaultdict(set)
+    for label, listed in (found for line in lines for found in _LIST.findall(line)):
+        name, items = dice_in(rules, label), dice_in(rules, listed)
+        if (len(name.faces), len(name.kinds), len(items.faces)) == (1, 0, 0):
+            lengths[label].add(len(items.kinds))
+        elif (len(name.kinds), len(name.faces), len(items.kinds)) == (1, 0, 0):
+            lengths[label].add(len(items.faces))
+    return {label for label, seen in lengths.items() if len(seen) > 1}
