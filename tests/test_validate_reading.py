@@ -303,7 +303,11 @@ def test_columns_can_be_named(checked, refused):
         ("scores = [2, 0, 0, 4,\n 5, 1]", "6 turns"),
         ("Simulating...\n[2, 0, 0, 4]\nMean: 1.5", "4 turns"),
         ("Counter({0: 36, 1: 16, 2: 12, 3: 13, 4: 12, 6: 11})", "100 turns"),
-        ("Turn 1: scored 3\nTurn 2: bust\nTurn 3: scored 1", "3 turns"),
+        ("Score 0: 36 times (36%)\nScore 1: 16 times\nScore 2: 12\nScore 3+: 36 times", "100 turns"),
+        ("Results\nscored 0 in 36 turns\nscored 1 in 16 turns\nscore 2+ came up 48 times", "100 turns"),
+        (" 0 brains: 36 ####\n 1 brain: 16 ##\n 2+ brains: 48 #####", "100 turns"),
+        (str((2, 0, 0, 4, 1) * 4), "20 turns"),
+        ("Turn 1: scored 3\nTurn 2: bust\nTurn 3: ate 1 brain", "3 turns"),
         ("n,score\n" + "".join(f"{n},{n * 7 % 5}\n" for n in range(1, 21)), "20 turns"),
     ],
 )
@@ -320,6 +324,8 @@ def test_scores_as_they_are_printed(content, sample, checked):
         "ann: 12 wins (60.0%)\nbo: 8 wins (40.0%)",
         "ann wins 12 times, bo wins 8 times",
         "Wins: ann 12, bo 8",
+        "wins = {'ann': 12, 'bo': 8}",
+        "Game 1: ann wins with 14 brains!\n" * 12 + "bo won 13-9\n" * 8,
         "ann wins!\n" * 12 + "Winner: bo\n" * 8,
     ],
 )

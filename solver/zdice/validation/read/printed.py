@@ -15,7 +15,8 @@ _IN_WORDS = (
     _TITLE,
     rf"\W*(?:ties|tied|draws)(?: games)?\W+(?P<shared>{_NUMBER}).*",
     rf"(?P<shared>{_NUMBER}) (?:ties|draws|games (?:were )?tied).*",
-    r"(?:game \d+\W+)?(?P<name>player \d+|(?!.*\s[\d,]+ wins).{1,80}?) (?:wins|won)(?: the game)?[.!]*",
+    r"(?:game \d+\W+)?(?P<name>player \d+|(?!.*\s[\d,]+ wins).{1,80}?) (?:wins|won)(?: the game)?"
+    r"(?: with \d\d? (?:brains|points)|,? \d\d? ?(?:-|to) ?\d\d?)?[.!]*",
     r"(?:game \d+\W+)?(?:the )?winner(?: is|:) (?P<name>.{1,80}?)[.!]*",
     rf"(?P<name>.{{1,80}}?\S):\s+(?P<count>{_NUMBER}) wins\b.*",
     rf"(?P<name>.{{1,80}}?\S)\W*\s(?:has )?(?:wins|won)\W+(?P<count>{_NUMBER}).*",
@@ -25,14 +26,22 @@ _IN_WORDS = (
 _NEXT_PLAYER = re.compile(r"(?:[,;]|(?<=^[Ww]ins:)|(?<=^[Tt]ies:))\s+(?=[^\W\d])")
 _FINAL = re.compile(r"([^|:]*?\S)\s*[\s=]\s*(\d{1,9})(?:\.0)?\s*(?:\||$)")
 _SCORED = re.compile(
-    r"(?i)\b(?:scored?|scores|banked|banks|brains this turn)\s*[:= ]\s*(\d+)\b|\bturn \d+\W+(\d+)(?: brains?)?$|\bbust"
+    r"(?i)\b(?:scored?|scores|banked|banks|ate|brains this turn)\s*[:= ]\s*(\d+)\b"
+    r"|\bturn \d+\W+(\d+)(?: brains?)?$|\bbust"
 )
-_LIST = re.compile(r"[^\d\[{]*(?:\[(?=\s*\d)[\d\s,.]*\]?\)?|\d+(?:(?:,\s*|\s+)\d+){19,},?)")
+_LIST = re.compile(r"[^\d\[{]*(?:\[(?=\s*\d)[\d\s,.]*\]?\)?|\d+(?:(?:,\s*|\s+)\d+){19,},?\)?)")
 _COUNTED = re.compile(r"[^\d\[{]*\{(?:\s*['\"]?\d+['\"]?:\s*\d+,?)+\s*\}\)?")
+_TALLIED = re.compile(  # as in `3 brains: 405 ####`, or `scored 3 in 405 turns`
+    r"(?i)(?=.*(?:score|brain|times))\W*(?:score[ds]?(?: of)?\W*)?(\d+\+?)(?: brains?)?"
+    r"(?:\s*(?::|=>?|->)\s*|\D+(?=[\d,]+ (?:time|turn)))(\d[\d,]*)(?: times?| turns?)?(?:\s[^a-z]*)?"
+)
+_WINS_BY_NAME = re.compile(r"(?i)\bwins\W*(?:Counter\W*)?\{([^{}]*)\}")
 
 
 def _phrases(line: str) -> list[str]:
     """One line may give several players' wins."""
+    if listed := _WINS_BY_NAME.search(line):
+        return [f"{name} won {won}" for name, won in re.findall(r"['\"]([^'\"]+)['\"]:\s*(\d+)", listed[1])]
     has_several = re.match(r"(?i)(wins|ties):|.*\b(wins|won)\b.*\b(wins|won)\b", line)
     return [phrase.strip(' \t",;') for phrase in (_NEXT_PLAYER.split(line) if has_several else [line])]
 
@@ -103,16 +112,27 @@ def final_scores(reading: Reading, lines: Numbered[str]) -> Numbered[dict[str, i
 
 
 def score_table(reading: Reading, first: list[str], lines: Numbered[str]) -> Table | None:
-    """If the lines that begin with `first` are a printed list, a Counter, or a sentence for each score."""
+    """If the lines that begin with `first` are a printed list, a Counter, or a sentence for each score or its count."""
     if len(first) == 1 and _COUNTED.fullmatch(first[0]):
         pairs = ((n, list(pair)) for n, line in lines for pair in re.findall(r"(\d+)['\"]?:\s*(\d+)", line))
         return Table(pairs, ["score", "count"], {"score": 0, "count": 1})
+    tallied = [found[1] for line in first if (found := _TALLIED.fullmatch(line))]
+    if len(set(tallied)) == len(tallied) > max(len(first) / 2, 1):
+        return Table(reading.each(lines, _tallied), ["score", "count"], {"score": 0, "count": 1})
     lists = [line for line in first if _LIST.fullmatch(line)]
     if lists and sum("[" in line for line in first) < 2 and ("[" in lists[0] or lists[0] == first[0]):
         return Table(_listed(reading, lines), ["score"], {"score": 0})
     if sum(bool(_SCORED.search(line)) for line in first) * 2 > len(first) > 1:
         return Table(reading.each(lines, _scored), ["score"], {"score": 0})
     return None
+
+
+def _tallied(line: str) -> Row:
+    if found := _TALLIED.fullmatch(line.strip()):
+        return list(found.groups())
+    if re.match(r"(?i)\W*(?:(?:score\D*)?\d|bust)", line):
+        raise InputError("cannot read it as a score and its count")
+    raise Aside(line.strip() and "a line of text")
 
 
 def _scored(line: str) -> Row:

@@ -26,7 +26,7 @@ _HEADING = re.compile(
 )
 _ROLLED = r"\b(?:roll(?:s|ed)|thr[eo]ws?|g[eo]ts?|dr[ae]ws?)\b"
 _SPEAKER = re.compile(rf".*?\b([^\W\d]\w*(?: ?\d+)?)\s+{_ROLLED}|[\W\d]*([^\W\d]\w*(?: ?\d+)?) ?[^\w\s,.'\"=_]")
-_LONG_NAME = re.compile(rf"\W*((?:[^\W\d]+ ?){{1,3}}?)(?::|{_ROLLED})(.*)")  # as in `Red Baron rolled ...`
+_LONG_NAME = re.compile(rf"\W*((?:[^\W\d]+\b ?){{1,3}}?)(?::|{_ROLLED})(.*)")  # as in `Red Baron rolled ...`
 _NOT_NAMES = re.compile(
     r"(roll\w*|re\w*roll\w*|thr[eo]w\w*|dr[ae]w\w*|pick\w*|pull\w*|got|dice|die|d|hand|colou?rs?|faces?|results?|"
     r"outcomes?|icons?|sides?|you|i|has|have|is|was|and|then|bus|now|first|second|third|next|again|new) ?\d*"
