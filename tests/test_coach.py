@@ -156,7 +156,7 @@ def test_it_says_what_happened_and_what_to_do_with_the_dice(terminal):
 def test_a_refused_line_from_a_pipe_is_quoted(piped):
     status, _, err = piped(["3", "gb gb purple"])
     assert (status, err.count("\n")) == (2, 1)
-    assert err.endswith("Nothing has changed. The line was: gb gb purple\n")
+    assert err.endswith("Nothing has changed. The line was: 'gb gb purple'\n")
 
 
 @posix

@@ -2,7 +2,6 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from textwrap import shorten
 
 import click
 
@@ -12,7 +11,7 @@ from zdice.coach.conversation import Conversation, Line
 from zdice.coach.log import GameLog, claimed
 from zdice.coach.session import Correction, Session, read_players
 from zdice.coach.telling import entry_text
-from zdice.errors import InputError
+from zdice.errors import InputError, quoted
 from zdice.phrases import harmless, listed, plural
 from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.ruleset import RuleSet
@@ -84,7 +83,7 @@ def _converse(session: Session, objective: str, file: GameLog) -> bool:
                 _say(talk.answer(line) if happened is None else happened)
             except InputError as error:
                 refused = True
-                which = "" if sys.stdin.isatty() else f" The line was: {shorten(line, QUOTED, placeholder='...')}"
+                which = "" if sys.stdin.isatty() else f" The line was: {quoted(line.strip(), QUOTED)}"
                 click.echo(harmless(f"Refused: {error}. Nothing has changed.{which}"), err=True)
                 continue
             if happened is not None:

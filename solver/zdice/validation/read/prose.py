@@ -21,7 +21,7 @@ _LABELS = [re.compile(rf"(?i)(?<![a-z]){word}{_NUMBER}") for word in ("game", "r
 _COUNT = re.compile(rf"(?<![a-z])(?:roll|throw){_NUMBER}")
 _PLAYER = re.compile(r"(?<![a-z])(?:player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))|p(\d)\b)")
 _HEADING = re.compile(
-    r"(\w+)['\u2019]s? (?:turn|go)\b|(\w+) (?:to play|is up|starts|begins)\b|\bturn(?: of| for|:) ([^\W\d]\w*)"
+    r"\b(\w+)['\u2019]s? (?:turn|go)\b|\b(\w+) (?:to play|is up|starts|begins)\b|\bturn(?: of| for|:) ([^\W\d]\w*)"
     r"|\b(?:new|next|your|start\w*|begin\w*)(?: of)?(?: a)? turn\b|^\W*turn\W*$"
 )
 _ROLLED = r"\b(?:roll(?:s|ed)|thr[eo]ws?|g[eo]ts?|dr[ae]ws?)\b"
@@ -45,7 +45,7 @@ _STOP = re.compile(
     r"\s+(\d{1,5})\b(?! (?:dic?e|shot))"
     r"|\b(?:stop(?:s|ped|ping)|bank(?:s|ed)|turn (?:over|ends)|end of turn)\b(?:.*?\b(?:bank|scor)[a-z]* (\d{1,5})\b)?"
 )
-_WINNER = re.compile(r"(?:player\s*|\bp(?=\d))?(\w+) (?:wins|won)\b|\bwinner(?: is|:) (?:player\s*)?(\w+)")
+_WINNER = re.compile(r"\b(?:player\s*|p(?=\d))?(\w+) (?:wins|won)\b|\bwinner(?: is|:) (?:player\s*)?(\w+)")
 _TOTALS = re.compile(r"\s*\[((?:\s*\d{1,5}\s*,)+\s*\d{1,5}\s*)\]\s*")
 _NO_ROLL = Said()
 
