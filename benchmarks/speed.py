@@ -4,6 +4,7 @@ Each part is a function here. PYTHON is the interpreter of another install of zd
 """
 
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -112,7 +113,8 @@ if __name__ == "__main__":
     parser.add_argument("--baseline", metavar="PYTHON")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     given = parser.parse_args()
-    zdice("odds")  # so that no part pays for compiling
+    for interpreter in filter(None, (sys.executable, given.baseline)):
+        zdice("odds", interpreter=interpreter)  # so that no part pays for compiling
     for name in given.parts or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](folder, given.baseline)

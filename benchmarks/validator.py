@@ -157,7 +157,8 @@ def speed() -> bool:
             common.zdice("simulate", TWO_SHOTGUNS, "--turns", turns, "--log", "rolls", "--out", str(path), cache=folder)
         as_printed(rolls, printed)
         common.zdice("solve", cache=folder)
-        checked("base", TWO_SHOTGUNS, log_of("base", TWO_SHOTGUNS, 10, 0, [], False))  # so that nothing is compiled
+        common.zdice("simulate", TWO_SHOTGUNS, "--turns", "10", "--log", "rolls", "--out", f"{folder}/short.csv")
+        common.zdice("validate", f"{folder}/short.csv", cache=folder)  # so that nothing timed is compiling
         baseline = common.python("-c", f"import csv; print(sum(1 for _ in csv.reader(open({str(rolls)!r}))) - 1)")
         report(f"{int(baseline.output):,} rolls, read by Python's csv module alone", baseline)
         for form, path in (("CSV", rolls), ("JSON Lines", as_json), ("a logger's lines", printed)):
