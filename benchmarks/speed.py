@@ -18,6 +18,7 @@ EXPANSIONS = ("heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus"
 DICE = ("--brains", "GGY", "--shotguns", "R", "--feet", "GY")
 HORDE = ("--rules", "sequel-bus")
 BARE_COUNTS = ("--brains", "4", "--shotguns", "2")
+SECOND_OF_EIGHT = ("--scores", "14,9,11,4,2,7,3,10", "--seat", "2")
 TWELVE = "5,9,3,11,0,7,8,2,10,6,4,1"
 
 
@@ -44,7 +45,7 @@ def first(cache: str, baseline: str | None) -> None:
     two_shotguns = ("--brains", "GGYY", "--shotguns", "RR")
     beside(baseline, "sequel-bus, two shotguns", "ask", *HORDE, *two_shotguns)
     beside(baseline, "sequel-bus, bare counts", "ask", *HORDE, *BARE_COUNTS)
-    beside(baseline, "base, second of 8, final round", "ask", *DICE, "--scores", "14,9,11,4,2,7,3,10", "--seat", "2")
+    beside(baseline, "base, second of 8, final round", "ask", *DICE, *SECOND_OF_EIGHT)
     for scores, seat in (("5,9", "1"), ("5,9,3,11", "1"), ("9,15,9,12", "3"), (TWELVE, "1")):
         report(f"sequel-bus, {scores}", zdice("ask", *HORDE, *DICE, "--scores", scores, "--seat", seat))
     for scores in ("5,9", "2,11"):  # the whole turn is still to come, and far behind, it is a long one
@@ -69,14 +70,19 @@ def ask(cache: str, baseline: str | None) -> None:
 
 
 def odds(cache: str, baseline: str | None) -> None:
+    """Once the set is solved, and then with an empty cache."""
     zdice("solve", *HORDE, cache=cache)
     for strategy in (
         "optimal",
+        TWO_SHOTGUNS,
         "stop when brains >= 5 or shotguns >= 2; bus always",
         TWO_SHOTGUNS + "; bus always",
         "stop when brains >= 12; bus always",
+        "stop when rolls >= 5; bus always",
+        "stop when shotguns >= 3; bus always",
     ):
-        report(f"odds, sequel-bus, {strategy}", zdice("odds", strategy, *HORDE, cache=cache))
+        runs = (zdice("odds", strategy, *HORDE, cache=folder) for folder in (cache, None))
+        report(f"odds, sequel-bus, {strategy}", *runs)
 
 
 def larger(cache: str, baseline: str | None) -> None:
@@ -98,6 +104,7 @@ def fractions(cache: str, baseline: str | None) -> None:
 
 
 def games(cache: str, baseline: str | None) -> None:
+    report("solve --scores, base, second of 8", zdice("solve", *SECOND_OF_EIGHT))
     for players in ("2", "3"):
         beside(baseline, f"solve --players {players} --fresh, base", "solve", "--players", players, "--fresh")
 
