@@ -41,7 +41,7 @@ def settle(equations: Equations, widths: Array, endless: Array, whole: bool, sto
     """The steps' premiums, in at least so many lanes each; with `whole`, also all that these are worked out from."""
     layout, options, later, payoff, bust, settled = equations
     nodes, widest, grid = len(widths), int(widths.max()), layout.grid
-    lanes = rounded_up(min(max(widest, 1), window_for(nodes)))
+    lanes = rounded_up(max(widest, 1)) if widest <= 2 * WINDOW else window_for(nodes)  # one wide window beats two
     needed, read = lanes_needed(layout, widths, with_decisions=widest > lanes)
     rows = store.blank(needed if whole else needed * (widths > 0), endless)
     plan = plan_for(layout, options, rows, later.rows, needed, read)
