@@ -73,7 +73,8 @@ def _batches(turns: Iterator[Turn]) -> Iterator[tuple[list[Turn], bool]]:
 def _example(turn: Turn, batch: Replayed) -> str:
     """The log's first turn, as it was read."""
     size = len(turn.rolls) if turn.rolls[0].dice else 0
-    parts = [batch.roll_text(at) for at in range(min(size, SHOWN))] + (["..."] if size > SHOWN else [])
+    parts = [batch.roll_text(at) for at in range(min(size, SHOWN))]
+    parts += [plural(size - SHOWN, "more roll")] if size > SHOWN else []
     parts += [] if turn.score == NONE else [f"scores {turn.score}"]
     who = f" (player {turn.player})" if turn.player else ""
     return f"from line {turn.lines[0]}{who}: {' | '.join(parts)}"
