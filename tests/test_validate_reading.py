@@ -100,9 +100,7 @@ FORMS = {
         lambda t, r, dice: f"12:00:01 [main] DEBUG zd.Engine - {('Red', 'Ann')[t % 2]} rolled {joined('{U}:{V}', dice)}"
     ),
     "names like dice": each_roll(lambda t, r, dice: f"{('Red Baron', 'ShotgunBot')[t % 2]} rolled {dice}"),
-    "a logger's JSON": lambda turns: [
-        json.dumps({"level": "info", "msg": line}) for line in under("turn {}", str)(turns)
-    ],
+    "a logger's JSON": lambda turns: [json.dumps({"level": "info", "msg": line}) for line in FORMS["emoji"](turns)],
     "piles by face": each_roll(lambda t, r, dice: f"turn {t} roll {r} {by_face(dice)}"),
     "piles by colour": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": by_colour(dice)})),
     "the piles too": under("Turn {}", lambda dice: f"{dice}\nBrains: {', '.join(by_face(dice)['brains'] * 2)}"),

@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
+from zdice.errors import InputError
 from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.ruleset import RuleSet
 from zdice.validation.read.prose import has_dice
+from zdice.validation.read.records import json_line
 from zdice.validation.read.words import dice_in
 
-_MESSAGE = re.compile(r'"(?:msg|message)":\s*"((?:[^"\\]|\\.)*)"')
 # A label and its list, which is in brackets, or else runs up to the next label. A count is no list.
 _LIST = re.compile(r"""\b(\w\w+)['"]?\s*[:=](?!\s*\d)\s*(\[[^][]*\]|(?:[^\W\d]+\b(?!['"]?\s*[:=])[, ]*)*)""")
 
@@ -19,7 +21,7 @@ def rewording(rules: RuleSet, head: list[str], is_json: bool) -> Callable[[str],
     """What makes each line of a log plain, if its first lines show that it needs that."""
     head = [line for line in head if len(line) <= LONGEST_LINE]
     if is_json and has_dice(rules, [*map(_message, head)]):
-        return _message
+        return lambda line: _message(line) or line
     if not (piles := _piles(rules, head)):
         return None
 
@@ -37,7 +39,10 @@ def rewording(rules: RuleSet, head: list[str], is_json: bool) -> Callable[[str],
 
 
 def _message(line: str) -> str:
-    return found[1] if (found := _MESSAGE.search(line)) else ""
+    with suppress(InputError):
+        if isinstance(record := json_line(line), dict):
+            return str(record.get("msg", record.get("message", "")))
+    return ""
 
 
 def _piles(rules: RuleSet, lines: list[str]) -> set[str]:
