@@ -103,6 +103,9 @@ FORMS = {
     "a logger's JSON": lambda turns: [json.dumps({"level": "info", "msg": line}) for line in FORMS["emoji"](turns)],
     "piles by face": each_roll(lambda t, r, dice: f"turn {t} roll {r} {by_face(dice)}"),
     "piles by colour": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": by_colour(dice)})),
+    "feet before the cup": each_roll(
+        lambda t, r, dice: json.dumps({"turn": t, "feet": by_face(dice)["feet"], "cup": ["red"], "dice": dice})
+    ),
     "the piles too": under("Turn {}", lambda dice: f"{dice}\nBrains: {', '.join(by_face(dice)['brains'] * 2)}"),
     "a list of faces last": under("Turn {}", lambda d: f"{joined('{d}', d)}: [{joined('{f}', d)}]"),
     "between rules": under("-----", lambda dice: joined("{D}: {F}", dice, " | ")),

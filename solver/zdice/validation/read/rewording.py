@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from statistics import multimode
 
 from zdice.errors import InputError
 from zdice.reading.lines import LONGEST_LINE
-from zdice.rules.ruleset import RuleSet
+from zdice.rules.ruleset import HAND, RuleSet
 from zdice.validation.read.prose import has_dice
 from zdice.validation.read.records import json_line
 from zdice.validation.read.words import dice_in
 
 # A label and its list, which is in brackets, or else runs up to the next label. A count is no list.
 _LIST = re.compile(r"""\b(\w\w+)['"]?\s*[:=](?!\s*\d)\s*(\[[^][]*\]|(?:[^\W\d]+\b(?!['"]?\s*[:=])[, ]*)*)""")
+_ITEM = re.compile(r"\w+")
 
 
 def rewording(rules: RuleSet, head: list[str], is_json: bool) -> Callable[[str], str] | None:
@@ -29,13 +31,13 @@ def rewording(rules: RuleSet, head: list[str], is_json: bool) -> Callable[[str],
         return " " if found[1] in piles else found[0]
 
     def spelt_out(found: re.Match[str]) -> str:
-        return (
-            "".join(f" {found[1]} {one}, " for one in re.findall(r"\w+", found[2])) if found[1] in piles else found[0]
-        )
+        label, items = found[1], _ITEM.findall(found[2])
+        return "".join(f" {label} {item}, " for item in items) if label in piles else found[0]
 
-    if not has_dice(rules, [_LIST.sub(left_out, line) for line in head]):
-        return partial(_LIST.sub, spelt_out)
-    return None if is_json else partial(_LIST.sub, left_out)  # the rolls are given too, so these are the piles so far
+    if has_dice(rules, [_LIST.sub(left_out, line) for line in head]):  # then the piles only keep count
+        return None if is_json else partial(_LIST.sub, left_out)
+    sizes = [sum(len(_ITEM.findall(items)) for label, items in _LIST.findall(line) if label in piles) for line in head]
+    return partial(_LIST.sub, spelt_out) if multimode(filter(None, sizes)) == [HAND] else None
 
 
 def _message(line: str) -> str:
