@@ -120,6 +120,10 @@ FORMS = {
         "turn,dice,brains",
         *each_roll(lambda t, r, dice: f"{t},{joined('{U[0]}{V[0]}', dice, ' ')},{str(dice).count('brain')}")(turns),
     ],
+    "a column of piles": lambda turns: [
+        "turn;dice;kept",
+        *each_roll(lambda t, r, dice: f"{t};{joined('{d} {f}', dice)};{by_face(dice)}")(turns),
+    ],
     "a die a row": lambda turns: [
         "turn,roll,colour,result",
         *each_roll(lambda t, r, dice: joined(f"{t},{r},{{d}},{{f}}", dice, "\n"))(turns),
@@ -325,7 +329,7 @@ def test_scores_as_they_are_printed(content, sample, checked):
         "ann: 12 wins (60.0%)\nbo: 8 wins (40.0%)",
         "ann wins 12 times, bo wins 8 times",
         "Wins: ann 12, bo 8",
-        "wins = {'ann': 12, 'bo': 8}",
+        "wins = {'ann': 12, 'bo': 8, 'tie': 0}",
         "Game 1: ann wins with 14 brains!\n" * 12 + "bo won 13-9\n" * 8,
         "ann wins!\n" * 12 + "Winner: bo\n" * 8,
     ],

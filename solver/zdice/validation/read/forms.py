@@ -1,7 +1,7 @@
 """Working out what kind of output a file is, from its first lines, and then streaming the rest."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple
@@ -44,8 +44,8 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     lines, has_dice = chain(head, lines), prose.has_dice(reading.rules, filled)
     json_lines = sum(line.startswith(_JSON) for line in filled) * 2 >= len(filled) > 1
     is_json = json_lines or filled[0] in ("[", "{") or filled[0].startswith(_JSON)
-    if reading.form in (None, "rolls", "prose") and (reword := rewording(reading.rules, filled, is_json)):
-        return _printed_rolls(reading, ((number, reword(line)) for number, line in _limited(lines)))
+    if is_json and (reword := rewording(reading, filled, is_json)):
+        return _printed_rolls(reading, lines, reword)
     may_be_list = reading.form in (None, "scores", "histogram") and not reading.mapping and not has_dice
     if may_be_list and (table := printed.score_table(reading, filled, enumerate(lines, 1))):
         return from_table(reading, table, "printed")
@@ -61,8 +61,11 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
     with suppress(InputError):  # a stray quotation mark matters only if this proves to be a table
         first += spreadsheet.rows(head, delimiter)
     top = _by_header(reading, first, delimiter)
+    is_table = top and top.columns.keys() != {"score"}  # an empty pile, `Brains:`, looks like that header
+    if not is_table and (reword := rewording(reading, filled, is_json=False)):
+        return _printed_rolls(reading, lines, reword)
     if form == "prose" or (not top and form in (None, "rolls") and has_dice):
-        return _printed_rolls(reading, _limited(lines))
+        return _printed_rolls(reading, lines)
     if form in (None, "wins") and not (top and len(top.columns) > 1) and printed.tells_of_wins(filled):
         reading.read_as = FORMS["wins"]
         return printed.wins(reading, _limited(lines))
@@ -80,9 +83,11 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
     return from_table(reading, Table(rows, header, columns), how if header else f"{how}, no header")
 
 
-def _printed_rolls(reading: Reading, lines: Numbered[str]) -> Iterator[Turn]:
-    reading.read_as = FORMS["prose"]
-    return turns_of(reading, prose.entries(reading, lines), printed=True)
+def _printed_rolls(reading: Reading, lines: Iterator[str], reword: Callable[[str], str] | None = None) -> Evidence:
+    reading.read_as, numbered = FORMS["prose"], _limited(lines)
+    if reword:
+        numbered = ((number, reword(line)) for number, line in numbered)
+    return turns_of(reading, prose.entries(reading, numbered), printed=True)
 
 
 def _by_header(reading: Reading, rows: list[tuple[int, Row]], delimiter: str) -> _Top | None:

@@ -35,13 +35,14 @@ _TALLIED = re.compile(  # as in `3 brains: 405 ####`, or `scored 3 in 405 turns`
     r"(?i)(?=.*(?:score|brain|times))\W*(?:score[ds]?(?: of)?\W*)?(\d+\+?)(?: brains?)?"
     r"(?:\s*(?::|=>?|->)\s*|\D+(?=[\d,]+ (?:time|turn)))(\d[\d,]*)(?: times?| turns?)?(?:\s[^a-z]*)?"
 )
-_WINS_BY_NAME = re.compile(r"(?i)\bwins\W*(?:Counter\W*)?\{([^{}]*)\}")
+_WINS_BY_NAME = re.compile(r"(?i)\bwins\W*(?:Counter\W*)?\{([^{}]*)\}\W*$")
 
 
 def _phrases(line: str) -> list[str]:
     """One line may give several players' wins."""
     if listed := _WINS_BY_NAME.search(line):
-        return [f"{name} won {won}" for name, won in re.findall(r"['\"]([^'\"]+)['\"]:\s*(\d+)", listed[1])]
+        counts = re.findall(r"['\"]([^'\"]+)['\"]:\s*(\d+)", listed[1])
+        return [f"ties {n}" if re.fullmatch("(?i)ties?|draws?", name) else f"{name} won {n}" for name, n in counts]
     has_several = re.match(r"(?i)(wins|ties):|.*\b(wins|won)\b.*\b(wins|won)\b", line)
     return [phrase.strip(' \t",;') for phrase in (_NEXT_PLAYER.split(line) if has_several else [line])]
 

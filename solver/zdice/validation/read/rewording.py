@@ -10,6 +10,7 @@ from statistics import multimode
 from zdice.errors import InputError
 from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.ruleset import HAND, RuleSet
+from zdice.validation.read.evidence import Reading
 from zdice.validation.read.prose import has_dice
 from zdice.validation.read.records import json_line
 from zdice.validation.read.words import dice_in
@@ -19,9 +20,11 @@ _LIST = re.compile(r"""\b(\w\w+)['"]?\s*[:=](?!\s*\d)\s*(\[[^][]*\]|(?:[^\W\d]+\
 _ITEM = re.compile(r"\w+")
 
 
-def rewording(rules: RuleSet, head: list[str], is_json: bool) -> Callable[[str], str] | None:
+def rewording(reading: Reading, head: list[str], is_json: bool) -> Callable[[str], str] | None:
     """What makes each line of a log plain, if its first lines show that it needs that."""
-    head = [line for line in head if len(line) <= LONGEST_LINE]
+    if reading.form not in (None, "rolls", "prose") or reading.mapping:
+        return None
+    rules, head = reading.rules, [line for line in head if len(line) <= LONGEST_LINE]
     if is_json and has_dice(rules, [*map(_message, head)]):
         return lambda line: _message(line) or line
     if not (piles := _piles(rules, head)):
