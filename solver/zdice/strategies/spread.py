@@ -42,7 +42,8 @@ def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below
     # No fact tells which dice show brains, so a rule or a chart heeds that only in the brain that it gives up.
     has_twins = strategy.rules.bus and isinstance(strategy, Clauses)
     twins = twins_of(graph.numbering, strategy.losses) if has_twins else NO_TWINS
-    for below in LIMITS if graph.is_small else LIMITS[1:]:  # a large graph's flow is too dear to do twice
+    # A limit that proves too low means following everything again, which takes seconds in a large graph.
+    for below in LIMITS if graph.is_small else LIMITS[1:]:
         opening, policy = strategy.policies(below, standing)
         flow = follow(graph, policy, below, opening=opening, watched=watched, negligible=NEGLIGIBLE, twins=twins)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:

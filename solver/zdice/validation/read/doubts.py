@@ -16,7 +16,7 @@ Turns = Sequence[Sequence[Said]]  # the rolls of each
 
 
 def about_dice(turns: Turns, layout: Layout) -> str:
-    """The doubt and what would settle it, or nothing."""
+    """If the logger seems to repeat or sort its dice: that doubt, and what would settle it. Otherwise nothing."""
     rolls = [roll.dice for turn in turns for roll in turn if roll.dice and roll.is_whole]
     if len(different := set(rolls)) <= FEW:
         return ""
@@ -28,11 +28,13 @@ def about_dice(turns: Turns, layout: Layout) -> str:
 
 
 def _in_one_order(lists: Sequence[Sequence[object]]) -> bool:
+    """Whether no two items ever come in both orders, as if every list had been sorted by the same key."""
     pairs = {pair for items in lists for pair in combinations(items, 2)}
     return not any(first != second and (second, first) in pairs for first, second in pairs)
 
 
 def about_turns(turns: Turns, layout: Layout) -> str:
+    """Likewise, if the log seems to have been cut into rolls or turns at the wrong places."""
     # A faulty engine's later rolls may well be short, so where the turns are certain only first rolls count.
     counted = 1 if layout.turn_column or layout.numbered else None
     short = [roll.is_short for turn in turns for roll in turn[:counted]]

@@ -61,7 +61,8 @@ def _from_text(reading: Reading, head: list[str], filled: list[str], lines: Iter
     with suppress(InputError):  # a stray quotation mark matters only if this proves to be a table
         first += spreadsheet.rows(head, delimiter)
     top = _by_header(reading, first, delimiter)
-    is_table = top and top.columns.keys() != {"score"}  # an empty pile, `Brains:`, looks like that header
+    # A printed log's empty pile, `Brains:`, passes for the header of a lone column of scores.
+    is_table = top and top.columns.keys() != {"score"}
     if not is_table and (reword := rewording(reading, filled, is_json=False)):
         return _printed_rolls(reading, lines, reword)
     if form == "prose" or (not top and form in (None, "rolls") and has_dice):

@@ -35,7 +35,7 @@ _TALLIED = re.compile(  # as in `3 brains: 405 ####`, or `scored 3 in 405 turns`
     r"(?i)(?=.*(?:score|brain|times))\W*(?:score[ds]?(?: of)?\W*)?(\d+\+?)(?: brains?)?"
     r"(?:\s*(?::|=>?|->)\s*|\D+(?=[\d,]+ (?:time|turn)))(\d[\d,]*)(?: times?| turns?)?(?:\s[^a-z]*)?"
 )
-_WINS_BY_NAME = re.compile(r"(?i)\bwins\W*(?:Counter\W*)?\{([^{}]*)\}\W*$")
+_WINS_BY_NAME = re.compile(r"(?i)\bwins\W*(?:Counter\W*)?\{([^{}]*)\}\W*$")  # as in `wins = {'ann': 12, 'bo': 8}`
 
 
 def _phrases(line: str) -> list[str]:

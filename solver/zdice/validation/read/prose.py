@@ -88,6 +88,7 @@ def has_dice(rules: RuleSet, lines: list[str]) -> bool:
 
 
 def has_only_faces(rules: RuleSet, lines: list[str]) -> bool:
+    """Whether these lines tell of rolls without any colours, as in `You rolled brain, feet, shotgun`."""
     rolls = [dice_in(rules, line) for line in lines if re.search(_ROLLED, line.lower())]
     return any(len(dice.faces) == HAND for dice in rolls) and not any(dice.kinds for dice in rolls)
 

@@ -21,7 +21,11 @@ _ITEM = re.compile(r"\w+")
 
 
 def rewording(reading: Reading, head: list[str], is_json: bool) -> Callable[[str], str] | None:
-    """What makes each line of a log plain, if its first lines show that it needs that."""
+    """A function that turns each line into one that `prose` can read, or None if the log is to be read as it is.
+
+    A logger's JSON record becomes its message. Piles that make up a roll are spelt out die by die, so that
+    `brains: [green, red]` becomes `brains green, brains red`. Piles printed beside the rolls are left out.
+    """
     if reading.form not in (None, "rolls", "prose") or reading.mapping:
         return None
     rules, head = reading.rules, [line for line in head if len(line) <= LONGEST_LINE]
@@ -37,8 +41,8 @@ def rewording(reading: Reading, head: list[str], is_json: bool) -> Callable[[str
         label, items = found[1], _ITEM.findall(found[2])
         return "".join(f" {label} {item}, " for item in items) if label in piles else found[0]
 
-    if has_dice(rules, [_LIST.sub(left_out, line) for line in head]):  # then the piles only keep count
-        return None if is_json else partial(_LIST.sub, left_out)
+    if has_dice(rules, [_LIST.sub(left_out, line) for line in head]):  # the rolls are given apart from the piles
+        return None if is_json else partial(_LIST.sub, left_out)  # the reader of JSON picks its own fields
     sizes = [sum(len(_ITEM.findall(items)) for label, items in _LIST.findall(line) if label in piles) for line in head]
     return partial(_LIST.sub, spelt_out) if multimode(filter(None, sizes)) == [HAND] else None
 
