@@ -19,7 +19,7 @@ from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
 from zdice.validation.read.evidence import FinalScores, Tournament, at_line
 from zdice.validation.report import Breach, Case, Comparison, Report, Suspect, Test
-from zdice.validation.rolls.ending import other_games, scores_text, simplest
+from zdice.validation.rolls.ending import other_games, seat_scores, simplest
 from zdice.validation.scores import faulty_turns
 from zdice.validation.stats import binomial_p
 
@@ -51,7 +51,7 @@ def check_finals(
         if strategies and (len(scores) != len(names) or (shuffle and not same)):
             raise at_line(line, "the players differ from those of the first game")
         if why := _why_not(rules, scores):
-            breaches.setdefault(why, Breach(why)).add(line, f"{why}: {scores_text(scores)}")
+            breaches.setdefault(why, Breach(why)).add(line, f"{why}: {seat_scores(scores)}")
         *_, second, top = sorted(scores)
         top_kept = min(top, rules.target + 2)  # all that matters of a game, in few enough forms to keep
         leads.add((top_kept, top_kept if second == top else min(second, top_kept - 1)))

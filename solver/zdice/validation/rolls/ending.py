@@ -73,7 +73,7 @@ class Ending:
         if fault:
             self.first_won |= game.winner is not None
             told = [
-                f"  line {turn.lines[0]}: at {scores_text(scores)}, "
+                f"  line {turn.lines[0]}: at {seat_scores(scores)}, "
                 f"seat {game.seats[turn.player] + 1} banks {turn.score}"
                 for turn, (scores, *_) in list(zip(game.turns, standings, strict=False))[-MOST_TOLD // 2 :]
             ]
@@ -108,16 +108,16 @@ def _follow(rules: RuleSet, game: Game, first_wins: bool = False) -> tuple[list[
             now = after_turn(rules, now, 0)
         if now.winners or now.seat != seat:
             why = "the game is over" if now.winners else f"it is seat {now.seat + 1}'s turn"
-            return standings, f"seat {seat + 1} plays at {scores_text(now.scores)}, but {why}"
+            return standings, f"seat {seat + 1} plays at {seat_scores(now.scores)}, but {why}"
         standings.append(now)
         now = after_turn(rules, now, banked)
     if game.gaps:  # the rest of the round may have bust
         for _ in now.closing:
             now = after_turn(rules, now, 0)
     if not (now.winners or told or (game.last and game.winner is None)):
-        return standings, f"the game ends at {scores_text(now.scores)}, with a turn still to play"
+        return standings, f"the game ends at {seat_scores(now.scores)}, with a turn still to play"
     if game.winner is not None and game.winner not in now.winners[: 1 if first_wins else None]:
-        return standings, f"seat {game.winner + 1} is named the winner at {scores_text(now.scores)}"
+        return standings, f"seat {game.winner + 1} is named the winner at {seat_scores(now.scores)}"
     return standings, None
 
 
@@ -128,5 +128,5 @@ def _worked_out(rules: RuleSet, told: Standing) -> Standing:
     return told._replace(winners=(told.scores.index(max(told.scores)),))
 
 
-def scores_text(scores: Sequence[int]) -> str:
+def seat_scores(scores: Sequence[int]) -> str:
     return ", ".join(map(str, scores))
