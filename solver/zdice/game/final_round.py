@@ -3,19 +3,24 @@
 Only the gaps between scores matter here, so a standing is first *reduced*, and many share one solution.
 """
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from math import prod
 
 import numpy as np
 
 from zdice.errors import InputError
+from zdice.game.catch_up import CatchUp, chasers_in
 from zdice.game.chase import Chase, shares
 from zdice.game.menu import nearest
 from zdice.game.win_table import WinTable
 from zdice.mdp.arrays import Array
+from zdice.mdp.ladder import ladder_of
+from zdice.mdp.marks import Marks
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
+from zdice.turn.builder import graph_of
 from zdice.turn.goal import Goal, out_of_reach
 
 NEGLECTED = 1e-12  # scores that a turn reaches less often than this are ignored
@@ -70,6 +75,25 @@ class FinalRounds:
         chances[seats] = shares(among) if among.winners else self._solved(among)
         return chances
 
+    def solve_together(self, standings: Iterable[Standing]) -> None:
+        """Solve ahead what is quicker to solve in bulk: those of these turns, and of all later ones, that catch up."""
+        groups: dict[Standing, dict[Standing, None]] = {}  # by the chasers in them
+
+        def gather(standings: Iterable[Standing]) -> None:
+            for standing in [reduced(self._rules, one, self.reach)[1] for one in standings if one.closing]:
+                if standing not in self._known and self._catches_up(standing):
+                    self._tiebreak_first(len(standing.scores))
+                    groups.setdefault(chasers_in(standing), {})[standing] = None
+
+        gather(standings)
+        catch_ups = []
+        while groups:
+            earliest = max(groups, key=lambda chasers: len(chasers.closing))
+            catch_ups.append(CatchUp(self._rules, self._marks, list(groups.pop(earliest))))
+            gather(catch_ups[-1].followers())
+        for catch_up in reversed(catch_ups):
+            self._known.update(catch_up.solve(self.chances))
+
     def turns_to_solve(self, standing: Standing) -> tuple[int, int]:
         """About how many must be solved to know what follows the turn in hand: for tiebreaks, and for the rest."""
         reach = self._table.reach or USUAL_REACH
@@ -93,22 +117,45 @@ class FinalRounds:
         reach = self._table.reach or USUAL_REACH
         return sum(USUAL_PASSES * (6 if tied == 2 else reach * (tied - 1)) for tied in unknown)
 
+    @cached_property
+    def _on_a_ladder(self) -> bool:
+        """Whether no brain is ever lost but by a bust, and the only choice is whether to roll."""
+        return ladder_of(graph_of(self._rules)) is not None
+
+    @cached_property
+    def _marks(self) -> Marks:
+        ladder = ladder_of(graph_of(self._rules))
+        assert ladder is not None
+        return Marks(ladder, self.reach + 1)
+
+    def _catches_up(self, standing: Standing) -> bool:
+        """Whether a reduced standing is for `CatchUp` to solve. The last of two players has a way of their own."""
+        last_of_two = len(standing.scores) == 2 and len(standing.closing) == 1
+        return bool(standing.closing) and standing.score < 0 and not last_of_two and self._on_a_ladder
+
     def _solved(self, standing: Standing) -> Array | list[float]:
         if standing in self._guesses:
             return self._guesses[standing]
-        if standing not in self._known and self._rules.tiebreak == "until-decided":
-            start = level(self._rules, len(standing.scores))
-            if start not in self._known and start not in self._guesses:
-                self._solve_tiebreak(start)
+        if standing not in self._known:
+            self._tiebreak_first(len(standing.scores))
+            self.solve_together([standing])
         if standing not in self._known:
             with task("Solving the final round", None) as advance:
                 self._known[standing] = self._solve_turn(standing).tolist()
                 advance(1)
         return self._known[standing]
 
+    def _tiebreak_first(self, players: int) -> None:
+        """A round of so many players may end in their tiebreak, the solving of which forgets all such rounds."""
+        start = level(self._rules, players)
+        if self._rules.tiebreak == "until-decided" and start not in self._known and start not in self._guesses:
+            self._solve_tiebreak(start)
+
     def _outlook(self, standing: Standing, width: int) -> Array:
         """Every seat's chance (columns) after each number of brains banked (rows)."""
-        return np.array([self.chances(after_turn(self._rules, standing, banked)) for banked in range(width)])
+        after = [after_turn(self._rules, standing, banked) for banked in range(width)]
+        self.solve_together(after)
+        return np.array([self.chances(one) for one in after])
 
     def _solve_turn(self, standing: Standing) -> Array:
         if len(standing.scores) == 2 and len(standing.closing) == 1:

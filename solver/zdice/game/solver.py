@@ -69,7 +69,9 @@ class Game:
 
     def outlook(self, standing: Standing, brains: range) -> Array:
         """Every seat's chance (columns) once the player on turn banks each of `brains` (rows)."""
-        return np.array([self.chances(after_turn(self.rules, standing, banked)) for banked in brains])
+        after = [after_turn(self.rules, standing, banked) for banked in brains]
+        self.final_rounds.solve_together(after)
+        return np.array([self.chances(one) for one in after])
 
     def turns_to_solve(self) -> int:
         """About how many turns `solve` has yet to solve."""
