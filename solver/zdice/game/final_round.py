@@ -5,7 +5,7 @@ Only the gaps between scores matter here, so a standing is first *reduced*, and 
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 
@@ -30,6 +30,7 @@ RARE = 0.02  # a tiebreak seldom ends level on a score less likely than this
 MOST_PASSES = 30  # for one tiebreak
 REACH_TURNS = 5  # finding the reach costs about as much as so many turns
 USUAL_PASSES, USUAL_REACH = 3, 60  # for judging the size of a job before it is begun
+TOGETHER, TOGETHER_IN_TIEBREAKS = 40, 6  # on a ladder, so many turns cost about as much as one that is solved alone
 
 
 def reduced(rules: RuleSet, standing: Standing, reach: float) -> tuple[list[int], Standing]:
@@ -107,7 +108,7 @@ class FinalRounds:
         if most_tied == 2 and chasers == 1:
             return self.tiebreak_turns(2), 2
         # Each chaser may face any top score, held by any number of those who have played.
-        return self.tiebreak_turns(most_tied), reach * _fields(most_tied, chasers)
+        return self.tiebreak_turns(most_tied), self.as_if_alone(reach * _fields(most_tied, chasers))
 
     def tiebreak_turns(self, most_tied: int) -> int:
         """About how many turns must be solved to know every tiebreak of up to so many players."""
@@ -115,7 +116,12 @@ class FinalRounds:
             return 0
         unknown = [tied for tied in range(2, most_tied + 1) if level(self._rules, tied) not in self._known]
         reach = self._table.reach or USUAL_REACH
-        return sum(USUAL_PASSES * (6 if tied == 2 else reach * (tied - 1)) for tied in unknown)
+        crowded = sum(USUAL_PASSES * reach * (tied - 1) for tied in unknown if tied > 2)
+        return (6 * USUAL_PASSES if 2 in unknown else 0) + self.as_if_alone(crowded, TOGETHER_IN_TIEBREAKS)
+
+    def as_if_alone(self, turns: int, together: int = TOGETHER) -> int:
+        """How many turns could be solved one by one in the time that so many turns of final rounds take."""
+        return ceil(turns / together) if turns and self._on_a_ladder else turns
 
     @cached_property
     def _on_a_ladder(self) -> bool:

@@ -81,7 +81,8 @@ class Game:
         standings -= sum(not known.closing for known in self._known)
         # The last two seats of three may be any distance behind the first, and apart.
         closing = 0 if self.players == 2 or self.rules.ending == "instant" else self.rules.target * USUAL_REACH
-        return SOLVES_A_STANDING * standings + closing + self.final_rounds.tiebreak_turns(self.players)
+        final = self.final_rounds.as_if_alone(closing) + self.final_rounds.tiebreak_turns(self.players)
+        return SOLVES_A_STANDING * standings + final
 
     def tiebreaks(self) -> dict[int, list[float]]:
         """Each seat's chance in a tiebreak, by the number of players in it."""
