@@ -3,29 +3,17 @@
 It is added up once for each window of lanes, so that a sweep need only add the rest.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from zdice.mdp import STOP
 from zdice.mdp.arrays import Array
-from zdice.mdp.compiled import compiled, signed, u
+from zdice.mdp.compiled import borrowed, compiled, signed, u
 from zdice.mdp.exits import Exits, exits_of
 from zdice.mdp.fans import unpacked
-from zdice.mdp.lanes import AT_ONCE, add, each, first_of, load, prefetch, store
+from zdice.mdp.lanes import AT_ONCE, each, load, prefetch, store
 from zdice.mdp.layout import Layout
-from zdice.mdp.policy import Policy
-from zdice.mdp.rows import Rows, premiums
+from zdice.mdp.worth import Later, worth_of
 
 AHEAD = 24  # entries: the next throws lead to the next decisions, so those are sent for early
-
-
-class Later(NamedTuple):
-    """The stages that have been solved."""
-
-    rows: Rows
-    policy: Policy
-    horizons: Array  # by block: a score from which all its decisions stop
 
 
 def fix_throws(
@@ -36,7 +24,7 @@ def fix_throws(
     throws = layout.fans.first, layout.total, layout.busts, layout.weight
     _change_payoffs(*throws, layout.grid.floor, layout.after, payoff[window.start :], bust, changes)
     exits = exits_of(layout, later.horizons, window.start)
-    _add_later(layout, exits, needed, window.start, len(window), changes.ravel(), later.rows, later.policy, fixed)
+    _add_later(layout, exits, needed, window.start, len(window), changes.ravel(), later, fixed)
 
 
 @compiled
@@ -70,31 +58,22 @@ def _add_later(
     base: int,
     lanes: int,
     changes: Array,
-    later: Rows,
-    policy: Policy,
+    later: Later,
     fixed: Array,
 ) -> None:
-    """To the change in payoff, add the premium of what the policy takes at each decision beyond an exit."""
-    (_, leads, trails, terms), (end, label, taken, rise) = layout.fans, policy.runs
-    grid, totals, first_runs, lengths = layout.grid, layout.total, policy.first, policy.length
+    """To the change in payoff, add the premium of each decision beyond an exit."""
+    (_, leads, trails, terms), grid, totals, later = layout.fans, layout.grid, layout.total, borrowed(later)
     for node in range(u(len(needed))):
         block, site, top = grid.block[node], grid.site[node], min(needed[node] - base, lanes)
         if top <= 0 or not totals[block]:
             continue
-        row, tier, lead, trail = signed(node) * lanes, grid.tier[site], u(leads[site]), u(trails[site])
+        tier, lead, trail = grid.tier[site], u(leads[site]), u(trails[site])
         for column in range(0, top, AT_ONCE):
-            store(fixed, row + column, load(changes, (tier * len(totals) + block) * lanes + column))
-        for place in range(u(exits.first[block]), u(exits.dead[tier, block])):
-            move = u(exits.moves[tier, place])
-            decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
-            weight, first, begin = each(layout.weight[move]), first_runs[0, decision], 0
-            prefetch(first_runs, decision + u(AHEAD))
-            prefetch(end, first + AHEAD)
-            prefetch(taken, first + AHEAD)
-            for run in range(u(first), u(first + lengths[0, decision])):
-                until = min(end[run] - base - up, top)
-                prefetch(later.premium, later.start[taken[run]] + base + up + 2 * AHEAD)
-                for column in range(begin, until if label[run] != STOP else 0, AT_ONCE):
-                    offer = premiums(later, taken[run], base + up + column + rise[run])
-                    add(fixed, row + column, first_of(until - column, weight * offer, each(0.0)))
-                begin = max(until, 0)
+            sums = load(changes, (tier * len(totals) + block) * lanes + column)
+            for place in range(u(exits.first[block]), u(exits.dead[tier, block])):
+                move = u(exits.moves[tier, place])
+                decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
+                prefetch(later.shortcuts, decision + u(AHEAD))
+                prefetch(later.rows.premium, later.shortcuts[decision].start + base + up + 2 * AHEAD)
+                sums += each(layout.weight[move]) * worth_of(later, decision, base + up + column, min(top - column, AT_ONCE))
+            store(fixed, signed(node) * lanes + column, sums)

@@ -13,13 +13,13 @@ import numpy as np
 
 from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array
-from zdice.mdp.fixed import Later
 from zdice.mdp.graph import HEADROOM, Graph, Stage
 from zdice.mdp.layout import Layout
 from zdice.mdp.policy import Policy, PolicySoFar, best_choices, horizons_of
 from zdice.mdp.rows import CLEARLY, Rows, RowsSoFar
 from zdice.mdp.settle import Equations, settle
 from zdice.mdp.threads import as_needs_allow
+from zdice.mdp.worth import SHORTCUT, Later, make_shortcuts
 from zdice.progress import task
 
 SolveRows = Callable[[Array, Array], Rows]
@@ -59,7 +59,7 @@ class Solved(NamedTuple):
 def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, whole_rows: bool = False) -> Solved:
     """Solve every stage, or only the `roots` and what can follow them. `whole_rows` keeps all that was worked out."""
     rows, policy = RowsSoFar(graph.step_count), PolicySoFar(len(graph.floor))
-    horizons = np.zeros(len(graph.first_nodes) - 1, np.int64)
+    shortcuts, horizons = np.zeros(len(graph.floor), SHORTCUT), np.zeros(len(graph.first_nodes) - 1, np.int64)
     stages, offered_before = graph.in_order(roots), graph.offered(roots)
     widest = dict.fromkeys(stages, 0)
 
@@ -67,7 +67,7 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
         options = graph.options(stage)
         widest[stage] = max(map(widest.__getitem__, graph.leads_to[stage]), default=0)
         if stage.has_steps:
-            layout, later = graph.layout(stage), Later(rows.rows, policy.policy, horizons)
+            layout, later = graph.layout(stage), Later(rows.rows, policy.policy, shortcuts, horizons)
             offered = np.append(offered_before[stage.nodes], False)  # the last stands for the steps of other stages
             offered[np.minimum(options.step - np.uint32(stage.low), stage.size)] = True
 
@@ -80,7 +80,9 @@ def iterate(graph: Graph, aim: Aim, roots: tuple[Stage, ...] | None = None, *, w
             widest[stage] = max(widest[stage], int(found.width.max()))
             rows.add(stage.nodes, found, None if whole_rows else aim.leeway, graph.start)
         payoff = aim.payoffs(widest[stage] + HEADROOM)
-        policy.add(stage, best_choices(options, graph.floor[stage.nodes], aim.lanes(stage), rows.rows, payoff))
+        choices = best_choices(options, graph.floor[stage.nodes], aim.lanes(stage), rows.rows, payoff)
+        policy.add(stage, choices)
+        make_shortcuts(choices, rows.rows, shortcuts[stage.nodes])
         horizons[stage.blocks] = horizons_of(policy.policy, graph, stage.blocks)
         return stage.size
 

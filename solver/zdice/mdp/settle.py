@@ -12,13 +12,14 @@ import numpy as np
 from zdice.errors import InputError
 from zdice.mdp import FOREVER
 from zdice.mdp.arrays import Array, aligned
-from zdice.mdp.fixed import Later, fix_throws
+from zdice.mdp.fixed import fix_throws
 from zdice.mdp.graph import Options
 from zdice.mdp.lanes import AT_ONCE, rounded_up
 from zdice.mdp.layout import Layout
 from zdice.mdp.plan import lanes_needed, plan_for
 from zdice.mdp.rows import Rows, RowsSoFar
 from zdice.mdp.sweep import MOST_SWEEPS, Window, sweep
+from zdice.mdp.worth import Later
 
 WINDOW = 16  # lanes; a multiple of `AT_ONCE`
 FEW_NODES = 60_000  # a stage with no more has room for twice as many lanes, which is quicker for its long rows
