@@ -15,7 +15,7 @@ one option in the stage and one outside. No edge is stored: a stage is laid out,
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
@@ -33,6 +33,7 @@ __all__ = ["HEADROOM", "Array", "Edges", "Graph", "Options", "Stage", "Steps"]
 
 HEADROOM = 384  # a floor and a rise together stay below this
 SMALL = 200_000  # steps: the edges of a graph this small are kept once listed, and threads do not pay
+KEPT_GRIDS = 48  # stages of one shape mostly come close together
 KEPT_IF_ASKED = 12_000_000  # steps: `laid_out` keeps the stages of no larger a graph, at about 100 bytes a step
 
 
@@ -130,7 +131,7 @@ class Graph:
         self.step_count = self.stages[stepping].high
         self.is_small = self.step_count <= SMALL
         self.waves = [[self.stages[n] for n in np.flatnonzero(np.equal(wave, one))] for one in sorted(set(wave))]
-        self._grids = cache(self._make_grid)
+        self._grids = lru_cache(maxsize=KEPT_GRIDS)(self._make_grid)
         self._keep(self.is_small)
         self.steps = lru_cache(maxsize=None if self.is_small else 0)(self._list_steps)
         """The steps of a stage."""
