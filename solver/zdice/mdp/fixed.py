@@ -75,5 +75,7 @@ def _add_later(
                 decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
                 prefetch(later.shortcuts, decision + u(AHEAD))
                 prefetch(later.rows.premium, later.shortcuts[decision].start + base + up + 2 * AHEAD)
-                sums += each(layout.weight[move]) * worth_of(later, decision, base + up + column, min(top - column, AT_ONCE))
+                sums += each(layout.weight[move]) * worth_of(
+                    later, decision, base + up + column, min(top - column, AT_ONCE)
+                )
             store(fixed, signed(node) * lanes + column, sums)
