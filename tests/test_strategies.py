@@ -66,6 +66,15 @@ def test_one_roll_can_be_worked_by_hand():
     assert odds("stop when rolls >= 1", exact=True).exact.mean == 3 * Fraction(6 * 3 + 4 * 2 + 3 * 1, 13 * 6)
 
 
+@pytest.mark.parametrize("rule", ["stop when rolls >= 4", "stop when rolls >= 5; bus when rolls >= 2 and rolls < 4"])
+def test_rolls_that_are_played_alike_share_a_policy(rule):
+    """`shotguns / 10` never tips these comparisons, but hides that they heed the rolls alone."""
+    rules, hidden = mini("heroes-bus"), rule.replace("rolls", "rolls + shotguns / 10")
+    first, second, *_ = read_strategy(rules, rule).policies(16)[0]
+    assert (first is second) == ("bus" not in rule)
+    assert odds(rule, rules).scores == pytest.approx(odds(hidden, rules).scores, abs=1e-15)
+
+
 @pytest.mark.parametrize(
     "rule",
     [

@@ -68,14 +68,13 @@ def decide(course: Course, decision: int, lane: int, mass: Lanes, counted: int, 
     first_runs, lengths, (end, label, taken, rise), chances = course.policy
     (watched, visits), (twin, twin_rise), none = course.visits, course.twins, each(0.0)
     score, stopping = signed(course.floor[decision]) + lane, none
-    if (
-        score < course.watched_below
-        and decision + u(1) < u(len(watched))
-        and watched[decision] < watched[decision + u(1)]
-    ):
-        add_roughly(visits, watched[decision] + lane, first_of(course.watched_below - score, mass, none))
-        prefetch(watched, decision + 2 * SOON)
-        prefetch(visits, watched[min(signed(decision) + SOON, len(watched) - 1)] + lane)
+    if score < course.watched_below and decision + u(1) < u(len(watched)):
+        at = watched[decision] + lane
+        if at < watched[decision + u(1)]:
+            room = min(course.watched_below - score, watched[decision + u(1)] - at)
+            add_roughly(visits, at, first_of(room, mass, none))
+            prefetch(watched, decision + 2 * SOON)
+            prefetch(visits, watched[min(signed(decision) + SOON, len(watched) - 1)] + lane)
     for coins in range(u(len(chances))):
         rest, first = mass * each(chances[coins]), first_runs[coins, decision]
         prefetch(first_runs[coins], decision + 2 * SOON)

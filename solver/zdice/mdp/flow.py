@@ -67,8 +67,8 @@ def follow(
     """Play `policy`, but stop at any score not `below` a limit.
 
     The `opening` policies are played first, for one throw each. Play begins at the start, or with the step and lane of
-    an `origin`. `watched` gives the number of lanes in which to count the visits to each of the first decisions: none,
-    or all below one score. Only those under the lasting policy count.
+    an `origin`. `watched` gives the number of lanes in which to count the visits to each of the first decisions.
+    Only those under the lasting policy count.
     """
     step, lane = origin or (graph.start, 0)
     negligible = negligible or (NEGLIGIBLE if graph.is_small else 100 * NEGLIGIBLE)
@@ -76,7 +76,7 @@ def follow(
     widths[step], busy[step] = lane + 1, True
     waiting, scores, ends = _by_lane(graph, widths), np.zeros(below + lane + HEADROOM), np.zeros(2)
     waiting.amount[waiting.start[step] + lane] = 1.0
-    unwatched = ByLane(np.zeros(1, np.int64), np.zeros(0, np.float32))
+    unwatched = ByLane(np.zeros(1, np.int32), np.zeros(0, np.float32))
     visits = unwatched if watched is None else _by_lane(graph, watched, np.float32)
     watched_below = 0 if watched is None else int((watched + graph.floor[: len(watched)])[watched > 0].max(initial=0))
 
@@ -113,7 +113,7 @@ def _by_lane(graph: Graph, widths: Array, kind: type = float) -> ByLane:
     padded[[stage.high - 1 for stage in stages if widths[stage.nodes].any()]] += AT_ONCE
     start = starts(padded)
     check_size(size := int(start[-1]))
-    return ByLane(start, np.zeros(size + AT_ONCE, kind)[:size])
+    return ByLane(start.astype(np.int32), np.zeros(size + AT_ONCE, kind)[:size])
 
 
 def _spread(graph: Graph, course: Course, span: int, scores: Array) -> tuple[float, float]:
@@ -147,7 +147,7 @@ def _drain(graph: Graph, course: Course, span: int, room: int, stage: Stage) -> 
     for base in range(0, widest, lanes):
         if base or not course.lasting:
             np.greater(widths, base, out=busy)
-        thrown = aligned(stage.size * lanes), np.zeros(stage.size, bool)
+        thrown = aligned(stage.size * lanes, np.empty), np.zeros(stage.size, bool)
         pool = Pool(course.base + base, lanes, stride, *tables, *thrown, np.zeros(AT_ONCE))
         if all(push(layout, course, pool, stopped) > DRAINED * course.negligible for _ in range(MOST_SWEEPS)):
             raise InputError(f"turns last too long to follow in {MOST_SWEEPS:,} sweeps; these dice are too safe")

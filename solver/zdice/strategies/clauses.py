@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby, repeat
 from typing import TYPE_CHECKING, Any
 
 from zdice.rules import moves
@@ -35,6 +36,10 @@ class Clauses(Strategy):
     @abstractmethod
     def settles(self, fact: str) -> int | None:
         """A value of `brains` or `rolls` from which more makes no difference, if one can be found."""
+
+    def phase(self, rolls: int) -> Hashable:
+        """Equal for numbers of rolls after which it plays alike."""
+        return rolls
 
     def _uses(self, used: frozenset[str]) -> None:
         self.used, self.uses_scores, self.uses_rolls = used, not used.isdisjoint(GAME_FACTS), "rolls" in used
@@ -76,5 +81,9 @@ class Clauses(Strategy):
         settled = self.settles("brains")
         brains = below if settled is None else min(settled + 1, below)
         lasting = min(self.settles("rolls") or MOST_ROLLS, MOST_ROLLS) if self.uses_rolls else 1
-        opening = (policy_of(self, brains, rolls, standing, stages) for rolls in range(1, lasting))
-        return opening, policy_of(self, brains, lasting, standing, stages)
+
+        def opening() -> "Iterator[Policy]":
+            for _, (first, *alike) in groupby(range(1, lasting), self.phase):
+                yield from repeat(policy_of(self, brains, first, standing, stages), 1 + len(alike))
+
+        return opening(), policy_of(self, brains, lasting, standing, stages)

@@ -1,6 +1,7 @@
 """A strategy written as a rule."""
 
 import operator
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -25,7 +26,7 @@ class Rule(Clauses):
             prod((p if heads else 1 - p for p, heads in zip(parsed.coins, flips, strict=True)), start=Fraction(1))
             for flips in self._flips
         )
-        self._uses(frozenset(name for test in parsed.comparisons for names in test.difference for name in names))
+        self._uses(frozenset(name for test in parsed.comparisons for name in _facts_in(test)))
 
     def wishes(self, look: Look) -> list[tuple[Any, Any]]:
         return [(_holds(self._stop, look, flips), _holds(self._bus, look, flips)) for flips in self._flips]
@@ -42,6 +43,16 @@ class Rule(Clauses):
             reach = sum(abs(by) * prod(largest.get(name, MOST_DICE) for name in names) for names, by in others.items())
             bound = max(bound, int(reach / abs(difference[fact,])) + 1)
         return bound
+
+    def phase(self, rolls: int) -> Hashable:
+        counting = [test for test in self._comparisons if "rolls" in _facts_in(test)]
+        if any(len(_facts_in(test)) > 1 for test in counting):
+            return rolls
+        return tuple(_holds(test, lambda fact: rolls, ()) for test in counting)
+
+
+def _facts_in(test: Compare) -> set[str]:
+    return {name for names in test.difference for name in names}
 
 
 def _holds(test: Test, look: Look, flips: tuple[bool, ...]) -> Any:

@@ -38,7 +38,7 @@ class Spread(NamedTuple):
 def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below: int = 0) -> Spread:
     """With `visits_below`, also count the visits to every position with fewer brains than that."""
     graph = graph_of(strategy.rules)
-    watched = graph.lanes_below(visits_below) if visits_below else None
+    watched = graph.real_lanes_below(visits_below) if visits_below else None
     # No fact tells which dice show brains, so a rule or a chart heeds that only in the brain that it gives up.
     has_twins = strategy.rules.bus and isinstance(strategy, Clauses)
     twins = twins_of(graph.numbering, strategy.losses) if has_twins else NO_TWINS

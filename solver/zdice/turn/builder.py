@@ -88,6 +88,13 @@ class TurnGraph(graph.Graph):
             lanes[nodes] = np.maximum(brains - self.floor[nodes].astype(np.int16), 0)
         return lanes
 
+    def real_lanes_below(self, brains: int) -> Array:
+        """Of the `lanes_below` a limit, only those that play can be in."""
+        lanes = self.lanes_below(brains)
+        for stage in self.stage_for.values():
+            lanes[stage.nodes] = np.minimum(lanes[stage.nodes], self.real_lanes(stage))
+        return lanes
+
     def horizons(self, policy: Policy) -> list[int]:
         """By lives: a number of brains from which a policy always stops.
 
