@@ -1,4 +1,5 @@
 import csv
+from collections import defaultdict
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -7,6 +8,7 @@ import click
 
 from zdice.advice.odds import Odds
 from zdice.advice.odds import odds as odds_of
+from zdice.advice.slips import Slip
 from zdice.cli.common import echo_json, echo_table, json_option, rules_options
 from zdice.errors import InputError
 from zdice.game.spelling import given_name, read_strategies
@@ -79,9 +81,17 @@ def _echo(found: Odds, rules: RuleSet, need: int | None) -> None:
     click.echo()
     echo_table([["score", "chance", ""], *rows, ["more", percent(found.at_least(last + 1), 2), ""]], left=(2,))
     if found.slips:
-        click.echo("\nWhere it loses most:")
-        rows = [[f"{slip.lost:.5f}", slip.played, slip.best, str(slip.position)] for slip in found.slips]
-        echo_table([["a turn", "plays", "best", "position"], *rows], left=(1, 2, 3))
+        _echo_slips(found.slips)
+
+
+def _echo_slips(slips: list[Slip]) -> None:
+    """Positions that differ only in their spent dice read alike, and so share a line."""
+    lost = defaultdict[tuple[str, str, str], float](float)
+    for slip in slips:
+        lost[slip.played, slip.best, str(slip.position)] += slip.lost
+    rows = [[f"{lost[line]:.5f}", *line] for line in sorted(lost, key=lost.__getitem__, reverse=True)]
+    click.echo("\nWhere it loses most:")
+    echo_table([["a turn", "plays", "best", "position"], *rows], left=(1, 2, 3))
 
 
 def _echo_league(found: list[Odds], rules: RuleSet, need: int | None) -> None:
