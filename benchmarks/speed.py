@@ -16,13 +16,15 @@ from zdice import load_rules
 SETS = ("base", "heroes-bus", "sequel-bus")
 EXPANSIONS = ("heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus")
 DICE = ("--brains", "GGY", "--shotguns", "R", "--feet", "GY")
+NO_SHOTGUN = ("gb", "yb", "gf")
 HORDE = ("--rules", "sequel-bus")
 BARE_COUNTS = ("--brains", "4", "--shotguns", "2")
 SECOND_OF_EIGHT = ("--scores", "14,9,11,4,2,7,3,10", "--seat", "2")
 TWELVE = "5,9,3,11,0,7,8,2,10,6,4,1"
+RUNS = 5  # of a quick command, as a single run can be a third off
 
 
-def beside(baseline: str | None, what: str, *args: str, times: int = 1) -> None:
+def beside(baseline: str | None, what: str, *args: str, times: int = RUNS) -> None:
     """Time a command with an empty cache, in this install and in the baseline."""
     ours = zdice(*args, times=times)
     if baseline:
@@ -35,7 +37,7 @@ def beside(baseline: str | None, what: str, *args: str, times: int = 1) -> None:
 def solve(cache: str, baseline: str | None) -> None:
     report("first ask, base, compilation included", zdice("ask", *DICE, uncompiled=True))
     for name in SETS:
-        beside(baseline, f"solve, {name}", "solve", "--rules", name, times=3)
+        beside(baseline, f"solve, {name}", "solve", "--rules", name)
     zdice("solve", *HORDE, cache=cache)
     report("cache, sequel-bus", f"{sum(path.stat().st_size for path in Path(cache).iterdir()) / 2**20:.0f} MB")
 
@@ -46,14 +48,15 @@ def first(cache: str, baseline: str | None) -> None:
     beside(baseline, "sequel-bus, two shotguns", "ask", *HORDE, *two_shotguns)
     beside(baseline, "sequel-bus, bare counts", "ask", *HORDE, *BARE_COUNTS)
     beside(baseline, "base, second of 8, final round", "ask", *DICE, *SECOND_OF_EIGHT)
-    for scores, seat in (("5,9", "1"), ("5,9,3,11", "1"), ("9,15,9,12", "3"), (TWELVE, "1")):
-        report(f"sequel-bus, {scores}", zdice("ask", *HORDE, *DICE, "--scores", scores, "--seat", seat))
-    for scores in ("5,9", "2,11"):  # the whole turn is still to come, and far behind, it is a long one
-        report(
-            f"sequel-bus, {scores}, no shotgun",
-            zdice("ask", *HORDE, "gb", "yb", "gf", "--scores", scores, "--seat", "1"),
-        )
-    report("sequel-bus, 5,9 to 20", zdice("ask", *HORDE, *DICE, "--set", "target=20", "--scores", "5,9", "--seat", "1"))
+    questions = {
+        **{scores: (*DICE, "--scores", scores, "--seat", "1") for scores in ("5,9", "5,9,3,11", TWELVE)},
+        "9,15,9,12, final round": (*DICE, "--scores", "9,15,9,12", "--seat", "3"),
+        "5,9 to 20": (*DICE, "--scores", "5,9", "--seat", "1", "--set", "target=20"),
+        # The whole turn is still to come, and far behind, it is a long one.
+        **{f"{scores}, no shotgun": (*NO_SHOTGUN, "--scores", scores, "--seat", "1") for scores in ("5,9", "2,11")},
+    }
+    for label, question in questions.items():
+        report(f"sequel-bus, {label}", zdice("ask", *HORDE, *question, times=RUNS))
 
 
 def ask(cache: str, baseline: str | None) -> None:
@@ -81,7 +84,7 @@ def odds(cache: str, baseline: str | None) -> None:
         "stop when rolls >= 5; bus always",
         "stop when shotguns >= 3; bus always",
     ):
-        runs = (zdice("odds", strategy, *HORDE, cache=folder) for folder in (cache, None))
+        runs = (zdice("odds", strategy, *HORDE, cache=folder, times=3) for folder in (cache, None))
         report(f"odds, sequel-bus, {strategy}", *runs)
 
 
@@ -106,7 +109,7 @@ def fractions(cache: str, baseline: str | None) -> None:
 def games(cache: str, baseline: str | None) -> None:
     report("solve --scores, base, second of 8", zdice("solve", *SECOND_OF_EIGHT))
     for players in ("2", "3"):
-        beside(baseline, f"solve --players {players} --fresh, base", "solve", "--players", players, "--fresh")
+        beside(baseline, f"solve --players {players} --fresh, base", "solve", "--players", players, "--fresh", times=1)
 
 
 def duels(cache: str, baseline: str | None) -> None:
