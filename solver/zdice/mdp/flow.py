@@ -112,7 +112,7 @@ def _by_lane(graph: Graph, widths: Array, kind: type = float) -> ByLane:
     padded = widths.astype(np.int32)
     padded[[stage.high - 1 for stage in stages if widths[stage.nodes].any()]] += AT_ONCE
     start = starts(padded)
-    check_size(size := int(start[-1]))
+    check_size(size := int(start[-1]))  # which also ensures that the starts fit in 32 bits
     return ByLane(start.astype(np.int32), np.zeros(size + AT_ONCE, kind)[:size])
 
 

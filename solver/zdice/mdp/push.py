@@ -21,7 +21,7 @@ class Pool(NamedTuple):
     drawn: Array  # by block: what draws have sent there, at the site in hand
     decisions: Array  # by node, as are the next two
     thrown: Array  # all that has passed a throw, for each unit of its weight
-    has_thrown: Array  # until it has, a node's row of `thrown` is not even cleared
+    has_thrown: Array  # until this is set, the node's row of `thrown` holds rubbish
     cut_short: Array  # `AT_ONCE` sums of the negligible mass
 
 
@@ -73,8 +73,9 @@ def push(layout: Layout, course: Course, pool: Pool, stopped: Array) -> float:
                 decision, up, _ = unpacked(terms[lead + move] + terms[trail + move])
                 again += weights[move] if decision == step and not up else 0.0
         share = mass / (each(totals[block]) - chance * each(again))
-        for cleared in range(0, 0 if has_thrown[step - low] else lanes, AT_ONCE):
-            store(thrown, signed(step - low) * lanes + cleared, none)
+        if not has_thrown[step - low]:  # a row is cleared when first used, as untouched memory costs nothing
+            for cleared in range(0, lanes, AT_ONCE):
+                store(thrown, signed(step - low) * lanes + cleared, none)
         add(thrown, signed(step - low) * lanes + column, share)
         has_thrown[step - low] = True
         for move in moves:

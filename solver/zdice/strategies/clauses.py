@@ -38,7 +38,7 @@ class Clauses(Strategy):
         """A value of `brains` or `rolls` from which more makes no difference, if one can be found."""
 
     def phase(self, rolls: int) -> Hashable:
-        """Equal for numbers of rolls after which it plays alike."""
+        """A key that two numbers of rolls share only if the strategy plays alike after both, so one policy serves."""
         return rolls
 
     def _uses(self, used: frozenset[str]) -> None:

@@ -34,9 +34,7 @@ class Rule(Clauses):
     def settles(self, fact: str) -> int | None:
         largest = {"shotguns": self.rules.shotguns, "bust": 1, "target": self.rules.target}
         bound = 0
-        for difference, _ in self._comparisons:
-            if not any(fact in names for names in difference):
-                continue
+        for difference, _ in self._comparing(fact):
             others = {names: by for names, by in difference.items() if names != (fact,)}
             if any(name in ("brains", "rolls", *GAME_FACTS) for names in others for name in names):
                 return None
@@ -45,10 +43,14 @@ class Rule(Clauses):
         return bound
 
     def phase(self, rolls: int) -> Hashable:
-        counting = [test for test in self._comparisons if "rolls" in _facts_in(test)]
+        """How each comparison of the rolls comes out. If one heeds another fact too, every roll is its own phase."""
+        counting = self._comparing("rolls")
         if any(len(_facts_in(test)) > 1 for test in counting):
             return rolls
         return tuple(_holds(test, lambda fact: rolls, ()) for test in counting)
+
+    def _comparing(self, fact: str) -> list[Compare]:
+        return [test for test in self._comparisons if fact in _facts_in(test)]
 
 
 def _facts_in(test: Compare) -> set[str]:
