@@ -85,7 +85,7 @@ def _echo(found: Odds, rules: RuleSet, need: int | None) -> None:
 
 
 def _echo_slips(slips: list[Slip]) -> None:
-    """Positions that differ only in their spent dice read alike, and so share a line."""
+    """A position is printed without saying which dice show brains, so several slips may read alike and share a line."""
     lost = defaultdict[tuple[str, str, str], float](float)
     for slip in slips:
         lost[slip.played, slip.best, str(slip.position)] += slip.lost
