@@ -144,7 +144,7 @@ def test_the_readme_shows_the_current_card(zdice_cli):
 @pytest.mark.parametrize("kind", [[], ["--kind", "full"], ["--players", "2"]])
 def test_dice_that_cannot_score_have_no_chart(kind, refused):
     faces = [f"--set=dice.{die}.faces=['feet', 'shotgun']" for die in ("green", "yellow", "red")]
-    assert "never score" in refused("chart", *kind, *faces)
+    assert "cannot score" in refused("chart", *kind, *faces)
 
 
 @pytest.mark.parametrize("kind", [[], ["--kind", "full"], ["--players", "2"]])

@@ -13,9 +13,9 @@ from zdice.charts.win_card_words import win_card_sheet
 from zdice.charts.wins_sheet import wins_sheet
 from zdice.errors import InputError, unknown
 from zdice.reading.rule_files import BUILT_IN, load_rules
+from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.card import SIZES
-from zdice.turn.brains import solve
 
 KINDS = ("card", "win", "full", "overview", "two-players")
 
@@ -68,6 +68,5 @@ def _sheet(rules: RuleSet, kind: str, size: str | None, settings: dict[str, obje
 
 
 def _scoring(rules: RuleSet) -> RuleSet:
-    if not solve(rules).value:
-        raise InputError(f"the dice of {rules.name} can never score a brain, so there is nothing to chart")
+    check_can_score(rules, "there is nothing to chart")
     return rules

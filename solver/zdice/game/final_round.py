@@ -26,6 +26,7 @@ from zdice.turn.goal import Goal, out_of_reach
 NEGLECTED = 1e-12  # scores that a turn reaches less often than this are ignored
 TURN_SETTLED = 1e-10  # a sweep's change is made just after a refill, which few turns reach
 TIEBREAK_SETTLED = 2e-12
+ROUNDING = 1e-15  # no chance can be settled more closely than this
 RARE = 0.02  # a tiebreak seldom ends level on a score less likely than this
 MOST_PASSES = 30  # for one tiebreak
 REACH_TURNS = 5  # finding the reach costs about as much as so many turns
@@ -182,7 +183,7 @@ class FinalRounds:
 
     def _solve_tiebreak(self, start: Standing) -> None:
         """Policy iteration. If all tie again the round starts afresh, so its chances depend on themselves."""
-        players, again = len(start.scores), None
+        players, again, moved = len(start.scores), None, 1.0
         guess = Chase(nearest(self._rules).turns, self._rules.tiebreak).chances(start)
         try:
             for _ in range(MOST_PASSES):
@@ -190,13 +191,16 @@ class FinalRounds:
                 self._forget(players)
                 with task(f"Solving a tiebreak of {players}", None):
                     chances = self._solve_turn(start)
-                    again = self._all_tie(start) if again is None else again
-                step = (chances - guess) / (1 - again)  # to where this play would settle
-                if np.abs(step).max() <= TIEBREAK_SETTLED:
-                    self._table.allow_for(np.abs(chances - guess).max(), np.abs(step).max())
+                    chances /= chances.sum()  # or the step would magnify their rounding
+                    before, moved = moved, np.abs(chances - guess).max()
+                    if again is None or moved > before / 2:  # the play has changed
+                        again = self._all_tie(start)
+                if moved <= max(TIEBREAK_SETTLED * (1 - again), ROUNDING):
+                    self._table.allow_for(moved, moved / (1 - again))
                     self._known[start] = chances.tolist()
                     return
-                guess = guess + step
+                guess = guess + (chances - guess) / (1 - again)  # to where this play would settle
+                guess /= guess.sum()
             raise InputError(f"a tiebreak of {players} does not settle under these rules, so it cannot be solved")
         finally:
             del self._guesses[start]

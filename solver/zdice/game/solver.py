@@ -19,6 +19,7 @@ from zdice.game.round import solve_round
 from zdice.game.work import seconds_for
 from zdice.mdp.arrays import Array
 from zdice.progress import expect, task
+from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.turn.builder import graph_of
@@ -32,6 +33,7 @@ class Game:
     """The game for a number of players. With `fresh`, it takes nothing that was solved before."""
 
     def __init__(self, rules: RuleSet, players: int, *, fresh: bool = False) -> None:
+        check_can_score(rules, "no game would end")
         self.rules, self.players = rules, players
         self.table = win_table.WinTable() if fresh else win_table.known(rules, players)
         self.final_rounds = FinalRounds(rules, self.table)

@@ -17,6 +17,7 @@ from zdice.game.win_table import MOST_SOLVED, MOST_TIED
 from zdice.game.work import ON_A_FINAL_ROUND, ON_A_GAME, seconds_for
 from zdice.mdp.arrays import Array
 from zdice.reading.rule_files import BUILT_IN, load_rules
+from zdice.rules.chance import check_can_score
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn
@@ -76,6 +77,7 @@ def _final_round(rules: RuleSet, standing: Standing) -> Outlook:
 
 
 def estimated(rules: RuleSet, command: str | None = None) -> Outlook:
+    check_can_score(rules, "no game would end")
     menu = menu_for(rules)
     borrowed = None if menu.fingerprint == rules.fingerprint else menu.name
     return Outlook(_estimate(rules).chances, False, WIDTH, command, borrowed)

@@ -14,7 +14,6 @@ from zdice.mdp.rows import CLEARLY, Rows
 # that falls short costs only a second try.
 _RISKS, _ALLOWANCES = np.array([1 / 800, 1 / 10]), np.array([0.1, 1.0, 0.4])
 _SPARE_LANES = 2
-_LOW = 16  # a score, below which most stages are sure to have stopped
 
 
 class Score(Aim):
@@ -33,7 +32,7 @@ class Score(Aim):
         To solve for it, give as `for_checker` the fewest lanes that a step which cannot bust is to have.
         """
         super().__init__(graph, every_lane=for_checker is not None)
-        self._for_checker, self._limits = for_checker, _low_limits(graph) if for_checker is None else {}
+        self._for_checker = for_checker
         self.edges_by_stage: dict[Stage, int] = {}
         """How many edges each stage that has been solved has."""
 
@@ -43,8 +42,6 @@ class Score(Aim):
     def rows(self, stage: Stage, layout: Layout, offered: Array, widest: int, solve: SolveRows) -> Rows:
         _, risk, gain, self.edges_by_stage[stage] = hazards_of(layout)
         most = self.lanes(stage)
-        if stage in self._limits:
-            most = np.clip(np.int32(self._limits[stage]) - self._graph.floor[stage.nodes], 0, most)
         risky, safe = np.flatnonzero(offered & (risk > 0) & (most > 0)), offered & (risk == 0)
         risk, widths = risk[risky], np.zeros(stage.size, np.int32)
         break_even = (gain[risky] + _ALLOWANCES[np.searchsorted(_RISKS, risk, "right")]) / risk
@@ -94,21 +91,6 @@ def limits_for(graph: Graph, payoff: Array, leeway: float) -> Array:
     limits, bounds = np.zeros(len(order), np.int64), np.zeros((2, len(order), len(payoff)))
     _find_limits(graph.outline, order, payoff, np.maximum.accumulate(payoff), leeway, bounds, limits)
     return limits
-
-
-def _low_limits(graph: Graph) -> dict[Stage, int]:
-    """`limits_for` the score itself, in the stages that have a low one, but for the stage of the start.
-
-    They are found for a payoff that levels off further up than one throw can reach. That makes no difference where a
-    stage and all later ones stop in good time, as a throw that loses at one score loses at all higher ones.
-    """
-    limits = limits_for(graph, np.arange(_LOW + graph.outline.gain.max(initial=0) + 2, dtype=float), CLEARLY)
-    low: dict[Stage, int] = {}
-    for stage in graph.in_order():
-        if limits[stage.number] <= _LOW and all(later in low for later in graph.leads_to[stage]):
-            low[stage] = int(limits[stage.number])
-    low.pop(graph.stage_of(graph.start), None)
-    return low
 
 
 @compiled

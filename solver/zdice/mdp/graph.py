@@ -114,6 +114,7 @@ class Graph:
         floor: Array,
         start: int,
         wave: list[int],
+        stepping: int,
     ) -> None:
         self._blocks, self._alphabets, self._maps, self._options = blocks, alphabets, maps, options
         self._throws = in_layout_order(blocks, throws)
@@ -123,12 +124,12 @@ class Graph:
         self.first_nodes = blocks.first
         """The first node of each block, and last the number of nodes."""
         bounds = np.searchsorted(blocks.stage, np.arange(blocks.stage[-1] + 2)).tolist()
-        self._lows, stepping = blocks.first[bounds], int(blocks.stage[blocks.total > 0].max())
+        self._lows = blocks.first[bounds]
         self.stages = [
-            Stage(number, int(blocks.first[begin]), int(blocks.first[end]), number <= stepping, range(begin, end))
+            Stage(number, int(blocks.first[begin]), int(blocks.first[end]), number < stepping, range(begin, end))
             for number, (begin, end) in enumerate(pairwise(bounds))
         ]
-        self.step_count = self.stages[stepping].high
+        self.step_count = self.stages[stepping - 1].high
         self.is_small = self.step_count <= SMALL
         self.waves = [[self.stages[n] for n in np.flatnonzero(np.equal(wave, one))] for one in sorted(set(wave))]
         self._grids = lru_cache(maxsize=KEPT_GRIDS)(self._make_grid)

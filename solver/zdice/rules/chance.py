@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, prod
 
+from zdice.errors import InputError
 from zdice.rules.dice import BusFace, Face
-from zdice.rules.moves import Ending, Outcome, hand_size, resolve, take
+from zdice.rules.moves import Ending, Outcome, hand_size, legal_actions, prepare, resolve, take
 from zdice.rules.play import Played, finish
-from zdice.rules.position import Bus, Counts, Position
+from zdice.rules.position import Action, Bus, Counts, Position, start
 from zdice.rules.ruleset import RuleSet
 
 
@@ -50,6 +51,26 @@ def outcomes(ready: Position) -> Iterator[tuple[Played, Fraction]]:
         total = comb(ready.cup_count, size) * sum(thrown.values())
         for outcome, ways in thrown.items():
             yield finish(hand, outcome), Fraction(draw_ways * ways, total)
+
+
+@lru_cache(maxsize=16)
+def can_score(rules: RuleSet) -> bool:
+    """Whether any play at all banks a brain."""
+    pending, met = [start(rules)], set[Position]()
+    while pending:
+        position = pending.pop()
+        for ready in filter(None, (prepare(position, a) for a in legal_actions(position) if a is not Action.STOP)):
+            for played, _ in outcomes(ready):
+                if played.score:
+                    return True
+                pending += set(played.onward) - met
+                met.update(played.onward)
+    return False
+
+
+def check_can_score(rules: RuleSet, why: str) -> None:
+    if not can_score(rules):
+        raise InputError(f"the dice of {rules.name} cannot score a brain, so {why}")
 
 
 def bust_chance(ready: Position) -> Fraction:

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.errors import InputError
 from zdice.mdp.arrays import Array
 from zdice.progress import expect, task
 from zdice.reading.rule_files import models_folder
+from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.storage.cache import Cached
 from zdice.strategies.card import SIZES, Card, Line
@@ -150,9 +150,8 @@ def search(rules: RuleSet) -> list[Card]:
     """A card of each size."""
     label, found = f"Searching for cards for {rules.name}", []
     expect(label, numbering_of(rules).count / STATES_A_SECOND)
-    if not (optimal := solve(rules).value):
-        raise InputError(f"the dice of {rules.name} can never score a brain, so there is nothing to chart")
-    stakes = card_stakes(rules)
+    check_can_score(rules, "there is nothing to chart")
+    optimal, stakes = solve(rules).value, card_stakes(rules)
     with task(label, len(SIZES)) as advance:
         for size in SIZES:
             card = _fitted(rules, size, stakes)

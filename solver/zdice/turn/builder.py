@@ -58,7 +58,7 @@ class TurnGraph(graph.Graph):
             len(Bus) * (one.shotguns + bool(one.item)) + _buses(self.numbering).index(one.bus)
             for one in self.numbering.stages
         ]
-        super().__init__(blocks, alphabets, maps, throws, options, floor, opening, waves)
+        super().__init__(blocks, alphabets, maps, throws, options, floor, opening, waves, len(self.numbering.stages))
 
     @cached_property
     def stage_for(self) -> dict[Stage, graph.Stage]:
