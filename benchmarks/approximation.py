@@ -18,7 +18,7 @@ from zdice.game.menu_game import once_banked
 from zdice.game.menu_making import menu_for
 from zdice.game.solver import Game
 from zdice.game.winning import estimated
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.reading.rule_files import BUILT_IN
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn

@@ -11,7 +11,7 @@ from zdice import load_rules, match
 from zdice.charts.wins_sheet import stopping_points
 from zdice.game import dependent
 from zdice.game.menu import WIDTH
-from zdice.game.menu_making import SETTLED, menu_for
+from zdice.game.menu_making import menu_for
 from zdice.game.spelling import read_strategy
 from zdice.game.win_card_search import GAMES, rough_turn, stakes_in, win_card
 from zdice.game.winning import estimated
@@ -19,8 +19,7 @@ from zdice.rules.ruleset import HAND, OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.card_search import cards
 from zdice.strategies.spread import spread
-from zdice.turn.goal import Goal, solve_for_need
-from zdice.turn.numbering import numbering_of
+from zdice.turn import Goal, solve_for_need, turn_of
 
 PLAYERS = range(2, 7)
 MOST_STATES = 200_000  # with more, a match against `win` takes many minutes, and the win card's chance is estimated
@@ -60,7 +59,7 @@ def win_card_figures(rules: RuleSet) -> dict[str, Any]:
     """Its chance against best play, in a random seat."""
     card, turn = win_card(rules), rough_turn(rules, TURNS_DEALT)
     two, four = (stakes_in(rules, players, GAMES, SEED) for players in (2, 4))
-    small = numbering_of(rules).count <= MOST_STATES
+    small = turn_of(rules).size <= MOST_STATES
     return {
         "two": match(["win-card", "win"], rules, shuffle_seats=True).wins[0] if small else None,
         "two, estimated": 1 / 2 + two.gain(rules, turn, card) - (0 if two.solved else _menu_shortfall(rules)),
@@ -81,7 +80,7 @@ def _menu_shortfall(rules: RuleSet) -> float:
             standing = after_turn(rules, standing, int(random.choice(WIDTH, p=best)))
     met.sort(key=lambda one: (one[0], one[1]))  # so that an evenly spaced sample covers the game
     sample = [met[int((nth + 0.5) * len(met) / TURNS_SOLVED)] for nth in range(TURNS_SOLVED)]
-    shortfalls = [Goal(rules, "win", payoff, settled=SETTLED).value - value for _, _, payoff, value in sample]
+    shortfalls = [Goal(rules, "win", payoff).value - value for _, _, payoff, value in sample]
     return float(np.mean(shortfalls)) * len(met) / GAMES_SAMPLED / 2
 
 

@@ -6,9 +6,7 @@ import pytest
 from hypothesis import settings
 
 from support import ROOT
-from zdice import load_rules
 from zdice.cli import main
-from zdice.turn.builder import graph_of
 
 # Commands run as subprocesses test the checkout too, not an installed copy.
 os.environ["PYTHONPATH"] = str(ROOT / "solver")
@@ -20,7 +18,6 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def cache_folder(tmp_path_factory):
     os.environ["ZDICE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
-    graph_of(load_rules("base"))  # or the first command after an install would say that it is compiling
 
 
 @pytest.fixture

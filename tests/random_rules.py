@@ -15,7 +15,7 @@ from zdice.rules import moves
 from zdice.rules.chance import outcomes
 from zdice.rules.position import start
 from zdice.rules.ruleset import OPTIONS
-from zdice.turn.numbering import numbering_of
+from zdice.turn import turn_of
 
 BUS_FACES = ["1 brain", "3 brains", "9 brains", "1 shotgun", "2 shotguns", "2 brains + 1 shotgun"]
 BUS_FACES += ["stop", "yield", "dead-end", "run-over", "run-over"]
@@ -54,7 +54,7 @@ def random_rules(seed, most_states):
     for _ in count():
         try:
             rules = from_document(random_document(rng))
-            if numbering_of(rules).count <= most_states:
+            if turn_of(rules).size <= most_states:
                 return rules
         except InputError:
             pass

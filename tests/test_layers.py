@@ -2,6 +2,7 @@ import ast
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -13,7 +14,7 @@ LAYERS = [
     "progress",
     "phrases",
     "storage",
-    "mdp",
+    "numeric",
     "rules",
     "reading",
     "turn",
@@ -84,14 +85,18 @@ def test_no_module_reaches_into_the_private_members_of_another():
         assert private <= own | {"_replace", "_asdict", "_fields", "_make"}, path
 
 
-def test_only_the_graph_knows_how_edges_are_kept():
-    knowing = {
-        path.relative_to(PACKAGE).as_posix()
-        for path in PACKAGE.rglob("*.py")
-        if any(name.startswith("zdice.mdp.blocks") for name in imported_modules(path.read_text("utf-8")))
-    }
-    assert knowing == {
-        *(f"mdp/{name}.py" for name in ("grid", "fans", "layout", "graph")),
-        "turn/builder.py",
-        "turn/patterns.py",
-    }
+def modules_imported_by(path):
+    """Those of the package, by their dotted names."""
+    names = {name for full in imported_modules(path.read_text("utf-8")) for name in (full, full.rpartition(".")[0])}
+    return {name for name in names if (PACKAGE.parent / name.replace(".", "/")).with_suffix(".py").exists()}
+
+
+def test_the_solver_is_reached_only_through_its_interface():
+    for path in PACKAGE.rglob("*.py"):
+        if path.parent.name != "turn":
+            assert not [name for name in modules_imported_by(path) if name.startswith("zdice.turn.")], path
+
+
+def test_no_files_import_each_other():
+    names = {".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
+    TopologicalSorter({name: modules_imported_by(path) for name, path in names.items()}).prepare()  # or CycleError

@@ -26,9 +26,7 @@ if TYPE_CHECKING:
     from zdice.rules.position import Action, Position
     from zdice.rules.ruleset import RuleSet
     from zdice.simulator.turns import simulate
-    from zdice.turn.brains import solve
-    from zdice.turn.exact import exact_value
-    from zdice.turn.proof import prove
+    from zdice.turn import exact_value, prove, solve
     from zdice.validation.validate import assert_consistent, validate
 
 __version__ = "0.1.0"
@@ -67,14 +65,12 @@ _HOMES = {
     "coach.review": ("review",),
     "reading.typed_rolls": ("play",),
     "errors": ("InputError",),
-    "turn.exact": ("exact_value",),
-    "turn.proof": ("prove",),
     "reading.description": ("position",),
     "reading.rule_files": ("load_rules",),
     "rules.position": ("Action", "Position"),
     "rules.ruleset": ("RuleSet",),
     "simulator.turns": ("simulate",),
-    "turn.brains": ("solve",),
+    "turn": ("exact_value", "prove", "solve"),
     "validation.validate": ("assert_consistent", "validate"),
 }
 

@@ -19,6 +19,10 @@ class Misfit(InputError):
     """Dice that are not in this rule set, though they may be in another."""
 
 
+class ProofError(InputError):
+    """A solution failed its proof. The command exits with status 1, as it does when a check of a log fails."""
+
+
 def quoted(text: object, limit: int = 40) -> str:
     """A user's text, made safe and short enough to stand in a one-line message."""
     plain = str(text)

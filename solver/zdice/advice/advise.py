@@ -18,11 +18,10 @@ from zdice.advice.wording import (
     worth_text,
 )
 from zdice.errors import InputError
-from zdice.mdp import EQUAL
 from zdice.phrases import aligned, listed, percent, short_fraction
 from zdice.rules import moves
 from zdice.rules.position import Action, Bus, Position
-from zdice.turn.brains import would_take_long
+from zdice.turn import EQUAL, exact_worth, has_fractions, prove, would_take_long
 
 if TYPE_CHECKING:
     from zdice.advice.explain import Explanation
@@ -88,9 +87,6 @@ class Advice:
     def _made_exact(self, action: Action, prospect: Prospect) -> Prospect:
         if not self._exact:
             return prospect
-        from zdice.turn.exact import exact_worth
-        from zdice.turn.proof import prove
-
         if self.kind == "exact":
             return prospect._replace(exact=exact_worth(self.position, action))
         return prospect._replace(bounds=prove(self.position.rules).bounds(self.position, action))
@@ -100,8 +96,6 @@ class Advice:
         """How far the values can be trusted: `"exact"`, `"proved"`, `"floating point"` or `"approximate"`."""
         if not self._exact:
             return self._basis.kind
-        from zdice.turn.exact import has_fractions
-
         return "exact" if has_fractions(self.position.rules) else "proved"
 
     @cached_property

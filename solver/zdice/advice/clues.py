@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.advice.fitting import column
-from zdice.mdp.arrays import kinds_of
+from zdice.numeric.arrays import Array, kinds_of
 from zdice.phrases import plural
 from zdice.rules.dice import Die
-from zdice.rules.position import Action
+from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import HAND
-from zdice.turn.states import Array, States
 
 ACTIONS = list(Action)
 PARTS = {"feet": ["feet"], "shotguns": ["aside"], "brains": ["singles", "doubles"], "discarded": ["discarded"]}
@@ -28,7 +27,7 @@ class Clue(NamedTuple):
     share: float  # how often the advice is right, with this exception made
 
 
-def best_clue(found: list[States], best: Array, shares: Array, likely: Action) -> Clue | None:
+def best_clue(found: list[Position], best: Array, shares: Array, likely: Action) -> Clue | None:
     """`best` is each position's best action, as a place in ACTIONS, and `shares` its share of the weight."""
     right = {action: shares * (best == place) for place, action in enumerate(ACTIONS)}
     clue, most = None, SLIGHT * IN_THE_CUP
@@ -40,9 +39,9 @@ def best_clue(found: list[States], best: Array, shares: Array, likely: Action) -
     return clue
 
 
-def _tests(found: list[States]) -> Iterator[tuple[str, Array, float]]:
+def _tests(found: list[Position]) -> Iterator[tuple[str, Array, float]]:
     """Each thing that one can see at a glance, the positions where it holds, and how easy it is to see."""
-    dice = found[0].catalogue.numbering.rules.dice
+    dice = found[0].rules.dice
     feet, cup, pile = column(found, "feet"), column(found, "cup"), column(found, "singles") + column(found, "doubles")
     for when, holds in _holding("", feet.sum(axis=0)):
         yield when, holds, 1.0
@@ -77,7 +76,7 @@ def _in_the_cup(die: Die, left: Array) -> Iterator[tuple[str, Array]]:
         yield f"the cup holds at most {dice}", left <= number
 
 
-def depends_on(found: list[States], best: Array) -> list[str]:
+def depends_on(found: list[Position], best: Array) -> list[str]:
     """The fewest parts whose colours would settle the best action."""
     colours = {part: kinds_of(np.vstack([column(found, field) for field in fields])) for part, fields in PARTS.items()}
     unknown = [part for part in PARTS if colours[part].any()]

@@ -1,70 +1,80 @@
-"""Every position that fits some bare counts."""
+"""Every position that fits some bare counts. Those of one stage are one `Position`, whose numbers are arrays."""
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 
+from zdice.numeric.arrays import Array
 from zdice.reading.description import Description, Said, drink_allows_feet, fewest_on_table, shotgun_worths
 from zdice.rules.moves import hand_size
-from zdice.rules.position import Bus, Lot, Position
-from zdice.turn.numbering import Stage
-from zdice.turn.states import Array, Catalogue, Lots, States
+from zdice.rules.position import Bus, Lot, Position, ways_to_be_spent
+from zdice.rules.ruleset import HAND
+from zdice.turn import Stage, turn_of
 
 
-def fitting(said: Description, catalogue: Catalogue) -> Iterator[States]:
+def fitting(said: Description) -> Iterator[Position]:
     """The positions of each stage that has any."""
-    for stage in catalogue.numbering.stages:
-        alike = (stage.shotguns, stage.item, stage.bus) == (said.shotgun_total, said.item, said.bus)
+    for stage in turn_of(said.rules).stages:
+        alike = stage.in_view == (said.shotgun_total, said.item, said.bus) and not stage.run_over
         if alike and _shotguns_fit(said, stage):
-            states = _combined(said, catalogue, stage)
-            if len(rows := np.flatnonzero(_totals_fit(said, states))):
-                yield states.only(rows)
+            positions = _combined(said, stage)
+            if len(rows := np.flatnonzero(_totals_fit(said, positions))):
+                yield only(positions, rows)
 
 
-def position_at(found: list[States], row: int) -> Position:
+def count_of(positions: Position) -> int:
+    return int(np.size(positions.brain_tokens))
+
+
+def only(positions: Any, rows: Array) -> Position:
+    """Some of the positions."""
+    lots = tuple([Lot._make([*(dice[rows] for dice in lot[:-1]), lot.aside]) for lot in positions.lots])
+    some: Position = positions._replace(lots=lots, brain_tokens=positions.brain_tokens[rows])
+    return some
+
+
+def position_at(found: list[Any], row: int) -> Position:
     """One of the positions, counting through the stages in order."""
-    for states in found:
-        if row < len(states.tokens):
+    for positions in found:
+        if row < count_of(positions):
             break
-        row -= len(states.tokens)
-    catalogue, stage = states.catalogue, states.stage
-    lots = tuple(possible.lots[lots[row]] for possible, lots in zip(catalogue.kinds, states.lots, strict=True))
-    return Position(catalogue.numbering.rules, lots, int(states.tokens[row]), stage.shotguns, stage.item, stage.bus)
+        row -= count_of(positions)
+    lots = tuple([Lot._make([*(dice.item(row) for dice in lot[:-1]), lot.aside]) for lot in positions.lots])
+    position: Position = positions._replace(lots=lots, brain_tokens=positions.brain_tokens.item(row))
+    return position
 
 
-def column(found: list[States], field: str) -> Array:
+def column(found: list[Position], field: str) -> Array:
     """A field of `Lot`, with a row for each kind of die and a column for each position."""
-    if field == "aside":
-        return np.hstack([np.tile(np.array(states.stage.aside)[:, None], len(states.tokens)) for states in found])
-    return np.hstack([np.array(states.each(field)) for states in found])
+    return np.hstack([[np.broadcast_to(getattr(lot, field), count_of(some)) for lot in some.lots] for some in found])
 
 
-def _combined(said: Description, catalogue: Catalogue, stage: Stage) -> States:
+def _combined(said: Description, stage: Stage) -> Position:
     """Each kind of die's lots with every other's, dropping on the way those with too many feet or brains."""
     most = said.brains if isinstance(said.brains, int) else np.inf
-    lots: list[Array] = []
+    kinds = [_fitting_lots(said, kind, aside) for kind, aside in enumerate(stage.aside)]
+    picks: list[Array] = []  # for each kind so far, which of its lots
     feet = brains = np.zeros(1, np.int32)
-    for kind, possible in enumerate(catalogue.kinds):
-        fit = _fitting_lots(said, possible, kind, stage.aside[kind])
-        feet, brains = np.add.outer(feet, possible.feet[fit]), np.add.outer(brains, possible.brains[fit])
+    for lots in kinds:
+        feet, brains = np.add.outer(feet, lots.feet), np.add.outer(brains, lots.brains)
         rows, columns = np.nonzero((feet <= hand_size(said.bus)) & (brains <= most))
-        feet, brains = feet[rows, columns], brains[rows, columns]
-        lots = [*(earlier[rows] for earlier in lots), fit[columns]]
-    tokens = said.brains - brains if isinstance(said.brains, int) else np.full_like(brains, said.brain_tokens or 0)
-    return States(catalogue, stage, lots, tokens)
+        feet, brains, picks = feet[rows, columns], brains[rows, columns], [*(pick[rows] for pick in picks), columns]
+    tokens: Any = said.brains - brains if isinstance(said.brains, int) else np.full_like(brains, said.brain_tokens or 0)
+    chosen = zip(kinds, picks, stage.aside, strict=True)
+    picked = tuple([Lot._make([*(dice[pick] for dice in lots[:-1]), aside]) for lots, pick, aside in chosen])
+    return Position(said.rules, picked, tokens, *stage.in_view)
 
 
-def _totals_fit(said: Description, states: States) -> Array:
-    fields = zip(states.each("cup"), states.each("feet"), states.stage.aside, strict=True)
-    fewest = fewest_on_table(said, [Lot(cup, held, aside=aside) for cup, held, aside in fields])  # type: ignore[arg-type]
-    on_table = sum(map(states.total, ("feet", "singles", "doubles"))) + sum(states.stage.aside)
-    keep: Array = on_table >= np.maximum(fewest, 1)
+def _totals_fit(said: Description, positions: Position) -> Array:
+    on_table = sum(lot.feet + lot.singles + lot.doubles + lot.aside for lot in positions.lots)
+    keep: Array = on_table >= np.maximum(fewest_on_table(said, positions.lots), 1)
     if said.brain_tokens is not None:
-        keep &= states.tokens == said.brain_tokens
+        keep &= positions.brain_tokens == said.brain_tokens
     for field in ("feet", "discarded", "cup"):
         if isinstance(count := getattr(said, field), int):
-            keep &= states.total(field) == count
+            keep &= sum(getattr(lot, field) for lot in positions.lots) == count
     return keep
 
 
@@ -78,18 +88,25 @@ def _shotguns_fit(said: Description, stage: Stage) -> bool:
     return said.shotguns - said.shotgun_tokens in map(sum, product(*faces))
 
 
-def _fitting_lots(said: Description, possible: Lots, kind: int, aside: int) -> Array:
+def _fitting_lots(said: Description, kind: int, aside: int) -> Any:
+    """Where the dice of one kind can be, as one lot of arrays."""
+
     def named(part: Said, double: bool | None = None) -> int | None:
         return None if isinstance(part, int) else said.named(part, double)[kind]
 
-    brains = 0 if said.brains is None and said.cup is not None else said.brains
-    wanted = Lot(
-        named(0 if said.cup is None else said.cup),  # type: ignore[arg-type]
-        named(0 if said.feet is None else said.feet) if drink_allows_feet(said, kind) else 0,  # type: ignore[arg-type]
-        named(brains, False),  # type: ignore[arg-type]
-        named(brains, True),  # type: ignore[arg-type]
-        named(said.discarded),  # type: ignore[arg-type]
+    die, brains = said.rules.dice[kind], 0 if said.brains is None and said.cup is not None else said.brains
+    wanted = (
+        named(0 if said.cup is None else said.cup),
+        named(0 if said.feet is None else said.feet) if drink_allows_feet(said, kind) else 0,
+        named(brains, False),
+        named(brains, True),
+        named(said.discarded),
         aside,
     )
-    fits = (all(want in (None, have) for want, have in zip(wanted, lot, strict=True)) for lot in possible.lots)
-    return np.flatnonzero(list(fits)).astype(np.int32)
+    lots = [
+        Lot(cup, feet, *spent, aside)
+        for feet, spent in product(range(HAND + 1), ways_to_be_spent(die, said.bus in (Bus.RIDING, Bus.GONE)))
+        if (cup := die.number - aside - feet - sum(spent)) >= 0
+    ]
+    fit = [lot for lot in lots if all(want in (None, have) for want, have in zip(wanted, lot, strict=True))]
+    return Lot(*np.array(fit, np.int16).reshape(-1, len(Lot._fields)).T)

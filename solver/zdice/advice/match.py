@@ -16,7 +16,7 @@ from zdice.rules.standing import check_players
 from zdice.simulator.games import play_games
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
-from zdice.turn.numbering import numbering_of
+from zdice.turn import turn_of
 
 BRAINS_A_ROUND = 3  # what the winner of a crowded game scores, roughly
 SMALL = 20_000  # states: few enough to follow every standing of three players
@@ -75,7 +75,7 @@ def match(
     if not any(strategy.uses_scores for strategy in seats):
         turns = {strategy: spread(strategy).scores for strategy in set(seats)}
         return Match(names, dict(independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats)))
-    if len(seats) == 2 or (len(seats) == 3 and numbering_of(rules).count <= SMALL):
+    if len(seats) == 2 or (len(seats) == 3 and turn_of(rules).size <= SMALL):
         _expect(rules, seats, rules.target ** len(seats) * (len(seats) if shuffle_seats else 1))
         return Match(names, dict(_followed(rules, seats, shuffle_seats)))
     _expect(rules, seats, round(games * rules.target / BRAINS_A_ROUND))

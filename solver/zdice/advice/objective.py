@@ -11,9 +11,7 @@ from zdice.rules.chance import bust_chance
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, standing_from
-from zdice.turn.brains import solve, solve_from
-from zdice.turn.numbering import root_for
-from zdice.turn.solved import SHOWN, SolvedTurn
+from zdice.turn import SHOWN, SolvedTurn, solve, solve_for_need, solve_from
 
 LARGEST_FLOAT = 1e300
 SMALL_NEED = 100  # up to this many brains are solved for whole, so that questions on one need share a solve
@@ -42,7 +40,7 @@ class Objective(NamedTuple):
         With so many, only safe rolls will follow, so the spare brains are kept unless the very next roll busts.
         """
         shown = self.shown(position)
-        spare = max(shown.brain_tokens - self.solved.widest - 1, 0)
+        spare = self.solved.spare(shown.brain_tokens)
         return shown._replace(brain_tokens=shown.brain_tokens - spare), spare if self.name == "brains" else 0
 
     def worth(self, position: Position, action: Action, premium: float | None = None) -> float:
@@ -75,23 +73,21 @@ def standing_of(rules: RuleSet, scores: Sequence[int] | None, seat: int | None) 
 def objective_for(
     rules: RuleSet, tokens: int, need: int | None, standing: Standing | None, only: Position | None = None
 ) -> Objective:
-    """If the question is `only` about one position, a large rule set is solved for no more than can follow that."""
+    """If the question is `only` about one position, no more need be solved than can follow that."""
     if need is not None and standing:
         raise InputError("give either the brains needed or the scores, not both")
     if standing:
         from zdice.game.winning import outlook_for, solve_for_win
 
         skipped, outlook = max(tokens - SHOWN, 0), outlook_for(rules, standing)
-        solved = solve_for_win(rules, standing, skipped, root_for(only))
+        solved = solve_for_win(rules, standing, skipped)
         if outlook.solved:
             return Objective(solved, skipped, standing=standing)
         caveat = estimate_text(outlook.command, outlook.borrowed)
         return Objective(solved, skipped, "approximate", standing, outlook.command, caveat)
     if need is None:
         return Objective(solve_from(only) if only else solve(rules))
-    from zdice.turn.goal import solve_for_need
-
     if need < 1:
         raise InputError("the brains needed must be 1 or more")
     skipped = max(tokens - SHOWN, 0) if need > SMALL_NEED else 0
-    return Objective(solve_for_need(rules, max(need - skipped, 1), root_for(only)), skipped)
+    return Objective(solve_for_need(rules, max(need - skipped, 1)), skipped)

@@ -8,18 +8,13 @@ from zdice.advice.objective import objective_for
 from zdice.advice.slips import Slip, slips
 from zdice.errors import InputError
 from zdice.game.spelling import Spelling, given_name, read_strategy
-from zdice.mdp.graph import HEADROOM
-from zdice.mdp.rational import ExactFlow
 from zdice.progress import expect, task
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
 from zdice.strategies.clauses import Clauses
 from zdice.strategies.spread import spread
-from zdice.turn.brains import solve
-from zdice.turn.builder import graph_of
-from zdice.turn.exact import has_fractions, proved_flow
-from zdice.turn.numbering import numbering_of
+from zdice.turn import ExactFlow, has_fractions, proved_flow, solve, turn_of
 
 LISTED = 16  # scores that get a fraction each, and brain counts at which stopping is looked at as a possible slip
 STATES_A_SECOND = 450_000  # roughly, for a rule or a chart
@@ -71,7 +66,7 @@ def odds(
         if optimal:
             played = Best(rules, f"optimal for {need}", lambda standing: goal)
     looked_for = not optimal and not played.uses_rolls and need is None
-    expect("Working out the odds", 0 if optimal else numbering_of(rules).count / STATES_A_SECOND)
+    expect("Working out the odds", 0 if optimal else turn_of(rules).size / STATES_A_SECOND)
     found = spread(played, visits_below=LISTED if looked_for else 0)
     return Odds(
         strategy=given_name(strategy) or played.name,
@@ -90,7 +85,7 @@ def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
     rules = strategy.rules
     if not has_fractions(rules):
         raise InputError(f"the fractions of {rules.name} are out of reach; leave out --exact")
-    graph = graph_of(rules)
+    turn = turn_of(rules)
     if isinstance(strategy, Best) and need is None:
         flow = proved_flow(rules, LISTED)
     elif isinstance(strategy, Clauses):
@@ -101,12 +96,12 @@ def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
                 f"and rolls up to {MOST_ROLLS}"
             )
         tail = max(brains, LISTED)
-        opening, lasting = strategy.policies(tail + HEADROOM)
-        flow = ExactFlow(graph, [*opening, lasting], tail, strategy.coins, LISTED)
+        opening, lasting = strategy.policies(tail + 1)
+        flow = ExactFlow(turn, [*opening, lasting], tail, LISTED)
     else:
         raise InputError("fractions are for optimal play for brains, rules and charts; not for --need or a function")
     with task("Working out the fractions", None) as advance:
-        stopped, mean, scores = flow.run({(graph.start, 0): 1}, lambda lane: advance(1))
+        stopped, mean, scores = flow.run({(*turn.start, 0): 1}, lambda: advance(1))
     beyond = stopped - sum(scores)
     scores[0] += 1 - stopped
     return ExactOdds(mean, 1 - stopped, dict(enumerate(scores)), beyond)

@@ -11,38 +11,30 @@ from dataclasses import replace
 import numpy as np
 
 from zdice.game.spelling import read_strategy
-from zdice.rules.position import Bus
+from zdice.numeric.arrays import Array
+from zdice.rules.position import Bus, Position
 from zdice.strategies.ordinary import BY_BUS, ON_FOOT
-from zdice.strategies.visits import visits_to
-from zdice.turn.numbering import numbering_of
-from zdice.turn.states import Array, Catalogue, States
+from zdice.strategies.visits import kept_visits
+from zdice.turn import stage_of, turn_of
 
 COUNTED = (16, 48)  # visits are counted up to the first of these brain counts that is enough
 
 
-def ordinary_visits(found: list[States]) -> Array:
+def ordinary_visits(found: list[Position]) -> Array:
     """Visits a turn, or zeros past the brains counted. Positions that play alike share their visits equally."""
-    if found[0].stage.bus is Bus.AVAILABLE:
-        found = _without_the_bus(found)
-    rules = found[0].catalogue.numbering.rules
-    most = max(int((states.total("brains") + states.tokens).max()) for states in found)
-    located = np.hstack([np.array(states.locate(), np.int64) for states in found])
+    most = max(int(np.max(positions.brains)) for positions in found)
     if most >= COUNTED[-1]:
-        return np.zeros(located.shape[1])
-    _, which, alike = np.unique(located[0] * COUNTED[-1] + located[1], return_inverse=True, return_counts=True)
-    strategy = read_strategy(rules, BY_BUS if rules.bus else ON_FOOT)
-    return visits_to(strategy, next(n for n in COUNTED if n > most), *located) / alike[which]
-
-
-def _without_the_bus(found: list[States]) -> list[States]:
-    """The same positions in the same set less its bus, which plays alike until the bus is caught and is far smaller."""
-    full = found[0].catalogue
-    small = Catalogue(numbering_of(replace(full.numbering.rules, bus=())))
-    numbers = [  # a lot that the smaller set lacks is in no position here
-        np.array([to.number.get(lot, 0) for lot in possible.lots], np.int32)
-        for possible, to in zip(full.kinds, small.kinds, strict=True)
-    ]
-    return [
-        States(small, states.stage._replace(bus=None), list(map(np.take, numbers, states.lots)), states.tokens)
-        for states in found
-    ]
+        return np.zeros(sum(np.size(positions.brain_tokens) for positions in found))
+    if found[0].bus is Bus.AVAILABLE:  # the same set less its bus plays alike until that is caught, and is far smaller
+        smaller = replace(found[0].rules, bus=())
+        found = [positions._replace(rules=smaller, bus=None) for positions in found]
+    rules, below, shares = found[0].rules, next(n for n in COUNTED if n > most), []
+    turn, kept = (
+        turn_of(rules),
+        kept_visits(read_strategy(rules, BY_BUS if rules.bus else ON_FOOT), below, stage_of(found[0])),
+    )
+    for positions in found:
+        cells = turn.locate_each(positions).astype(int) * below + positions.brains
+        visits = kept[str(turn.stage_number[stage_of(positions)])].ravel()
+        shares.append(visits[cells] / np.bincount(cells)[cells])
+    return np.concatenate(shares)

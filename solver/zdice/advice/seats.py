@@ -6,7 +6,7 @@ from zdice.advice.objective import Objective
 from zdice.game.winning import outlook_for
 from zdice.rules.position import Action, Position
 from zdice.rules.standing import after_turn
-from zdice.turn.goal import Goal
+from zdice.turn import Goal
 
 
 def chances_after(objective: Objective, position: Position, action: Action) -> list[float]:

@@ -4,16 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.mdp import EQUAL
-from zdice.mdp.arrays import Array
-from zdice.mdp.policy import Policy
+from zdice.numeric.arrays import Array
 from zdice.rules.position import Action, Position
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import Spread
 from zdice.strategies.stakes import Stakes, stakes_of
-from zdice.turn.brains import solve
-from zdice.turn.in_bulk import InMemory, labels_at
-from zdice.turn.numbering import BUS, ROLL
+from zdice.turn import EQUAL, Policy, solve
 
 SHOWN = 8
 CANDIDATES = 24
@@ -29,14 +25,14 @@ class Slip(NamedTuple):
 
 def slips(strategy: Strategy, found: Spread) -> list[Slip]:
     """Every visited position is costed roughly, and the dearest of them properly."""
-    solution, candidates = solve(strategy.rules), []
+    solution, candidates = solve(strategy.rules), list[tuple[float, Position, float]]()
     for stakes in stakes_of(strategy.rules, found.visits, RARE):
         costs = _rough_costs(stakes, found.policy)
-        for at in np.argsort(-costs)[:CANDIDATES].tolist():
-            candidates.append((-costs[at], int(stakes.states[at]), int(stakes.lanes[at]), float(stakes.visits[at])))
+        rows = np.argsort(-costs)[:CANDIDATES]
+        positions = solution.turn.each_position(stakes.stage, stakes.states[rows], stakes.brains[rows])
+        candidates += zip((-costs[rows]).tolist(), positions, stakes.visits[rows].tolist(), strict=True)
     dearest = []
-    for _, state, lane, visits in sorted(candidates)[:CANDIDATES]:
-        position = solution.numbering.position(state, lane)
+    for _, position, visits in sorted(candidates, key=lambda candidate: candidate[0])[:CANDIDATES]:
         best = solution.best(position)
         lost = {
             action: chance * (solution.premium(position, best) - solution.premium(position, action))
@@ -48,9 +44,9 @@ def slips(strategy: Strategy, found: Spread) -> list[Slip]:
 
 
 def _rough_costs(stakes: Stakes, policy: Policy) -> Array:
-    played = np.zeros(len(stakes.states))
-    for coins, chance in enumerate(policy.chance):
-        labels = labels_at(InMemory.of(policy, coins=coins), stakes.states, stakes.lanes)
-        played += chance * np.select([labels == ROLL, labels == BUS], stakes.premiums)
-    costs: Array = stakes.visits * (stakes.premiums.max(axis=0, initial=0.0) - played)
+    played, choices = np.zeros(len(stakes.states)), policy.choices(stakes.stage)
+    going = np.flatnonzero(stakes.brains < choices.shape[2])  # the rest stop, for a premium of 0
+    for chance, chosen in zip(policy.coins, choices, strict=True):
+        played[going] += float(chance) * stakes.premiums[chosen[stakes.states[going], stakes.brains[going]], going]
+    costs: Array = stakes.visits * (stakes.premiums.max(axis=0) - played)
     return costs

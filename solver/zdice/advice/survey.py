@@ -1,27 +1,27 @@
 """Advice from bare counts: the best action in every position that fits them, and the best guess among them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zdice.advice.clues import ACTIONS, Clue, best_clue, depends_on
-from zdice.advice.fitting import column, fitting, position_at
+from zdice.advice.fitting import column, count_of, fitting, only, position_at
 from zdice.advice.objective import Objective, objective_for, standing_of
 from zdice.advice.ordinary import ordinary_visits
 from zdice.advice.wording import doing, gap_text, headline, small_print
 from zdice.errors import InputError
-from zdice.mdp.arrays import examples_of, kinds_of
+from zdice.numeric.arrays import Array, examples_of, kinds_of
 from zdice.phrases import aligned, listed, percent
 from zdice.reading.description import Description, Dice, describe
 from zdice.reading.rule_files import load_rules
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
-from zdice.rules.position import Action, Bus, Position, start
+from zdice.rules.position import Action, Bus, Lot, Position, start
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import legal_form
-from zdice.turn.states import Array, Catalogue, States
 
 SAMPLED = 200  # a mean over more kinds of position than this is taken from a sample, spread evenly by weight
 NEARLY_ALWAYS = 0.99
@@ -91,13 +91,13 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
     pile = sum(2 * die.number for die in rules.dice)
     tokens = max(said.brains - pile if isinstance(said.brains, int) else 0, said.brain_tokens or 0)
     objective = objective_for(rules, tokens, need, standing_of(rules, scores, seat))
-    # Tokens past the widest row change nothing, and could overflow an array.
-    hidden = max(objective.skipped, tokens - objective.solved.widest - 2)
+    # So many tokens that they change nothing could overflow an array.
+    hidden = max(objective.skipped, objective.solved.spare(tokens))
     shown = said._replace(
         brains=said.brains - hidden if isinstance(said.brains, int) else said.brains,
         brain_tokens=said.brain_tokens and said.brain_tokens - hidden,
     )
-    if found := list(fitting(shown, Catalogue(objective.solved.numbering))):
+    if found := list(fitting(shown)):
         return _surveyed(found, objective, hidden)
     if any((*said.places, said.brain_tokens, said.shotgun_tokens, said.item)) or said.bus != start(rules).bus:
         raise InputError("no position fits those counts; the last roll must have left its dice on the table")
@@ -120,8 +120,8 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
     )
 
 
-def _surveyed(found: list[States], objective: Objective, hidden: int) -> Survey:
-    best, example = objective.solved.best_of_each(found), position_at(found, 0)
+def _surveyed(found: list[Position], objective: Objective, hidden: int) -> Survey:
+    best, example = np.concatenate([*map(objective.solved.best_of_each, found)]), position_at(found, 0)
     # Once the bus is caught, the weights take as long as a solve: too long, if they could not change the answer.
     needless = example.bus in (Bus.RIDING, Bus.GONE) and bool((best == best[0]).all())
     visits = np.zeros(len(best)) if hidden or needless else ordinary_visits(found)
@@ -163,14 +163,14 @@ def _cost(objective: Objective, position: Position, wish: Action) -> float:
     return max(solved.premium(position, solved.best(position)) - solved.premium(position, taken), 0.0)
 
 
-def _risk(found: list[States], weights: Array, action: Action) -> Risk | None:
+def _risk(found: list[Position], weights: Array, action: Action) -> Risk | None:
     """Over the positions where the action is legal. The chance depends only on the cup and the feet at the draw."""
-    prepared = [states.prepare(action) for states in found]
-    firsts = np.cumsum([0, *(len(states.tokens) for states in found)])
-    rows = np.concatenate([first + legal for first, (legal, _) in zip(firsts, prepared, strict=False)])
-    if not len(rows):
+    prepared, firsts = list[tuple[Array, Position]](), np.cumsum([0, *map(count_of, found)])
+    for first, positions in zip(firsts, found, strict=False):
+        prepared += ((first + rows, ready) for rows, ready in _prepared(positions, action))
+    if not prepared:
         return None
-    ready = [states for _, states in prepared]
+    rows, ready = np.concatenate([rows for rows, _ in prepared]), [ready for _, ready in prepared]
     draw = kinds_of(np.vstack([column(ready, "cup"), column(ready, "feet")]))
     examples = examples_of(draw)
     totals = np.bincount(draw, weights[rows] if weights[rows].any() else None)
@@ -181,6 +181,22 @@ def _risk(found: list[States], weights: Array, action: Action) -> Risk | None:
     if all(chance(place) == chance(0) for place in range(len(examples))):
         return Risk(float(chance(0)), chance(0))
     return Risk(sum(weight * float(chance(place)) for place, weight in _sample(totals / totals.sum())), None)
+
+
+def _prepared(positions: Any, action: Action) -> Iterator[tuple[Array, Position]]:
+    """`moves.prepare` for many: each group of rows with the same plan for the action, and those before the draw."""
+    feet, cup = positions.feet_count, positions.cup_count
+    case, plans = kinds_of([feet, cup]), defaultdict(list)
+    for number, row in enumerate(examples_of(case)):
+        plans[moves.plan(positions.rules, action, positions.bus, int(feet[row]), int(cup[row]))].append(number)
+    for plan, cases in plans.items():
+        if isinstance(plan, moves.Plan):
+            rows = np.flatnonzero(np.isin(case, cases))
+            ready = moves.carry_out(plan, only(positions, rows))
+            lots = [
+                Lot._make([*(np.broadcast_to(dice, len(rows)) for dice in lot[:-1]), lot.aside]) for lot in ready.lots
+            ]
+            yield rows, ready._replace(lots=tuple(lots))
 
 
 def _settled(found: Survey) -> list[str]:

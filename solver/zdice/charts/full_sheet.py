@@ -12,7 +12,7 @@ import numpy as np
 from zdice.charts import card_words as words
 from zdice.charts.labels import dice_leaning, shade_for
 from zdice.charts.sheet import Cell, Grid, Sheet
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.progress import expect, task
 from zdice.rules.dice import Face
 from zdice.rules.position import Bus
@@ -20,14 +20,13 @@ from zdice.rules.ruleset import HAND, RuleSet
 from zdice.strategies.card_search import rising
 from zdice.strategies.card_stakes import BRAINS, RARE
 from zdice.strategies.chart_csv import Chart, Range, Row
-from zdice.strategies.facts import View, facts
-from zdice.strategies.in_bulk import stage_lots
+from zdice.strategies.facts import facts
 from zdice.strategies.ordinary import BY_BUS, ON_FOOT
 from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.stakes import stakes_of
+from zdice.strategies.tabulate import view_of
 from zdice.strategies.visits import visits_of
-from zdice.turn.builder import graph_of
-from zdice.turn.numbering import BUS, ROLL, numbering_of
+from zdice.turn import BUS, ROLL, turn_of
 
 LEANINGS = (1, 0, -1)  # safe dice, middling ones and risky ones
 CUPS: list[Range] = [(-inf, -1), (0, 0), (1, 1), (2, 2), (3, 3), (4, inf)]  # safe dice less risky ones
@@ -53,7 +52,7 @@ class _Tally(NamedTuple):
     """Indexed by the three counts of `_Feet`, and the cup."""
 
     visits: Array
-    gains: Array  # what going on adds to the mean: further by roll or bus, and brains
+    gains: Array  # what going on adds to the mean: further by choice, and brains
 
 
 class _Entry(NamedTuple):
@@ -66,24 +65,22 @@ _Rows = dict[_Feet, list[_Entry]]  # an entry for each cup
 
 
 def _tallies(rules: RuleSet) -> dict[_Situation, _Tally]:
-    graph, known, shape = graph_of(rules), facts(rules), (HAND + 1, HAND + 1, HAND + 1, len(CUPS))
+    turn, known, shape = turn_of(rules), facts(rules), (HAND + 1, HAND + 1, HAND + 1, len(CUPS))
     tallies: dict[_Situation, _Tally] = {}
-    with task("Weighing the positions", graph.step_count) as advance:
+    with task("Weighing the positions", turn.size) as advance:
         for found in stakes_of(rules, visits_of(Rule(rules, BY_BUS if rules.bus else ON_FOOT), BRAINS), RARE):
-            stage, nodes = found.stage, graph.stage_for[found.stage]
-            view = View(rules, stage_lots(graph, stage), 0, *stage.in_view, float, 0, None)
+            stage, view = found.stage, view_of(turn, found.stage)
             held, safe, risky, cup = (
-                known[fact](view)[found.states - nodes.low, 0]
-                for fact in ("feet", "safe_feet", "risky_feet", "cup_balance")
+                known[fact](view)[found.states, 0] for fact in ("feet", "safe_feet", "risky_feet", "cup_balance")
             )
             cells = (safe, held - safe - risky, risky, np.searchsorted([high for _, high in CUPS], cup))
             situation = _Situation(stage.item is Face.DRINK, stage.bus, min(known["lives"](view), rules.shotguns))
-            visits, gains = tallies.setdefault(situation, _Tally(np.zeros(shape), np.zeros((*shape, 2, BRAINS))))
+            visits, gains = tallies.setdefault(situation, _Tally(np.zeros(shape), np.zeros((*shape, BUS + 1, BRAINS))))
             np.add.at(visits.ravel(), np.ravel_multi_index(cells, shape), found.visits.astype(float))
             for action, premiums in enumerate(found.premiums):
                 places = np.ravel_multi_index((*cells, action, found.brains), gains.shape)
                 np.add.at(gains.ravel(), places, premiums * found.visits)
-            advance(nodes.size)
+            advance(turn.sizes[stage])
     return tallies
 
 
@@ -111,7 +108,7 @@ def _entries(visits: Array, gains: Array) -> list[_Entry]:
 
 
 def full_sheet(rules: RuleSet) -> Sheet:
-    expect(f"Making the full chart of {rules.name}", numbering_of(rules).count / STATES_A_SECOND)
+    expect(f"Making the full chart of {rules.name}", turn_of(rules).size / STATES_A_SECOND)
     tallies, grids, chart_rows = _tallies(rules), [], []
     for drink, bus in product((False, True), PLACES):
         situations = (_Situation(drink, bus, lives) for lives in range(rules.shotguns, 0, -1))

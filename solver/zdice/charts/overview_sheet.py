@@ -4,7 +4,7 @@ from itertools import product
 
 from zdice.charts.sheet import Cell, Grid, Sheet
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.brains import solve
+from zdice.turn import solve
 
 
 def overview_sheet(sets: dict[str, RuleSet]) -> Sheet:

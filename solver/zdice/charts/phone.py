@@ -8,7 +8,7 @@ from zdice.charts.sheet import Cell, Grid, Sheet, with_columns
 from zdice.charts.win_card_words import win_card_sheet
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.numbering import numbering_of
+from zdice.turn import turn_of
 
 MOST_STATES = 200_000  # base-bus has 158,000
 MOST_COLUMNS = 13  # of numbers, across 360 pixels
@@ -18,7 +18,7 @@ NARROWEST_COLUMN = 3  # characters
 
 def cards_for_the_app(rules: RuleSet) -> dict[str, Any]:
     """What app/web/ui/cards.js shows. A large set has only those that are shipped, as a search takes too long."""
-    small, built_in = numbering_of(rules).count <= MOST_STATES, set_id(rules) != HOUSE
+    small, built_in = turn_of(rules).size <= MOST_STATES, set_id(rules) != HOUSE
     cards = {}
     if small or (built_in and rules.game_fingerprint == load_rules(rules.name).game_fingerprint):
         cards["win"] = for_a_phone(win_card_sheet(rules))

@@ -10,7 +10,7 @@ from zdice.charts.labels import shade_for
 from zdice.charts.sheet import Cell, Grid, Sheet
 from zdice.game.solver import game_of
 from zdice.game.win_card_search import rough_turn
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 from zdice.strategies.rough_turn import SCORES

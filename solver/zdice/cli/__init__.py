@@ -13,7 +13,7 @@ import click
 
 from zdice import __version__, progress
 from zdice.cli import bars
-from zdice.errors import InputError, quoted
+from zdice.errors import InputError, ProofError, quoted
 from zdice.phrases import harmless
 
 COMMANDS = {
@@ -32,7 +32,7 @@ COMMANDS = {
 }
 
 # Status 1 is kept for a verdict. The last two are what a shell reports for SIGINT and SIGPIPE.
-BAD_INPUT, OWN_FAULT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+CHECK_FAILED, BAD_INPUT, OWN_FAULT, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 
 class _PipeClosed(Exception):
@@ -127,7 +127,7 @@ def _verdict_first() -> Iterator[None]:
 
 
 def main() -> None:
-    """Exit with 0 for success, 1 for an inconsistent log, or one of the statuses above."""
+    """Exit with 0 for success, or one of the statuses above."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin against ours
     gc.set_threshold(200_000)  # big imports and long logs make many objects, and next to no garbage
     sys.set_int_max_str_digits(0)  # any number of brain tokens
@@ -158,6 +158,8 @@ def _run() -> int:
         return _fail("interrupted", INTERRUPTED)
     except click.ClickException as error:
         return _fail(error.format_message(), BAD_INPUT)
+    except ProofError as error:
+        return _fail(f"{error}; solve it again with --fresh", CHECK_FAILED)
     except (InputError, OSError) as error:
         return _fail(str(error), BAD_INPUT)
     except MemoryError:

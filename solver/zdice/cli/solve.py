@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from zdice import turn
 from zdice.cli.common import echo_json, json_option, numbers, rules_options
 from zdice.cli.solve_game import final_round_report, game_report, tiebreaks_report
 from zdice.errors import InputError
@@ -9,9 +10,7 @@ from zdice.export.policy_csv import write_policy
 from zdice.phrases import fraction_text, short_fraction
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import ending, writing
-from zdice.turn import brains
-from zdice.turn.exact import exact_value, has_fractions
-from zdice.turn.proof import proof_of
+from zdice.turn import Solution, check_fraction, exact_value, has_fractions, proof_of
 
 ROUNDING_UP = 1.05  # so that a bound shown to two digits is still a bound
 
@@ -74,9 +73,11 @@ def solve(
 def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
     if out and out != "-" and ending(out) != ".csv":
         raise InputError("the policy is written as .csv or .csv.gz")
-    solution = brains.Solution(rules, fresh=True) if fresh else brains.solve(rules)
+    solution = Solution(rules, fresh=True) if fresh else turn.solve(rules)
     report: dict[str, Any] = {"objective": "brains", "kind": "floating point", "value": solution.value, **solution.size}
     lines = ["{tables:,} states, {edges:,} edges, {values:,} values.".format(**solution.size)]
+    if prove and not fresh:
+        check_fraction(proof_of(solution))
     if exact:
         if has_fractions(rules):
             value = exact_value(rules, fresh=fresh)
@@ -87,6 +88,7 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             prove = True
     if prove:
         proof = proof_of(solution)
+        check_fraction(proof)
         report |= {
             "kind": "exact" if "exact" in report else "proved",
             "lower": str(proof.lower),

@@ -1,8 +1,6 @@
 """What each moment of a game is worth. All that has been worked out is kept, so that a review need solve nothing."""
 
-from contextlib import ExitStack
 from itertools import islice
-from math import inf
 from typing import NamedTuple
 
 from zdice.advice.advise import Advice
@@ -10,13 +8,12 @@ from zdice.advice.objective import Objective, objective_for
 from zdice.advice.wording import estimate_text
 from zdice.coach.session import Moment
 from zdice.game.winning import outlook_for
-from zdice.rules.position import Position
+from zdice.rules.position import Position, start
 from zdice.rules.ruleset import RuleSet, digest
 from zdice.rules.standing import Standing, after_turn
-from zdice.storage.cache import Cached
-from zdice.turn.brains import solve
-from zdice.turn.builder import graph_of
-from zdice.turn.numbering import numbering_of, root_for, stage_of
+from zdice.storage.cache import Cached, Contents
+from zdice.storage.source import GAME_CODE
+from zdice.turn import Goal, solve, stage_of, turn_of
 
 KEPT = 5000  # appraisals, the latest, for each rule set: some dozens of games
 
@@ -44,18 +41,17 @@ class Adviser:
 
     def __init__(self, rules: RuleSet, objective: str) -> None:
         self.rules, self.objective = rules, objective
-        self._key = f"appraisals-{rules.game_fingerprint}-{objective}"
-        kept = Cached(self._key, lambda: ({}, {})).facts
-        self._known = {key: Appraisal(*fields) for key, fields in kept.items()}
-        self._while_solving = ExitStack()
-        self._solved_for: Standing | None = None
-        self._solved_from: Position | None = None  # None for the whole turn
+        self._known: dict[str, Appraisal] = {}
+        key = f"appraisals-{rules.game_fingerprint}-{objective}"
+        self._cached = Cached(key, (*GAME_CODE, "advice", "coach"), self._latest)
+        self._known = {name: Appraisal(*fields) for name, fields in self._cached["appraisals"].items()}
 
     def keep(self) -> None:
         """Leave the appraisals in the cache, for when this game is resumed or reviewed."""
-        self._while_solving.close()
-        latest = dict(islice(self._known.items(), max(len(self._known) - KEPT, 0), None))
-        Cached(self._key, lambda: (latest, {}), fresh=True)
+        self._cached.make()
+
+    def _latest(self) -> Contents:
+        yield "appraisals", dict(islice(self._known.items(), max(len(self._known) - KEPT, 0), None))
 
     def opening(self, standing: Standing) -> Opening:
         """For the chance to win, this needs no turn solved."""
@@ -79,14 +75,9 @@ class Adviser:
     def solve_turn(self, standing: Standing, position: Position | None = None) -> Objective:
         """The slow part of any advice: the whole turn, or at least all that can follow a position."""
         tokens = position.brain_tokens if position else 0
-        if self.objective == "brains":
-            return objective_for(self.rules, tokens, None, None)
-        if self._solved_for is None:  # many turns are to come
-            self._while_solving.enter_context(graph_of(self.rules).laid_out())
-        if position and self._solved_for == standing and _covers(self._solved_from, position):
-            position = self._solved_from
-        objective = objective_for(self.rules, tokens, None, standing, position)  # which remembers the last few
-        self._solved_for, self._solved_from = standing, position
+        objective = objective_for(self.rules, tokens, None, standing if self.objective == "win" else None)
+        if isinstance(objective.solved, Goal):  # the last few of which are remembered
+            objective.solved.solve_from(stage_of(position or start(self.rules)))
         return objective
 
     def advice(self, moment: Moment) -> Advice:
@@ -108,14 +99,6 @@ class Adviser:
         return digest((game, moment.position, [die.name for die in self.rules.dice], bool(moment.choices)))
 
 
-def _covers(solved_from: Position | None, position: Position) -> bool:
-    root = root_for(solved_from)
-    return root is None or root.can_reach(stage_of(position))
-
-
-def states_after(position: Position) -> float:
-    """How many states a solve from this position takes; infinity, if it would be the whole turn anyway."""
-    if (root := root_for(position)) is None:
-        return inf
-    sizes = numbering_of(position.rules).sizes
-    return sum(size for stage, size in sizes.items() if root.can_reach(stage))
+def states_after(position: Position) -> int:
+    """How many states a solve from this position takes."""
+    return turn_of(position.rules).size_from(stage_of(position))

@@ -3,6 +3,8 @@
 Both spell out the brain count, so both need a cap: a player with `cap` brains or more must stop.
 """
 
+from collections.abc import Iterator
+from itertools import product
 from math import gcd
 from typing import IO, NamedTuple
 
@@ -11,15 +13,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array, ranges, starts
-from zdice.mdp.graph import Steps, joined_options
+from zdice.numeric.arrays import Array, starts
 from zdice.progress import expect, task
 from zdice.rules import moves
 from zdice.rules.position import Position
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.facts import identifier
-from zdice.turn.builder import TurnGraph, graph_of
-from zdice.turn.numbering import BUS
+from zdice.turn import BANKED, BUS, NOWHERE, Stage, Turn, count_edges, edges_from, turn_of
 
 MOST_TRANSITIONS = 60_000_000
 TRANSITIONS_A_SECOND = 300_000  # roughly
@@ -36,7 +36,7 @@ class Model(NamedTuple):
 
 
 class _Choices(NamedTuple):
-    """Some choices, before the states are renumbered: a state is then `node * lanes + lane`, the steps first."""
+    """Some choices, before the states are renumbered."""
 
     state: Array
     action: Array  # a place in the list of action names
@@ -49,45 +49,55 @@ class _Choices(NamedTuple):
 DRAW, THROW, STOP, ROLL, TAKE_BUS, FIRST_LOSS = range(6)
 
 
-def _entries(first: Array, nodes: Array) -> tuple[Array, Array]:
-    """For the edges or options of all these nodes: which node each belongs to, and its index."""
-    counts = (first[nodes + 1] - first[nodes]).astype(np.int64)
-    return np.repeat(np.arange(len(nodes)), counts), ranges(first[nodes], counts)
+class _Numbering:
+    """Numbers for the rolls, the decisions and the Stop sign, each with every count of brains; and for the end."""
+
+    def __init__(self, turn: Turn, cap: int) -> None:
+        self.turn, self.cap, self.counts = turn, cap, cap + turn.most_gained
+        self.firsts = starts(np.array(list(turn.sizes.values())))  # by stage; and last, as for BANKED, past them all
+        self.decisions = int(self.firsts[-1])
+        self.end = (2 * self.decisions + 1) * self.counts
+
+    def of(self, stage: Array | int, state: Array | int, brains: Array | int, deciding: Array | bool) -> Array:
+        numbers: Array = (self.firsts[stage] + state + self.decisions * deciding) * self.counts + brains
+        return numbers
 
 
-def _chance_choices(graph: TurnGraph, steps: Steps, cap: int, lanes: int, end: int) -> _Choices:
-    """The one choice of each step of a stage, in each lane under the cap."""
-    step, lane = np.nonzero(graph.floor[steps.low : steps.low + len(steps.total), None] + np.arange(lanes) < cap)
-    parts: list[tuple[Array, Array, Array]] = []
-    for edges in (steps.inner, steps.outer):
-        owner, edge = _entries(edges.first, step)
-        node = edges.target[edge].astype(np.int64) + np.where(steps.throws[step][owner], graph.step_count, 0)
-        parts.append((owner, node * lanes + lane[owner] + edges.rise[edge], edges.weight[edge].astype(np.int64)))
-    survived = sum(np.bincount(owner, weight, len(step)).astype(np.int64) for owner, _, weight in parts)
-    parts.append((np.arange(len(step)), np.full(len(step), end), steps.total[step] - survived))
-    action = np.where(steps.throws[step], THROW, DRAW)
-    transitions = map(np.concatenate, zip(*parts, strict=True))
-    return _Choices((steps.low + step) * lanes + lane, action, np.zeros(len(step), int), *transitions)
+def _chance_choices(numbering: _Numbering, stage: Stage) -> _Choices:
+    """The one choice of each roll of a stage, with each count of brains under the cap."""
+    turn, counts = numbering.turn, np.arange(numbering.cap)
+    states, (fewest, most) = turn.states(stage), turn.holds(stage)
+    which, brains = np.nonzero((fewest[states.pile, None] <= counts) & (counts <= most[states.pile, None]))
+    (edges, totals), throws = edges_from(turn, stage, which), states.is_full[states.hand[which]]
+    targets = numbering.of(edges.stage, edges.state, brains[edges.source] + edges.gain, throws[edges.source])
+    busts = totals - np.bincount(edges.source, edges.ways, len(which)).astype(int)
+    return _Choices(
+        numbering.of(turn.stage_number[stage], which, brains, False),
+        np.where(throws, THROW, DRAW),
+        np.zeros(len(which), int),
+        np.append(edges.source, np.arange(len(which))),
+        np.append(targets, np.full(len(which), numbering.end)),
+        np.append(edges.ways, busts),
+    )
 
 
 def _certain(state: Array, action: Array, reward: Array, target: Array) -> _Choices:
     return _Choices(state, action, reward, np.arange(len(state)), target, np.ones(len(state), np.int64))
 
 
-def _player_choices(graph: TurnGraph, held: Array, cap: int, lanes: int, end: int) -> list[_Choices]:
-    """A stop for each of these decisions' states, and under the cap, its options."""
-    options = joined_options(map(graph.options, graph.stages))
-    decision, lane = np.divmod(held - graph.step_count * lanes, lanes)
-    brains = graph.floor[decision] + lane
-    going = np.flatnonzero(brains < cap)
-    chooser, option = _entries(options.first, decision[going])
-    chooser, label = going[chooser], options.label[option]
-    action = np.where(decision[chooser] < graph.step_count, np.where(label == BUS, TAKE_BUS, ROLL), FIRST_LOSS + label)
-    target = options.step[option].astype(np.int64) * lanes + lane[chooser] + options.rise[option]
-    return [
-        _certain(held, np.full(len(held), STOP), brains, np.full(len(held), end)),
-        _certain(held[chooser], action, np.zeros(len(chooser), int), target),
-    ]
+def _player_choices(numbering: _Numbering, met: Array) -> Iterator[_Choices]:
+    """A stop at each of these decisions, and under the cap, its options."""
+    turn, (place, brains) = numbering.turn, np.divmod(met, numbering.counts)
+    yield _certain(met, np.full(len(met), STOP), brains, np.full(len(met), numbering.end))
+    for stage, first in zip(turn.stages, numbering.firsts + numbering.decisions, strict=False):
+        here = np.flatnonzero((first <= place) & (place < first + turn.sizes[stage]) & (brains < numbering.cap))
+        for choice, then, leads_to in turn.options(stage):
+            rows = here[leads_to[place[here] - first] != NOWHERE]
+            action = (
+                FIRST_LOSS + list(turn.losses).index(choice) if stage.run_over else TAKE_BUS if choice == BUS else ROLL
+            )
+            target = numbering.of(turn.stage_number[then], leads_to[place[rows] - first], brains[rows], False)
+            yield _certain(met[rows], np.full(len(rows), action), np.zeros(len(rows), int), target)
 
 
 def _joined(parts: list[_Choices]) -> _Choices:
@@ -98,32 +108,28 @@ def _joined(parts: list[_Choices]) -> _Choices:
 
 
 def model(rules: RuleSet, cap: int) -> Model:
-    graph = graph_of(rules)
-    stages = [stage for stage in graph.stages if stage.has_steps]
-    edges = sum(graph.steps(stage).edge_count for stage in stages)
+    turn = turn_of(rules)
+    edges = sum(count_edges(turn, stage) for stage in turn.stages)
     if edges * cap > MOST_TRANSITIONS:
         most = MOST_TRANSITIONS // edges
         advice = f"for {rules.name} the cap can be at most {most}" if most else f"{rules.name} is too large"
         raise InputError(f"an export is limited to {MOST_TRANSITIONS:,} transitions; {advice}")
     expect("Writing the export", edges * cap / TRANSITIONS_A_SECOND)
-    listed = [graph.steps(stage) for stage in stages]
-    lanes = cap + max(int(some.rise.max(initial=0)) for steps in listed for some in (steps.inner, steps.outer))
-    end = (graph.step_count + len(graph.floor)) * lanes
+    numbering = _Numbering(turn, cap)
     losses = [f"give_up_{identifier(loss.name(rules))}_and_roll" for loss in moves.all_losses(rules)]
     words = np.array(["draw", "throw", "stop", "roll", "bus", *losses, "roll", "end"])
 
-    chance = _joined([_chance_choices(graph, steps, cap, lanes, end) for steps in listed])
-    held = np.unique(chance.target[(chance.target >= graph.step_count * lanes) & (chance.target < end)])
-    staying = _certain(*(np.array([figure]) for figure in (end, len(words) - 1, 0, end)))
-    choices = _joined([chance, *_player_choices(graph, held, cap, lanes, end), staying])
-    return _renumbered(graph, choices, words, lanes, end)
+    chance = _joined([_chance_choices(numbering, stage) for stage in turn.stages if not stage.run_over])
+    met = np.unique(chance.target[(chance.target >= numbering.of(0, 0, 0, True)) & (chance.target < numbering.end)])
+    staying = _certain(*(np.array([figure]) for figure in (numbering.end, len(words) - 1, 0, numbering.end)))
+    return _renumbered(numbering, _joined([chance, *_player_choices(numbering, met), staying]), words)
 
 
-def _renumbered(graph: TurnGraph, choices: _Choices, words: Array, lanes: int, end: int) -> Model:
+def _renumbered(numbering: _Numbering, choices: _Choices, words: Array) -> Model:
     """Only the states that play can reach, the start first."""
-    state, action, reward, owner, target, weight = choices
+    (state, action, reward, owner, target, weight), end = choices, numbering.end
     leads_to = sparse.csr_array((np.ones(len(owner), bool), (state[owner], target)), (end + 1, end + 1))
-    opening = graph.start * lanes
+    opening = int(numbering.of(0, numbering.turn.start[1], 0, False))
     reached = np.sort(breadth_first_order(leads_to, opening, return_predecessors=False))
     reached = np.concatenate([[opening], reached[reached != opening]])
     number = np.full(end + 1, -1)
@@ -132,27 +138,32 @@ def _renumbered(graph: TurnGraph, choices: _Choices, words: Array, lanes: int, e
     kept = kept[np.argsort(number[state[kept]], kind="stable")]
     matrix = sparse.csr_array((weight, (owner, target)), (len(state), end + 1))[kept][:, reached]
     matrix.sort_indices()
-    nodes, reached_lanes = np.divmod(reached[:-1], lanes)
-    described = {node: _describe(graph, node) for node in np.unique(nodes).tolist()}
+    places, brains = np.divmod(reached[:-1], numbering.counts)
+    described = dict(_described(numbering, np.unique(places)))
     names = [
-        f"{kind} brains={brains + lane} {dice}"
-        for (kind, brains, dice), lane in zip(
-            map(described.__getitem__, nodes.tolist()), reached_lanes.tolist(), strict=True
-        )
+        f"{kind} brains={held + lost} {dice}"
+        for (kind, lost, dice), held in zip(map(described.__getitem__, places.tolist()), brains.tolist(), strict=True)
     ]
     first_choice = np.searchsorted(number[state[kept]], np.arange(len(reached) + 1))
     return Model([*names, "end"], first_choice, words[action[kept]], reward[kept], matrix)
 
 
-def _describe(graph: TurnGraph, node: int) -> tuple[str, int, str]:
-    if node < graph.step_count:
-        position = graph.numbering.position(node)
-        kind = "throw" if position.feet_count == moves.hand_size(position.bus) else "draw"
-        return kind, position.brains, _dice_text(position, "hand")
-    if node == graph.step_count + len(graph.floor) - 1:
-        return "stop-sign", 0, ""
-    position, run_over = graph.numbering.decision(node - graph.step_count)
-    return "run-over" if run_over else "decide", position.brains, _dice_text(position, "feet")
+def _described(numbering: _Numbering, places: Array) -> Iterator[tuple[int, tuple[str, int, str]]]:
+    """For each roll or decision: its kind, any brain that counts as lost but is still on the table, and its dice."""
+    turn = numbering.turn
+    yield int(numbering.firsts[BANKED]) + numbering.decisions, ("stop-sign", 0, "")
+    for deciding, (stage, first) in product((False, True), zip(turn.stages, numbering.firsts, strict=False)):
+        first = int(first) + deciding * numbering.decisions
+        which = places[(first <= places) & (places < first + turn.sizes[stage])] - first
+        fewest = turn.holds(stage)[0][turn.states(stage).pile[which]]
+        for state, held, position in zip(
+            which.tolist(), fewest.tolist(), turn.each_position(stage, which, fewest), strict=True
+        ):
+            if deciding:
+                kind = "run-over" if stage.run_over else "decide"
+            else:
+                kind = "throw" if position.feet_count == moves.hand_size(position.bus) else "draw"
+            yield first + state, (kind, position.brains - held, _dice_text(position, "feet" if deciding else "hand"))
 
 
 def _dice_text(position: Position, held: str) -> str:

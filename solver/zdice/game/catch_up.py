@@ -1,7 +1,7 @@
 """The turns of a final round that differ only in the top score, and in who holds it, solved together.
 
 A player who is behind can fall short, draw level, or go ahead. Falling short is worth nothing, and once they are ahead,
-those who have played no longer matter. So such turns are one ladder with many marks (see `mdp.marks`).
+those who have played no longer matter. So such turns are one ladder with many marks (see `turn.marks`).
 """
 
 from collections.abc import Callable
@@ -9,10 +9,10 @@ from itertools import chain
 
 import numpy as np
 
-from zdice.mdp.arrays import Array
-from zdice.mdp.marks import Marks
+from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
+from zdice.turn import Marks
 
 
 def chasers_in(standing: Standing) -> Standing:

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from zdice.game.menu import WIDTH
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.rules.standing import Standing
 
 LEADER = None

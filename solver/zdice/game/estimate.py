@@ -12,7 +12,7 @@ import numpy as np
 
 from zdice.game.chase import Chase
 from zdice.game.menu_game import menu_game
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 

@@ -14,17 +14,13 @@ from zdice.game.catch_up import CatchUp, chasers_in
 from zdice.game.chase import Chase, shares
 from zdice.game.menu import nearest
 from zdice.game.win_table import WinTable
-from zdice.mdp.arrays import Array
-from zdice.mdp.ladder import ladder_of
-from zdice.mdp.marks import Marks
+from zdice.numeric.arrays import Array
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
-from zdice.turn.builder import graph_of
-from zdice.turn.goal import Goal, out_of_reach
+from zdice.turn import Goal, Marks, is_a_ladder, out_of_reach
 
 NEGLECTED = 1e-12  # scores that a turn reaches less often than this are ignored
-TURN_SETTLED = 1e-10  # a sweep's change is made just after a refill, which few turns reach
 TIEBREAK_SETTLED = 2e-12
 ROUNDING = 1e-15  # no chance can be settled more closely than this
 RARE = 0.02  # a tiebreak seldom ends level on a score less likely than this
@@ -122,23 +118,16 @@ class FinalRounds:
 
     def as_if_alone(self, turns: int, together: int = TOGETHER) -> int:
         """How many turns could be solved one by one in the time that so many turns of final rounds take."""
-        return ceil(turns / together) if turns and self._on_a_ladder else turns
-
-    @cached_property
-    def _on_a_ladder(self) -> bool:
-        """Whether no brain is ever lost but by a bust, and the only choice is whether to roll."""
-        return ladder_of(graph_of(self._rules)) is not None
+        return ceil(turns / together) if turns and is_a_ladder(self._rules) else turns
 
     @cached_property
     def _marks(self) -> Marks:
-        ladder = ladder_of(graph_of(self._rules))
-        assert ladder is not None
-        return Marks(ladder, self.reach + 1)
+        return Marks(self._rules, self.reach + 1)
 
     def _catches_up(self, standing: Standing) -> bool:
         """Whether a reduced standing is for `CatchUp` to solve. The last of two players has a way of their own."""
         last_of_two = len(standing.scores) == 2 and len(standing.closing) == 1
-        return bool(standing.closing) and standing.score < 0 and not last_of_two and self._on_a_ladder
+        return bool(standing.closing) and standing.score < 0 and not last_of_two and is_a_ladder(self._rules)
 
     def _solved(self, standing: Standing) -> Array | list[float]:
         if standing in self._guesses:
@@ -230,7 +219,7 @@ class FinalRounds:
 
 def best_scores(rules: RuleSet, payoff: Array) -> Array:
     """The chance of each score when a turn is played for this payoff."""
-    return Goal(rules, "win", payoff, settled=TURN_SETTLED).scores()
+    return Goal(rules, "win", payoff).scores()
 
 
 def _fields(players: int, chasers: int) -> int:

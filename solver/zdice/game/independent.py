@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
 
 MOST_ROUNDS = 100_000

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import RuleSet
 

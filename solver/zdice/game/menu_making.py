@@ -15,20 +15,19 @@ from numpy.lib.stride_tricks import sliding_window_view
 from zdice.game.chase import Chase
 from zdice.game.menu import WIDTH, Menu, entry, nearest
 from zdice.game.menu_game import once_banked
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.progress import task
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.storage.cache import Cached, Contents
-from zdice.turn.goal import Goal
-from zdice.turn.numbering import numbering_of
+from zdice.storage.source import GAME_CODE
+from zdice.turn import Goal, turn_of
 
 NEEDS = (*range(1, 15), 16, 18, 21, 25)
 FROM_GAMES, BATCH = 385, 35  # turns
 GUIDED = 140  # turns; after so many, a menu is a better guide to its own games than another set's is
 DUEL_TARGET, TRIO_TARGET = 26, 8  # a game to a high target holds the games to every lower one
 TRIO_WEIGHT = 0.03  # three players' payoffs count for less, or they would crowd out the rest
-SETTLED = 1e-6  # a turn need not be solved closely: whatever the policy, its scores are those of a real way to play
 SMALL = 30_000  # states: with no more, a menu takes a few seconds
 OFTEN = 0.6  # the power of a score's chance by which it counts in likeness: the best of those tried on `base`
 
@@ -37,14 +36,14 @@ OFTEN = 0.6  # the power of a score's chance by which it counts in likeness: the
 def menu_for(rules: RuleSet) -> Menu:
     """These rules' own menu, if that is shipped or quickly made; otherwise that of the nearest built-in set."""
     menu = nearest(rules)
-    if menu.fingerprint == rules.fingerprint or numbering_of(rules).count > SMALL:
+    if menu.fingerprint == rules.fingerprint or turn_of(rules).size > SMALL:
         return menu
 
     def compute() -> Contents:
-        return {}, {"turns": make_menu(rules).turns.ravel()}
+        yield "turns", make_menu(rules).turns
 
-    turns = Cached(f"menu-{rules.fingerprint}", compute).whole("turns")
-    return Menu(rules.name, rules.fingerprint, turns.reshape(-1, WIDTH))
+    turns = Cached(f"menu-{rules.fingerprint}", GAME_CODE, compute)["turns"]
+    return Menu(rules.name, rules.fingerprint, turns)
 
 
 def make_menu(rules: RuleSet, count: int = FROM_GAMES, guide: Menu | None = None) -> Menu:
@@ -57,7 +56,7 @@ def make_menu(rules: RuleSet, count: int = FROM_GAMES, guide: Menu | None = None
 
         def add(payoff: Array) -> None:
             solved.append(payoff)
-            turns.append(entry(Goal(rules, "win", payoff, settled=SETTLED).scores()))
+            turns.append(entry(Goal(rules, "win", payoff).scores()))
             advance(1)
 
         for need, if_just_reached in product(needs, (1.0, 0.5)):

@@ -17,12 +17,11 @@ from zdice.game.final_round import NEGLECTED, USUAL_REACH, FinalRounds, level
 from zdice.game.menu import WIDTH, nearest
 from zdice.game.round import solve_round
 from zdice.game.work import seconds_for
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.progress import expect, task
 from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
-from zdice.turn.builder import graph_of
 
 ALL_ROUNDS_SETTLED = 5e-10  # the error allowed over a whole game, from rounds that have not quite settled
 SOLVES_A_STANDING = 2  # as a rule
@@ -96,7 +95,7 @@ class Game:
         """Solve all that can follow a turn of a final round or a tiebreak."""
         label = f"Solving the final round of {self.rules.name} (resumes if stopped)"
         expect(label, seconds_for(self.rules, sum(self.final_rounds.turns_to_solve(standing))))
-        with self.saving(), graph_of(self.rules).laid_out():
+        with self.saving():
             self.outlook(standing, range(self.reach + 1))
 
     def solve(self) -> None:
@@ -104,7 +103,7 @@ class Game:
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))
         label = f"Solving {self.rules.name} for {self.players} players (resumes if stopped)"
         expect(label, seconds_for(self.rules, self.turns_to_solve()))
-        with self.saving(always=True), graph_of(self.rules).laid_out(), task(label, len(rounds)) as advance:
+        with self.saving(always=True), task(label, len(rounds)) as advance:
             for scores in rounds:
                 if Standing(scores) not in self._known:
                     self._solve_round(scores)

@@ -8,7 +8,7 @@ from zdice.errors import InputError, quoted
 from zdice.phrases import harmless
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import Best, Strategy
-from zdice.turn.brains import solve
+from zdice.turn import solve
 
 Spelling = str | os.PathLike[str] | Callable[..., object] | Strategy
 

@@ -18,12 +18,13 @@ import numpy as np
 from zdice.game.menu import WIDTH
 from zdice.game.menu_making import menu_for
 from zdice.game.winning import outlook_for
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.progress import task
 from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.storage.cache import Cached
+from zdice.storage.source import GAME_CODE
 from zdice.strategies.card import Card, Line
 from zdice.strategies.card_search import cards
 from zdice.strategies.chart_csv import ANY
@@ -140,5 +141,7 @@ def win_card(rules: RuleSet) -> WinCard:
     """Shipped, or searched for and kept in the cache."""
     shipped = (json.loads(path.read_text("utf-8")) for path in (models_folder() / "win-cards").glob("*.json"))
     found = next((one for one in shipped if one["fingerprint"] == rules.game_fingerprint), None)
-    found = found or Cached(f"win-card-{rules.game_fingerprint}", lambda: ({"card": search(rules)._asdict()}, {})).facts
+    found = found or Cached(
+        f"win-card-{rules.game_fingerprint}", GAME_CODE, lambda: [("card", search(rules)._asdict())]
+    )
     return WinCard(**found["card"])

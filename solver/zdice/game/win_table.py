@@ -9,8 +9,9 @@ from pathlib import Path
 from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
-from zdice.storage.cache import folder, source_digest
+from zdice.storage.cache import folder
 from zdice.storage.output import replacing
+from zdice.storage.source import TURN_CODE, source_digest
 
 FORMAT = 1
 MOST_SOLVED = 3  # players; with more, only final rounds and tiebreaks can be solved
@@ -98,5 +99,5 @@ def _cached(rules: RuleSet, players: int) -> WinTable | None:
 
 
 def _cached_path(rules: RuleSet, players: int) -> Path:
-    source = source_digest("game", "mdp", "rules", "turn")
+    source = source_digest(*TURN_CODE, "game")
     return folder() / f"game-{rules.game_fingerprint}-{players}-{source}-v{FORMAT}.json"

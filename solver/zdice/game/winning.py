@@ -15,21 +15,16 @@ from zdice.game.menu_making import menu_for
 from zdice.game.solver import game_of
 from zdice.game.win_table import MOST_SOLVED, MOST_TIED
 from zdice.game.work import ON_A_FINAL_ROUND, ON_A_GAME, seconds_for
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.reading.rule_files import BUILT_IN, load_rules
 from zdice.rules.chance import check_can_score
 from zdice.rules.dice import Face
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.base import Best
-from zdice.turn.goal import Goal
-from zdice.turn.numbering import Stage, numbering_of
-from zdice.turn.solved import SHOWN, SolvedTurn
+from zdice.turn import SHOWN, Goal, SolvedTurn, turn_of
 
 KEPT_STATES = 5_000_000  # of the solved turns that the strategy keeps, which bounds its memory
-# How closely a turn is solved: against estimates, against solved chances, and against the slimmest of those.
-ROUGHLY_SETTLED, SETTLED, FINELY_SETTLED = 1e-6, 1e-10, 1e-14
-SHARE_OF_A_BUST = 1e-8  # between the last two, it goes by what a bust is worth, so that small chances keep their digits
 
 
 @dataclass(frozen=True)
@@ -101,19 +96,16 @@ def _command(rules: RuleSet, option: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0, root: Stage | None = None) -> Goal:
+def solve_for_win(rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
     """The turn solved for the chance to win, for positions that hold `skipped` more brains than they show."""
-    return _turn_against(outlook_for(rules, standing), rules, standing, skipped, root)
+    return _turn_against(outlook_for(rules, standing), rules, standing, skipped)
 
 
-def _turn_against(
-    outlook: Outlook, rules: RuleSet, standing: Standing, skipped: int = 0, root: Stage | None = None
-) -> Goal:
+def _turn_against(outlook: Outlook, rules: RuleSet, standing: Standing, skipped: int = 0) -> Goal:
     held = SHOWN + sum(die.number * (1 + die.has(Face.DOUBLE_BRAIN)) for die in rules.dice)
     brains = [0, *range(skipped + 1, skipped + held + outlook.reach + 1)]
     payoff = [outlook.chances(after_turn(rules, standing, banked))[standing.seat] for banked in brains]
-    settled = np.clip(SHARE_OF_A_BUST * payoff[0], FINELY_SETTLED, SETTLED) if outlook.solved else ROUGHLY_SETTLED
-    return Goal(rules, "win", np.array(payoff), settled=float(settled), root=root)
+    return Goal(rules, "win", np.array(payoff))
 
 
 class Win(Best):
@@ -126,10 +118,13 @@ class Win(Best):
             standing = standing or Standing((0, 0))
             # A crowded final round takes a second or so to solve, which one question can spare and many games cannot.
             if len(standing.scores) > MOST_SOLVED and len(standing.closing) > 2:
-                return _turn_against(estimated(rules), rules, standing)
-            return solve_for_win(rules, standing)
+                goal = _turn_against(estimated(rules), rules, standing)
+            else:
+                goal = solve_for_win(rules, standing)
+            goal.solve_from(goal.turn.stages[0])
+            return goal
 
-        super().__init__(rules, "win", lru_cache(maxsize=1 + KEPT_STATES // numbering_of(rules).count)(solved))
+        super().__init__(rules, "win", lru_cache(maxsize=1 + KEPT_STATES // turn_of(rules).size)(solved))
 
     def situation(self, standing: Standing) -> Hashable:
         if not standing.closing:

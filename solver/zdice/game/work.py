@@ -1,7 +1,7 @@
 """How much work it is to solve many turns. It is judged by size, so that no answer depends on the machine's speed."""
 
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.numbering import numbering_of
+from zdice.turn import turn_of
 
 # Measured on the built-in rule sets, with two cores, for a turn solved to win and its chance of each score.
 SECONDS_A_TURN, SECONDS_A_STATE = 0.002, 6e-7
@@ -10,4 +10,4 @@ ON_A_GAME, ON_A_FINAL_ROUND = 9.0, 3.0
 
 
 def seconds_for(rules: RuleSet, turns: int) -> float:
-    return turns * (SECONDS_A_TURN + SECONDS_A_STATE * numbering_of(rules).count)
+    return turns * (SECONDS_A_TURN + SECONDS_A_STATE * turn_of(rules).size)

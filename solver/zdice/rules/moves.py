@@ -1,4 +1,7 @@
-"""The parts of a move, as pure functions. `play` puts them together, and the solver's graph is derived from them."""
+"""The parts of a move, as pure functions. `play` puts them together, and the solver's tables are made with them.
+
+Most work just as well on a position whose numbers are arrays, which stands for many positions at once.
+"""
 
 from enum import Enum, auto
 from functools import lru_cache
@@ -193,7 +196,7 @@ def after(hand: Position, outcome: Outcome) -> Position:
     """The position once the dice in hand have landed. With no `lives` left, it is a bust."""
     rules, rescue = hand.rules, outcome.rescue
     lots = [
-        land(lot, die, landed, rescue) if lot.feet or rescue else lot
+        land(lot, die, landed, rescue) if rescue or landed is not _NO_DICE else lot
         for die, lot, landed in zip(rules.dice, hand.lots, outcome.landed, strict=True)
     ]
     return Position(
@@ -222,28 +225,42 @@ class Loss(NamedTuple):
         return f"{die.name}-double" if self.double and die.own_brain is Face.BRAIN else die.name
 
 
+@lru_cache(maxsize=16)
 def all_losses(rules: RuleSet) -> list[Loss]:
     """In the order that a strategy with no opinion prefers them."""
     kinds = range(len(rules.dice))
     return [Loss(), *map(Loss, kinds), *(Loss(k, True) for k in kinds if rules.dice[k].has(Face.DOUBLE_BRAIN))]
 
 
-def give_back(lot: Lot, double: bool) -> Lot:
-    if double:
-        return lot._replace(cup=lot.cup + 1, doubles=lot.doubles - 1)
-    return lot._replace(cup=lot.cup + 1, singles=lot.singles - 1)
+def can_give_up(position: Position, loss: Loss) -> bool:
+    """A double brain is broken only if there is no token and no single."""
+    if loss.kind is None:
+        return position.brain_tokens > 0
+    if not loss.double:
+        return position.lots[loss.kind].singles > 0
+    singles = position.brain_tokens + sum(lot.singles for lot in position.lots)
+    return (position.lots[loss.kind].doubles > 0) & (singles == 0)
+
+
+def give_up(position: Position, loss: Loss | None) -> Position:
+    """The position off the bus. A die goes back in the cup, and half of a double stays as a token."""
+    position = position._replace(bus=Bus.GONE)
+    if loss is None:
+        return position
+    if loss.kind is None:
+        return position._replace(brain_tokens=position.brain_tokens - 1)
+    lot = position.lots[loss.kind]
+    lot = lot._replace(doubles=lot.doubles - 1) if loss.double else lot._replace(singles=lot.singles - 1)
+    left = position.with_lot(loss.kind, lot._replace(cup=lot.cup + 1))
+    return left._replace(brain_tokens=position.brain_tokens + loss.double)
+
+
+def brains_when_run_over(brains: int) -> int:
+    """Whichever is given up."""
+    return brains - (brains > 0)
 
 
 def run_over(position: Position) -> dict[Loss | None, Position]:
     """Each brain that the player may give up, and the position it leaves. The key is None if there is no brain."""
-    position = position._replace(bus=Bus.GONE)
-    tokens = position.brain_tokens
-    choices: dict[Loss | None, Position] = {Loss(): position._replace(brain_tokens=tokens - 1)} if tokens else {}
-    for double in (False, True):
-        for kind, lot in enumerate(position.lots):
-            if lot.doubles if double else lot.singles:
-                left = position.with_lot(kind, give_back(lot, double))
-                choices[Loss(kind, double)] = left._replace(brain_tokens=tokens + 1) if double else left
-        if choices:
-            return choices
-    return {None: position}
+    losses: list[Loss | None] = [loss for loss in all_losses(position.rules) if can_give_up(position, loss)]
+    return {loss: give_up(position, loss) for loss in losses or [None]}

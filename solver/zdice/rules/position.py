@@ -1,15 +1,17 @@
 """Where every die is, part-way through a turn."""
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from zdice.phrases import plural
-from zdice.rules.dice import Face
+from zdice.rules.dice import Die, Face
 from zdice.rules.ruleset import RuleSet, write_dice
 
 Counts = tuple[int, ...]  # a number of dice of each kind
+Spent = tuple[int, int, int]  # the singles, doubles and discards of one kind
 
 
 class Action(StrEnum):
@@ -46,9 +48,18 @@ class Lot(NamedTuple):
         return self.singles + self.doubles + self.discarded
 
     @property
-    def pile(self) -> tuple[int, int, int]:
+    def pile(self) -> Spent:
         """The same dice, by where they lie."""
         return self.singles, self.doubles, self.discarded
+
+
+def ways_to_be_spent(die: Die, discards: bool) -> Iterator[Spent]:
+    """The `Lot.pile` that a kind of die can form, fewest dice first."""
+    for spent in range(die.number + 1):
+        for doubles in range(spent + 1 if die.has(Face.DOUBLE_BRAIN) else 1):
+            for singles in range(spent - doubles + 1 if die.own_brain is Face.BRAIN else 1):
+                if discards or singles + doubles == spent:
+                    yield singles, doubles, spent - singles - doubles
 
 
 class Position(NamedTuple):

@@ -6,9 +6,7 @@ and is called again once the answer is in. It does likewise when it needs more r
 
 from typing import Any
 
-import numpy as np
-
-from zdice.mdp.compiled import compiled, inlined
+from zdice.numeric.compiled import compiled, inlined, signed
 from zdice.rules.ruleset import HAND
 from zdice.simulator import steps
 from zdice.simulator.records import (
@@ -24,6 +22,7 @@ from zdice.simulator.records import (
     UNDECIDED,
     Record,
     Records,
+    record_of,
 )
 
 FINISHED, ASKS, NEEDS_RANDOM, LOG_FULL = range(4)
@@ -33,8 +32,10 @@ UNKNOWN = -1.0  # in place of an answer
 
 # How far the work has got, and who is playing.
 _HABITS = [("counts_rolls", "?"), ("sees_dice", "?")]  # what the player's answers depend on
-JOB = np.dtype([("random", "i8"), ("turn", "i8"), ("row", "i8"), ("player", "i8"), *_HABITS, ("logs", "?")], align=True)
-RESULT = np.dtype([("score", "i8"), ("bust", "?")])
+JOB = record_of(
+    [("random", "i8"), ("turn", "i8"), ("row", "i8"), ("player", "i8"), *_HABITS, ("logs", "?")], align=True
+)
+RESULT = record_of([("score", "i8"), ("bust", "?")])
 
 State = tuple[Records, Records, Records]  # the box, the turn and the job, each in an array of one
 Key = tuple[Any, ...]
@@ -153,10 +154,10 @@ def _write(turn: Record, side: int, number: int, row: Record) -> None:
 @inlined
 def _key(box: Record, turn: Record, job: Record) -> Key:
     """All that an answer may depend on. Each pile is one number, with a byte for each kind of die."""
-    feet = singles = doubles = discarded = aside = 0
+    feet = singles = doubles = discarded = aside = signed(0)
     tokens, sees_dice = turn.tokens, job.sees_dice or turn.sign == RUN_OVER
     if not sees_dice:
-        feet, tokens = turn.held, steps.brains(box, turn)
+        feet, tokens = signed(turn.held), steps.brains(box, turn)
     for kind in range(box.kinds if sees_dice else 0):
         feet = feet * 256 + turn.feet[kind]
         singles = singles * 256 + turn.singles[kind]
@@ -164,9 +165,9 @@ def _key(box: Record, turn: Record, job: Record) -> Key:
         discarded = discarded * 256 + turn.discarded[kind]
         aside = aside * 256 + turn.aside[kind]
     shotguns = turn.shotguns - turn.old_shotguns if box.shotguns_per_roll else turn.shotguns
-    rest = ((shotguns * 256 + turn.item) * 256 + turn.bus) * 256 + (RUN_OVER if turn.sign == RUN_OVER else 0)
+    rest = ((signed(shotguns) * 256 + turn["item"]) * 256 + turn.bus) * 256 + (RUN_OVER if turn.sign == RUN_OVER else 0)
     rolls = turn.rolls if job.counts_rolls else 0
-    return feet, singles, doubles, discarded, aside, (rolls << 32) + tokens, (job.player << 32) + rest
+    return feet, singles, doubles, discarded, aside, (signed(rolls) << 32) + tokens, (job.player << 32) + rest
 
 
 @compiled

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from zdice.mdp.arrays import examples_of, kinds_of
+from zdice.numeric.arrays import examples_of, kinds_of
 from zdice.rules.position import Bus, Counts, Lot, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.records import BUS_STATES, FACES, NONE, RIDING, Record, Records
 from zdice.strategies.base import Strategy
 from zdice.strategies.clauses import Clauses
 from zdice.strategies.facts import BLIND_TO_DICE
-from zdice.turn.numbering import numbering_of
+from zdice.turn import turn_of
 
 
 def position_of(rules: RuleSet, turn: Record) -> Position:
@@ -33,8 +33,9 @@ def sees_dice(strategy: Strategy) -> bool:
 def _asides(rules: RuleSet) -> dict[tuple[object, ...], list[Counts]]:
     """For each count of shotguns, item and state of the bus: the dice that can lie aside."""
     found: dict[tuple[object, ...], list[Counts]] = {}
-    for stage in numbering_of(rules).stages:
-        found.setdefault((stage.shotguns, stage.item, stage.bus), []).append(stage.aside)
+    for stage in turn_of(rules).stages:
+        if not stage.run_over:
+            found.setdefault(stage.in_view, []).append(stage.aside)
     return found
 
 

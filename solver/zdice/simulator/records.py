@@ -22,8 +22,14 @@ ACTIONS = ("stop", "roll", "bus", "bust")
 STOP, ROLL, BUS, BUST, UNDECIDED = range(len(ACTIONS) + 1)
 NO_LOSS, TOKEN, SINGLE, DOUBLE = range(4)  # what Run Over takes
 
+
+def record_of(fields: list[Any], align: bool = False) -> np.dtype[Any]:
+    """A type whose fields are attributes in plain Python too, as they are in compiled code."""
+    return np.dtype((np.record, np.dtype(fields, align=align)))
+
+
 # What is in the game's box. Each fault is a switch, such as `box.feet_return`.
-BOX = np.dtype(
+BOX = record_of(
     [
         ("grip", "f8", MOST_KINDS),  # how readily each kind is drawn, the readiest being 1
         ("kinds", "i1"),
@@ -58,7 +64,7 @@ SEEN = [
     ("item", "i1"),
     ("bus", "i1"),
 ]
-TURN = np.dtype(
+TURN = record_of(
     [
         *SEEN,
         ("rolls", "i4"),
@@ -81,8 +87,8 @@ TURN = np.dtype(
 
 # A roll as it fell: the dice, the bus die's side and the brain lost to Run Over. Then the same, as a row of a log.
 _THROWN = [("dice", "i1", HAND), ("faces", "i1", HAND), ("side", "i1"), ("loss", "i1"), ("lost_kind", "i1")]
-THROWN = np.dtype(_THROWN)
-ROLLED = np.dtype([("turn", "i4"), ("roll", "i4"), *_THROWN, ("action", "i1")])
+THROWN = record_of(_THROWN)
+ROLLED = record_of([("turn", "i4"), ("roll", "i4"), *_THROWN, ("action", "i1")])
 
 
 def bus_sides(rules: RuleSet) -> list[BusFace]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from zdice.mdp.compiled import compiled, inlined
+from zdice.numeric.compiled import compiled, inlined
 from zdice.rules.ruleset import HAND, MOST_KINDS
 from zdice.simulator import records as r
 from zdice.simulator import steps
@@ -24,13 +24,13 @@ FIRST_ROLL, LOW_CUP, TWO_HEROES, AN_ITEM, THE_BUS = 1, 2, 4, 8, 16
 # A roll and what the log says of it. The score is on a turn's last roll; all that is not logged is NONE.
 _WHERE = [("line", "i8"), ("game", "i8"), ("player", "i4"), ("roll", "i4")]
 _SAID = [("action", "i1"), ("score", "i8"), ("brains", "i2"), ("shotguns", "i2"), ("winner", "i4"), ("last", "?")]
-LOGGED = np.dtype([("thrown", r.THROWN), *_WHERE, *_SAID])
+LOGGED = r.record_of([("thrown", r.THROWN), *_WHERE, *_SAID])
 
 # The turn after a roll, and how it came to that. `cup`, `held` and `wanted` are from just before the draw.
 _COUNTS = [(name, "i1", MOST_KINDS) for name in ("cup", "held", "drawn")]
 _SMALL = [(name, "i1") for name in ("wanted", "cup_size", "problem", "claim", "in_play")]
 _FLAGS = [(name, "?") for name in ("refilled", "dead", "over", "sure", "clear")]  # sure of the draw; clear after it
-TRACE = np.dtype(
+TRACE = r.record_of(
     [*r.SEEN, ("brains", "i4"), ("old_shotguns", "i2"), ("log_chance", "f8"), *_COUNTS, *_SMALL, *_FLAGS], align=True
 )
 
@@ -63,7 +63,7 @@ def replay(boxes: Records, turns: Records, rolls: Records, trace: Records, patie
         for die in range(HAND):
             kind = roll.thrown.dice[die]
             heroes |= 1 << kind if kind != NONE and box.hero[kind] else 0
-        in_play |= (TWO_HEROES if heroes & (heroes - 1) else 0) | (AN_ITEM if turn.item != NONE else 0)
+        in_play |= (TWO_HEROES if heroes & (heroes - 1) else 0) | (AN_ITEM if turn["item"] != NONE else 0)
         in_play |= THE_BUS if roll.thrown.side != NONE else 0
         row.in_play = in_play | (FIRST_ROLL if roll.roll == 1 else 0)
         brains_known = known or not in_play & TWO_HEROES  # a rescue depends on which brain was given up
@@ -100,7 +100,7 @@ def _pick_up(box: Record, turn: Record, thrown: Record, row: Record) -> None:
             row.drawn[kind], feet_left = 0, True
         for _ in range(0 if box.with_replacement else row.drawn[kind]):
             steps.take_kind_from_cup(turn, kind)
-    chance, row.problem = draw_chance(box, row.cup, row.drawn), FINE
+    chance, row.problem = _draw_chance(box, row.cup, row.drawn), FINE
     if not legal or (size > 0 and not ready):
         row.problem = NO_DRAW if legal else ILLEGAL
     elif feet_left or size != row.wanted:
@@ -119,6 +119,11 @@ def _is_legal(box: Record, turn: Record, with_bus: bool) -> bool:
 
 @compiled
 def draw_chance(box: Record, cup: Any, drawn: Any) -> float:
+    return _draw_chance(box, cup, drawn)
+
+
+@inlined
+def _draw_chance(box: Record, cup: Any, drawn: Any) -> float:
     """The chance to draw so many of each kind: the mean chance of one order, times the number of orders."""
     dice = (NONE, NONE, NONE)
     size, orders, weight, biased = 0, 1.0, 0.0, False
@@ -176,7 +181,7 @@ def _check_claims(box: Record, turn: Record, roll: Record, row: Record) -> int:
 
 @inlined
 def _copy(box: Record, turn: Record, row: Record) -> None:
-    row.tokens, row.shotguns, row.item, row.bus = turn.tokens, turn.shotguns, turn.item, turn.bus
+    row.tokens, row.shotguns, row["item"], row.bus = turn.tokens, turn.shotguns, turn["item"], turn.bus
     row.brains, row.cup_size = steps.brains(box, turn), turn.cup_size
     row.old_shotguns, row.refilled = turn.old_shotguns, turn.refilled
     for kind in range(box.kinds):

@@ -4,7 +4,7 @@ Nothing here comes from the solver, and nothing is left to chance: `kernel` supp
 the rules, take every fault's switch (`box.feet_return` and the like; see `faults`) to be off.
 """
 
-from zdice.mdp.compiled import inlined
+from zdice.numeric.compiled import inlined
 from zdice.rules.ruleset import HAND
 from zdice.simulator.records import (
     AVAILABLE,
@@ -80,7 +80,7 @@ def fill_cup(box: Record, turn: Record, copy_feet: bool) -> None:
     turn.cup_size = 0
     for kind in range(box.kinds):
         turn.in_cup[kind] = 0
-        if turn.item == NONE or kind != box.item_die:
+        if turn["item"] == NONE or kind != box.item_die:
             for _ in range(0 if copy_feet else turn.feet[kind], box.number[kind]):
                 put_in_cup(box, turn, kind)
 
@@ -92,7 +92,7 @@ def fill_cup(box: Record, turn: Record, copy_feet: bool) -> None:
 def begin_turn(box: Record, turn: Record) -> None:
     """A full cup, and no brains, shotguns or items."""
     turn.tokens = turn.shotguns = turn.rolls = 0
-    turn.item, turn.sign, turn.action = NONE, NO_SIGN, ROLL
+    turn["item"], turn.sign, turn.action = NONE, NO_SIGN, ROLL
     turn.refilled = turn.late = False
     turn.bus = AVAILABLE if box.bus_sides else NO_BUS
     if not (box.feet_carry or box.feet_copied):
@@ -169,7 +169,7 @@ def _refill(box: Record, turn: Record) -> None:
     turn.tokens, turn.refilled = brains(box, turn), True
     for kind in range(box.kinds):
         back = turn.singles[kind] + turn.doubles[kind] + turn.discarded[kind]
-        if box.refill_shotguns and (turn.item == NONE or kind != box.item_die):
+        if box.refill_shotguns and (turn["item"] == NONE or kind != box.item_die):
             back = box.number[kind] - turn.feet[kind] - turn.in_cup[kind]
         turn.singles[kind] = turn.doubles[kind] = turn.discarded[kind] = 0
         for _ in range(back):
@@ -189,7 +189,7 @@ def resolve(box: Record, turn: Record, side: int) -> None:
     rescue, thrown = False, turn.held
     for die in range(thrown):
         if turn.shown[die] in (HELMET, DRINK):
-            turn.item = turn.shown[die]
+            turn["item"] = turn.shown[die]
         if turn.shown[die] in (SHOTGUN, DOUBLE_SHOTGUN) and _is_hero(box, turn.hand[die]):
             rescue = True
     if rescue:
@@ -240,7 +240,7 @@ def _feet_as_brain(box: Record, kind: int) -> int:
 @inlined
 def _place(box: Record, turn: Record, kind: int, face: int, rescue: bool) -> None:
     """Put one die where its face sends it."""
-    if face == FEET and turn.item == DRINK and box.drink[kind]:
+    if face == FEET and turn["item"] == DRINK and box.drink[kind]:
         if box.drink_rerolls:
             turn.tokens += 1
         elif not box.no_drink:
@@ -267,7 +267,7 @@ def _place(box: Record, turn: Record, kind: int, face: int, rescue: bool) -> Non
 
 @inlined
 def is_dead(box: Record, turn: Record) -> bool:
-    helmet = turn.item == HELMET and not box.no_helmet
+    helmet = turn["item"] == HELMET and not box.no_helmet
     return bool(turn.shotguns >= (box.deadly + 1 if helmet else box.deadly))
 
 

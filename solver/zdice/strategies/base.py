@@ -1,20 +1,15 @@
-"""What every strategy can do, and the strategy of best play. This file must stay light."""
+"""What every strategy can do, and the strategy of best play."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 from zdice.strategies.facts import leaning
-from zdice.turn.numbering import Stage
-from zdice.turn.solved import SolvedTurn
-
-if TYPE_CHECKING:
-    from zdice.mdp.policy import Policy
+from zdice.turn import Policy, SolvedTurn
 
 
 class Strategy(ABC):
@@ -25,7 +20,7 @@ class Strategy(ABC):
     uses_scores = False
     uses_rolls = False
     safest_first = False  # when Run Over it gives up a safe die, Santa above all, before a token
-    coins: tuple[Fraction, ...] = (Fraction(1),)  # the chance of each row of its policies
+    coins: tuple[Fraction, ...] = (Fraction(1),)  # the chance of each way that its coins can fall
 
     @abstractmethod
     def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
@@ -46,12 +41,10 @@ class Strategy(ABC):
         return [*first, *(loss for loss in losses if loss not in first)]
 
     @abstractmethod
-    def policies(
-        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
-    ) -> "tuple[Iterator[Policy], Policy]":
-        """Its policies for the first rolls, if those differ, and its lasting one.
+    def policies(self, below: int, standing: Standing | None = None) -> tuple[list[Policy], Policy]:
+        """Its policies after each of the first rolls, if those differ, and its lasting one.
 
-        They need be right only for brains `below` a limit, and in the `stages` given, if any are.
+        They stop with any brains that are not `below` a limit.
         """
 
     def situation(self, standing: Standing) -> Hashable:
@@ -76,7 +69,5 @@ class Best(Strategy):
     def give_up(self, position: Position, standing: Standing | None = None) -> moves.Loss | None:
         return self.solved(standing).best_loss(position)
 
-    def policies(
-        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
-    ) -> "tuple[Iterator[Policy], Policy]":
-        return iter(()), self.solved(standing).policy()
+    def policies(self, below: int, standing: Standing | None = None) -> tuple[list[Policy], Policy]:
+        return [], self.solved(standing).policy(below)

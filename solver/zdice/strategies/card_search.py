@@ -15,18 +15,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.progress import expect, task
 from zdice.reading.rule_files import models_folder
 from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.storage.cache import Cached
+from zdice.storage.source import STRATEGY_CODE
 from zdice.strategies.card import SIZES, Card, Line
-from zdice.strategies.card_stakes import AVAILABLE, BRAINS, CUP, RARE, RIDING, STOPPING, CardStakes, card_stakes
+from zdice.strategies.card_stakes import AVAILABLE, BRAINS, CUP, RARE, RIDING, CardStakes, card_stakes
 from zdice.strategies.chart_csv import ANY, Range
 from zdice.strategies.spread import spread
-from zdice.turn.brains import solve
-from zdice.turn.numbering import BUS, ROLL, numbering_of
+from zdice.turn import BUS, ROLL, STOP, solve, turn_of
 
 CAPS = {"small": 2.5, "medium": 2.5, "large": 2.1}  # brains that a card may give away in a usual position
 NEVER_FROM = {1: BRAINS, 2: BRAINS}  # by lives, an entry that is written as "never stop"; with more lives, half of it
@@ -49,7 +49,7 @@ def _by_row(by_action: Array, shape: _Shape, join: np.ufunc) -> Array:
     rows, in_bus_row = np.searchsorted(shape.feet_cut, feet + HAND, "right"), by_bus.copy()
     in_bus_row[AVAILABLE] &= rows == rows[HAND]
     going_on = np.where(by_bus[..., None, None], by_action[..., BUS, :], by_action[..., ROLL, :])
-    both = np.array([going_on, by_action[..., STOPPING, :]])
+    both = np.array([going_on, by_action[..., STOP, :]])
     on_foot = join.reduceat(join.reduce(np.where(in_bus_row[..., None, None], 0, both), axis=2), shape.feet_cut, axis=2)
     riding = join.reduce(np.where(in_bus_row[..., None, None], both, 0), axis=(2, 3))
     return np.concatenate([on_foot, riding[:, :, None]], axis=2)
@@ -149,7 +149,7 @@ def _fitted(rules: RuleSet, size: str, stakes: CardStakes) -> Card:
 def search(rules: RuleSet) -> list[Card]:
     """A card of each size."""
     label, found = f"Searching for cards for {rules.name}", []
-    expect(label, numbering_of(rules).count / STATES_A_SECOND)
+    expect(label, turn_of(rules).size / STATES_A_SECOND)
     check_can_score(rules, "there is nothing to chart")
     optimal, stakes = solve(rules).value, card_stakes(rules)
     with task(label, len(SIZES)) as advance:
@@ -166,5 +166,5 @@ def cards(rules: RuleSet) -> dict[str, Card]:
     """The card of each size: shipped, or searched for and kept in the cache."""
     shipped = (json.loads(path.read_text("utf-8")) for path in (models_folder() / "cards").glob("*.json"))
     found = next((one for one in shipped if one["fingerprint"] == rules.fingerprint), None)
-    found = found or Cached(f"cards-{rules.fingerprint}", lambda: ({"cards": search(rules)}, {})).facts
+    found = found or Cached(f"cards-{rules.fingerprint}", STRATEGY_CODE, lambda: [("cards", search(rules))])
     return {card.size: card for card in map(Card.from_json, found["cards"])}

@@ -18,7 +18,7 @@ from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import cell
 from zdice.strategies.clauses import Clauses, Look
 from zdice.strategies.facts import View, fact_name, facts
-from zdice.turn.numbering import stage_of
+from zdice.turn import stage_of
 
 FORMATS = {False: 1, True: 2}  # by whether, when Run Over, the chart gives up a safe die first
 MOST_ROWS = 10_000

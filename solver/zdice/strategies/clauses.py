@@ -1,14 +1,10 @@
-"""Strategies made of two tests, when to stop and when to take the bus: the common ground of rules and charts.
-
-This file must stay light.
-"""
+"""Strategies made of two tests, when to stop and when to take the bus: the common ground of rules and charts."""
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from itertools import groupby, repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
@@ -16,10 +12,8 @@ from zdice.rules.position import Action, Position
 from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy, legal_form
 from zdice.strategies.facts import GAME_FACTS, View, facts
-from zdice.turn.numbering import Stage
-
-if TYPE_CHECKING:
-    from zdice.mdp.policy import Policy
+from zdice.strategies.tabulate import policy_of
+from zdice.turn import Policy
 
 Look = Callable[[str], Any]  # a fact's value, by name
 
@@ -36,10 +30,6 @@ class Clauses(Strategy):
     @abstractmethod
     def settles(self, fact: str) -> int | None:
         """A value of `brains` or `rolls` from which more makes no difference, if one can be found."""
-
-    def phase(self, rolls: int) -> Hashable:
-        """A key that two numbers of rolls share only if the strategy plays alike after both, so one policy serves."""
-        return rolls
 
     def _uses(self, used: frozenset[str]) -> None:
         self.used, self.uses_scores, self.uses_rolls = used, not used.isdisjoint(GAME_FACTS), "rolls" in used
@@ -73,17 +63,9 @@ class Clauses(Strategy):
             chances[legal_form(Action.STOP if stop else Action.BUS if bus else Action.ROLL, legal)] += chance
         return {action: float(chance) for action, chance in chances.items() if chance}
 
-    def policies(
-        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
-    ) -> "tuple[Iterator[Policy], Policy]":
-        from zdice.strategies.in_bulk import policy_of
-
+    def policies(self, below: int, standing: Standing | None = None) -> tuple[list[Policy], Policy]:
         settled = self.settles("brains")
         brains = below if settled is None else min(settled + 1, below)
-        lasting = min(self.settles("rolls") or MOST_ROLLS, MOST_ROLLS) if self.uses_rolls else 1
-
-        def opening() -> "Iterator[Policy]":
-            for _, (first, *alike) in groupby(range(1, lasting), self.phase):
-                yield from repeat(policy_of(self, brains, first, standing, stages), 1 + len(alike))
-
-        return opening(), policy_of(self, brains, lasting, standing, stages)
+        last = min(self.settles("rolls") or MOST_ROLLS, MOST_ROLLS) if self.uses_rolls else 1
+        *opening, lasting = (policy_of(self, self.wishes_at, brains, below, n, standing) for n in range(1, last + 1))
+        return opening, lasting

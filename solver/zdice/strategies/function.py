@@ -1,22 +1,20 @@
 """A strategy written as a Python function."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from zdice.errors import InputError, quoted
-from zdice.mdp import STOP
-from zdice.mdp.flow import follow
-from zdice.mdp.policy import Policy, PolicySoFar, wished_choices
+from zdice.numeric.arrays import Array, columns_used
 from zdice.rules import moves
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy, legal_form
-from zdice.turn.builder import graph_of
-from zdice.turn.numbering import BUS, ROLL, Stage, numbering_of
+from zdice.strategies.tabulate import preferred_losses
+from zdice.turn import STOP, Policy, Stage, follow, turn_of
 
 MET = 1e-18  # visits a turn: the function is not asked about a position that is rarer
 
@@ -58,38 +56,36 @@ class Function(Strategy):
     def chances(self, position: Position, rolls: int = 1, standing: Standing | None = None) -> dict[Action, float]:
         return {self._action(position, standing): 1.0}
 
-    def policies(
-        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
-    ) -> tuple[Iterator[Policy], Policy]:
+    def policies(self, below: int, standing: Standing | None = None) -> tuple[list[Policy], Policy]:
         """The function is asked only about the positions that it reaches: play, ask about the new ones, play again."""
-        graph = graph_of(self.rules)
-        watched = np.maximum(below - graph.floor[:-1].astype(int), 0)  # the last decision is the Stop sign
-        wishes, asked = np.full((len(watched), below + 1), STOP, np.uint8), np.zeros(0, int)
-        while True:
-            gathered = PolicySoFar(len(graph.floor))
-            for stage in graph.stages[:-1]:
-                gathered.add(stage, wished_choices(graph.options(stage), graph.floor[stage.nodes], wishes[stage.nodes]))
-            policy = gathered.policy
-            start, visits = follow(graph, policy, below, watched=watched).visits
-            if not (new := np.setdiff1d(np.flatnonzero(visits > MET), asked, assume_unique=True)).size:
-                return iter(()), policy
-            decisions = np.searchsorted(start, new, "right") - 1
-            lanes, asked = new - start[decisions], np.append(asked, new)
-            met = zip(decisions.tolist(), lanes.tolist(), strict=True)
-            wishes[decisions, graph.floor[decisions] + lanes] = [self._label(*at, standing) for at in met]
+        turn = turn_of(self.rules)
+        choices: dict[Stage, Array] = {stage: np.zeros((1, size, 0), np.uint8) for stage, size in turn.sizes.items()}
+        asked = {stage: np.zeros((size, below), bool) for stage, size in turn.sizes.items()}
+        policy, is_whole = Policy(choices.__getitem__), False
+        while not is_whole:
+            reached = min(max(chosen.shape[2] for chosen in choices.values()) + turn.most_gained + 1, below)
+            visits, is_whole = follow(turn, policy, watched=dict.fromkeys(turn.stages, reached)).visits, True
+            for stage in filter(visits.__contains__, turn.stages):
+                states, brains = np.nonzero((visits[stage] > MET) & ~asked[stage][:, :reached])
+                asked[stage][states, brains], picked = True, self._choices(stage, states, brains, standing)
+                if any(picked):
+                    wider = np.pad(choices[stage], [(0, 0), (0, 0), (0, reached - choices[stage].shape[2])])
+                    wider[0, states, brains] = picked
+                    choices[stage], is_whole = wider[..., : columns_used(wider)], False
+        return [], policy
 
-    def _label(self, decision: int, lane: int, standing: Standing | None) -> int:
-        position, run_over = numbering_of(self.rules).decision(decision)
-        if run_over:
-            loss, position = next(iter(moves.run_over(position).items()))
-        if len(moves.legal_actions(position)) == 1 and not position.is_start:
-            return STOP
-        action = self._action(position._replace(brain_tokens=position.brain_tokens + lane), standing)
-        if action is Action.STOP:
-            return STOP
-        if run_over:
-            return [*moves.all_losses(self.rules), None].index(loss)
-        return BUS if action is Action.BUS else ROLL
+    def _choices(self, stage: Stage, states: Array, brains: Array, standing: Standing | None) -> list[int]:
+        turn = turn_of(self.rules)
+        if stage.run_over:
+            lost, left = (found[states] for found in preferred_losses(turn, stage, self))
+            off_the_bus = self._choices(turn.options(stage)[0].stage, left, brains, standing)
+            return [STOP if choice == STOP else loss for choice, loss in zip(off_the_bus, lost.tolist(), strict=True)]
+        return [
+            list(Action).index(self._action(position, standing))
+            if moves.legal_actions(position) != [Action.STOP]
+            else STOP
+            for position in turn.each_position(stage, states, brains)
+        ]
 
 
 def _required_arguments(function: Callable[..., object]) -> int:

@@ -10,17 +10,14 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from zdice.mdp.arrays import Array
-from zdice.mdp.graph import Stage as Nodes
-from zdice.mdp.graph import Steps
+from zdice.numeric.arrays import Array
 from zdice.progress import task
 from zdice.rules.position import Bus
 from zdice.rules.ruleset import HAND
 from zdice.strategies.base import Strategy
-from zdice.strategies.facts import View, facts
-from zdice.strategies.in_bulk import stage_lots
-from zdice.turn.builder import graph_of
-from zdice.turn.numbering import Stage
+from zdice.strategies.facts import facts
+from zdice.strategies.tabulate import view_of
+from zdice.turn import BANKED, STOP, Stage, edges_from, turn_of
 
 TURNS, SEED = 500_000, 13
 SCORES = 24  # the last stands for that many brains or more, and ends the turn
@@ -82,69 +79,74 @@ class RoughTurn:
 
 
 class _Deal:
-    """Turns played side by side, by picking edges of the graph. A turn that has ended is at step -1."""
+    """Turns played side by side, by picking edges. Each is at a roll or a decision, or has ended as BANKED."""
 
     def __init__(self, rolling: Strategy, turns: int) -> None:
-        self._graph, self._policy = graph_of(rolling.rules), rolling.policies(SCORES)[1]
+        self._turn, self._policy = turn_of(rolling.rules), rolling.policies(SCORES)[1]
         self._random = np.random.default_rng(SEED)
-        self._step, self._lane = np.full(turns, self._graph.start), np.zeros(turns, int)
-        self._sight, self._has_thrown = np.full(turns, START), np.zeros(turns, bool)
+        self._stage, self._state, self._brains = (
+            np.zeros(turns, int),
+            np.full(turns, self._turn.start[1]),
+            np.zeros(turns, int),
+        )
+        self._sight, self._deciding, self._has_thrown = np.full(turns, START), *np.zeros((2, turns), bool)
 
     def rolls(self) -> Iterator[tuple[Array, Array]]:
         """Batches of rolls: the sight before each, and the sight after it."""
-        stages = {nodes: stage for stage, nodes in self._graph.stage_for.items()}
-        with task("Dealing turns", self._graph.step_count) as advance:
-            for nodes in reversed(self._graph.in_order()):
-                if nodes in stages:
-                    yield from self._through(stages[nodes], nodes)
-                    advance(nodes.size)
+        with task("Dealing turns", sum(self._turn.sizes.values())) as advance:
+            for stage in reversed(self._turn.last_first(self._turn.stages)):
+                yield from self._through(stage)
+                advance(self._turn.sizes[stage])
 
-    def _through(self, stage: Stage, nodes: Nodes) -> Iterator[tuple[Array, Array]]:
-        step, lane = self._step, self._lane
-        turns = np.flatnonzero((nodes.low <= step) & (step < nodes.high))
-        if not len(turns):
+    def _through(self, stage: Stage) -> Iterator[tuple[Array, Array]]:
+        number = self._turn.stage_number[stage]
+        if not len(turns := np.flatnonzero(self._stage == number)):
             return
-        steps, sights = self._graph.steps(nodes), self._sights(stage)
+        choices, sights = self._policy.choices(stage)[0], self._sights(stage)
         for _ in range(MOST_MOVES):
-            seeing = turns[self._has_thrown[turns]]
-            seen = sights[step[seeing] - nodes.low] + self._brains(seeing)
-            yield self._sight[seeing], seen
-            self._sight[seeing], self._has_thrown[turns] = seen, steps.throws[step[turns] - nodes.low]
-            step[turns], rise = self._pick_edges(steps, step[turns] - nodes.low)
-            lane[turns] += rise
-            yield self._decide(turns[self._has_thrown[turns]])
-            if not len(turns := turns[(nodes.low <= step[turns]) & (step[turns] < nodes.high)]):
+            yield self._decide(stage, choices, turns[self._deciding[turns]])
+            if not len(turns := turns[self._stage[turns] == number]):
                 return
+            seeing = turns[self._has_thrown[turns]]
+            seen = sights[self._state[seeing]] + self._brains[seeing]
+            yield self._sight[seeing], seen
+            self._sight[seeing] = seen
+            yield self._roll(stage, turns)
+            turns = turns[self._stage[turns] == number]
 
     def _sights(self, stage: Stage) -> Array:
-        """For each step of a stage, its sight with no brains."""
-        rules = self._graph.rules
-        known, view = facts(rules), View(rules, stage_lots(self._graph, stage), 0, *stage.in_view, float, 0, None)
+        """For each roll of a stage, its sight with no brains."""
+        known, view = facts(self._turn.rules), view_of(self._turn, stage)
         lives, by_bus = min(known["lives"](view), MOST_LIVES), int(stage.bus is Bus.RIDING)
         return np.asarray(np.ravel_multi_index((lives, by_bus, known["feet_balance"](view)[:, 0] + HAND, 0), SIGHTS))
 
-    def _brains(self, turns: Array) -> Array:
-        brains: Array = np.minimum(self._graph.floor[self._step[turns]] + self._lane[turns], SCORES - 1)
-        return brains
+    def _roll(self, stage: Stage, turns: Array) -> tuple[Array, Array]:
+        """Draw or throw, by an edge picked by its ways. Of the turns that end, return the last sight and the score."""
+        states, which = np.unique(self._state[turns], return_inverse=True)
+        edges, totals = edges_from(self._turn, stage, states)
+        sums, first = np.append(0, np.cumsum(edges.ways)), np.searchsorted(edges.source, np.arange(len(states) + 1))
+        spot = sums[first[which]] + self._random.integers(totals[which])
+        survives = spot < sums[first[which + 1]]
+        edge, alive = np.searchsorted(sums, spot[survives], "right") - 1, turns[survives]
+        known = self._turn.states(stage)
+        self._deciding[turns] = self._has_thrown[turns] = known.is_full[known.hand[self._state[turns]]]
+        self._stage[alive], self._state[alive] = edges.stage[edge], edges.state[edge]
+        self._brains[alive] = np.minimum(self._brains[alive] + edges.gain[edge], SCORES - 1)
+        self._stage[turns[~survives]], self._brains[turns[~survives]] = BANKED, 0
+        ended = turns[self._stage[turns] == BANKED]
+        return self._sight[ended], self._brains[ended]
 
-    def _pick_edges(self, steps: Steps, own: Array) -> tuple[Array, Array]:
-        """For each of these steps, the target and the rise of an edge picked by its weight. A bust's target is -1."""
-        spot = self._random.integers(steps.total[own])
-        target, rise = np.full(len(own), -1), np.zeros(len(own), int)
-        for edges in (steps.inner, steps.outer):
-            sums = np.append(0, np.cumsum(edges.weight, dtype=int))
-            begin, end = sums[edges.first[own]], sums[edges.first[own + 1]]
-            hit = (spot >= 0) & (begin + spot < end)
-            edge = np.searchsorted(sums, (begin + spot)[hit], "right") - 1
-            target[hit], rise[hit], spot = edges.target[edge], edges.rise[edge], spot - (end - begin)
-        return target, rise
-
-    def _decide(self, turns: Array) -> tuple[Array, Array]:
-        """Move turns that have just thrown to their next step. Of those that end, return the last sight and score."""
-        policy, decision = self._policy, self._step[turns]
-        score = np.where(decision < 0, 0, self._brains(turns))
-        ends = (decision < 0) | (policy.length[0, decision] == 0) | (score == SCORES - 1)
-        run = policy.first[0, decision[~ends]]
-        self._step[turns[ends]], self._step[turns[~ends]] = -1, policy.runs.step[run]
-        self._lane[turns[~ends]] += policy.runs.rise[run]
-        return self._sight[turns[ends]], score[ends]
+    def _decide(self, stage: Stage, choices: Array, turns: Array) -> tuple[Array, Array]:
+        """Move turns from a decision to their next roll. Of those that end, return the last sight and the score."""
+        chosen, states = np.full(len(turns), STOP), self._state[turns]
+        going = self._brains[turns] < min(choices.shape[1], SCORES - 1)
+        chosen[going] = choices[states[going], self._brains[turns[going]]]
+        for choice, then, leads_to in self._turn.options(stage):
+            taking = chosen == choice
+            self._stage[turns[taking]], self._state[turns[taking]] = (
+                self._turn.stage_number[then],
+                leads_to[states[taking]],
+            )
+        ended = turns[chosen == STOP]
+        self._stage[ended], self._deciding[turns] = BANKED, False
+        return self._sight[ended], self._brains[ended]

@@ -1,7 +1,6 @@
 """A strategy written as a rule."""
 
 import operator
-from collections.abc import Hashable
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -41,13 +40,6 @@ class Rule(Clauses):
             reach = sum(abs(by) * prod(largest.get(name, MOST_DICE) for name in names) for names, by in others.items())
             bound = max(bound, int(reach / abs(difference[fact,])) + 1)
         return bound
-
-    def phase(self, rolls: int) -> Hashable:
-        """How each comparison of the rolls comes out. If one heeds another fact too, every roll is its own phase."""
-        counting = self._comparing("rolls")
-        if any(len(_facts_in(test)) > 1 for test in counting):
-            return rolls
-        return tuple(_holds(test, lambda fact: rolls, ()) for test in counting)
 
     def _comparing(self, fact: str) -> list[Compare]:
         return [test for test in self._comparisons if fact in _facts_in(test)]

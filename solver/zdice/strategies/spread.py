@@ -5,17 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from zdice.errors import InputError
-from zdice.mdp.flow import NO_TWINS, ByLane, follow
-from zdice.mdp.graph import Array
-from zdice.mdp.policy import Policy
+from zdice.numeric.arrays import Array
 from zdice.rules.standing import Standing
 from zdice.strategies.base import Strategy
-from zdice.strategies.clauses import Clauses
-from zdice.turn.builder import graph_of
-from zdice.turn.twins import twins_of
+from zdice.turn import Policy, Stage, follow, turn_of
 
 NEGLECTED = 1e-12  # scores are followed until less than this is still in play
-NEGLIGIBLE = 1e-18  # mass at one step. It is taken to stop there, and with many brains that can add up in the mean
 LIMITS = (64, 128, 256, 1024)
 
 
@@ -24,7 +19,7 @@ class Spread(NamedTuple):
     bust: float
     beyond: float  # still in play at the last score
     policy: Policy
-    visits: ByLane
+    visits: dict[Stage, Array]
 
     @property
     def mean(self) -> float:
@@ -37,15 +32,11 @@ class Spread(NamedTuple):
 
 def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below: int = 0) -> Spread:
     """With `visits_below`, also count the visits to every position with fewer brains than that."""
-    graph = graph_of(strategy.rules)
-    watched = graph.real_lanes_below(visits_below) if visits_below else None
-    # No fact tells which dice show brains, so a rule or a chart heeds that only in the brain that it gives up.
-    has_twins = strategy.rules.bus and isinstance(strategy, Clauses)
-    twins = twins_of(graph.numbering, strategy.losses) if has_twins else NO_TWINS
-    # A limit that proves too low means following everything again, which takes seconds in a large graph.
-    for below in LIMITS if graph.is_small else LIMITS[1:]:
+    turn = turn_of(strategy.rules)
+    watched = {stage: visits_below for stage in turn.stages if visits_below and not stage.run_over}
+    for below in LIMITS:
         opening, policy = strategy.policies(below, standing)
-        flow = follow(graph, policy, below, opening=opening, watched=watched, negligible=NEGLIGIBLE, twins=twins)
+        flow = follow(turn, policy, opening=opening, watched=watched)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:
             flow.scores[0] += flow.bust
             return Spread(np.trim_zeros(flow.scores[:below], "b"), flow.bust, beyond, policy, flow.visits)

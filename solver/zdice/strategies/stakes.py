@@ -5,15 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.mdp.arrays import Array
-from zdice.mdp.flow import ByLane
-from zdice.mdp.rows import Rows
-from zdice.mdp.threads import in_parallel
+from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
-from zdice.turn.brains import solve
-from zdice.turn.builder import graph_of
-from zdice.turn.in_bulk import InMemory, rough_premiums
-from zdice.turn.numbering import BUS, ROLL, Stage
+from zdice.turn import BUS, NOWHERE, ROLL, Solution, Stage, gains, risks, solve
 
 
 class Stakes(NamedTuple):
@@ -21,32 +15,29 @@ class Stakes(NamedTuple):
 
     stage: Stage
     states: Array
-    lanes: Array
     brains: Array
     visits: Array
-    premiums: Array  # by label: of the roll and of the bus, the other standing in for one that is illegal; or else 0
+    premiums: Array  # by choice: the roll and the bus stand in for each other where one is illegal; or else 0
 
 
-def stakes_of(rules: RuleSet, visits: ByLane, rare: float) -> Iterator[Stakes]:
+def stakes_of(rules: RuleSet, visits: dict[Stage, Array], rare: float) -> Iterator[Stakes]:
     """For the positions that are met more often than `rare` times a turn."""
-    graph, arrays = graph_of(rules), solve(rules).arrays
-    rows = InMemory({name: arrays.whole(name) for name in Rows._fields})
-    _ = graph.hazards  # before the threads want them
+    solution = solve(rules)
+    for stage in filter(visits.__contains__, solution.turn.stages):
+        states, brains = np.nonzero(visits[stage] > rare)
+        if not len(states):
+            continue
+        premiums, is_set = np.zeros((BUS + 1, len(states))), np.zeros(len(states), bool)
+        for choice, then, leads_to in solution.turn.options(stage):
+            rows = np.flatnonzero(leads_to[states] != NOWHERE)
+            premiums[choice, rows] = _rough_premiums(solution, then, leads_to[states[rows]], brains[rows])
+            alone = rows[~is_set[rows]]
+            premiums[ROLL + BUS - choice, alone], is_set[rows] = premiums[choice, alone], True
+        yield Stakes(stage, states, brains, visits[stage][states, brains], premiums)
 
-    def stakes_in(stage: Stage) -> Stakes | None:
-        nodes = graph.stage_for[stage]
-        bounds = visits.start[nodes.low : nodes.high + 1]
-        met = bounds[0] + np.flatnonzero(visits.amount[bounds[0] : bounds[-1]] > rare)
-        if not len(met):
-            return None
-        own, options = np.searchsorted(bounds, met, "right") - 1, graph.options(nodes)
-        lanes, premiums = met - bounds[own], np.zeros((2, len(met)))
-        going = np.flatnonzero(options.first[own + 1] > options.first[own])
-        for label, option in ((ROLL, options.first[own[going]]), (BUS, options.first[own[going] + 1] - 1)):
-            premiums[label, going] = rough_premiums(
-                rows, graph, options.step[option], lanes[going] + options.rise[option]
-            )
-        states = nodes.low + own
-        return Stakes(stage, states, lanes, graph.floor[states] + lanes, visits.amount[met], premiums)
 
-    return filter(None, in_parallel(stakes_in, graph.numbering.stages, not graph.is_small))
+def _rough_premiums(solution: Solution, stage: Stage, states: Array, brains: Array) -> Array:
+    """Of rolls: as solved where they beat stopping, and elsewhere as if one more throw ended the turn."""
+    solved = solution.matrix("rolling", stage, range(brains.max(initial=0) + 1))[states, brains]
+    once = gains(solution.turn, stage)[states] - risks(solution.turn, stage)[states] * brains
+    return np.where(solved > 0, solved, np.minimum(once, 0))

@@ -1,45 +1,42 @@
-"""How often a strategy meets each position. This file must stay light."""
+"""How often a strategy meets each position."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
+import numpy as np
+
+from zdice.numeric.arrays import Array
+from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import digest
 from zdice.storage.cache import Cached, Contents
+from zdice.storage.source import STRATEGY_CODE
 from zdice.strategies.base import Strategy
-from zdice.turn.numbering import Stage, numbering_of
-
-if TYPE_CHECKING:
-    from zdice.mdp.arrays import Array
-    from zdice.mdp.flow import ByLane
-
-MARGIN = 8  # a position can be reached from one with more brains, by a rescue or by Run Over
+from zdice.turn import Stage, follow, turn_of
 
 
-def visits_of(strategy: Strategy, below: int, stages: list[Stage] | None = None) -> "ByLane":
-    """The mean visits a turn to each state, in the lanes with brains `below` a limit: in every stage, or in some."""
-    from zdice.mdp.flow import follow
-    from zdice.turn.builder import graph_of
+def visits_of(strategy: Strategy, below: int, stages: Collection[Stage] = ()) -> dict[Stage, Array]:
+    """The mean visits a turn, by state and by brains `below` a limit: in some stages, or else in all.
 
-    graph = graph_of(strategy.rules)
-    needed = stages and [stage for stage in graph.numbering.stages if any(map(stage.can_reach, stages))]
-    _, policy = strategy.policies(below + MARGIN, None, needed)
-    return follow(graph, policy, below + MARGIN, watched=graph.lanes_below(below, stages)).visits
-
-
-def visits_to(strategy: Strategy, below: int, states: "Array", lanes: "Array") -> "Array":
-    """How often a turn, on average, a strategy meets each of these positions, which all hold brains `below` a limit.
-
-    The strategy must ignore the scores. The visits are kept in the cache under its name.
+    A stage that is never met is left out.
     """
-    numbering = numbering_of(strategy.rules)
-    in_view = {numbering.stage_at(int(state)).in_view for state in (states.min(), states.max())}
-    if len(in_view) == 1:  # as for bare counts; then the stages that follow can be left out
-        stages = [stage for stage in numbering.stages if stage.in_view in in_view]
-    else:
-        stages = numbering.stages
+    turn = turn_of(strategy.rules)
+    watched = dict.fromkeys(stages or [stage for stage in turn.stages if not stage.run_over], below)
+    needed = [stage for stage in turn.stages if not stages or any(map(stage.can_reach, stages))]
+    _, policy = strategy.policies(below + turn.most_lost)  # a position can be reached from one with more brains
+    return follow(turn, policy, watched=watched, stages=needed).visits
+
+
+def kept_visits(strategy: Strategy, below: int, like: Stage) -> Cached:
+    """The same, by the stage's number, for the stages that differ from one only in the colours of the dice aside.
+
+    The strategy must ignore the scores, as the visits are kept under its name.
+    """
+    turn = turn_of(strategy.rules)
 
     def compute() -> Contents:
-        start, amount = visits_of(strategy, below, stages)
-        return {}, {"start": start.astype("u4"), "amount": amount}
+        stages = [stage for stage in turn.stages if stage.in_view == like.in_view and not stage.run_over]
+        visits = visits_of(strategy, below, stages)
+        for stage in stages:
+            yield str(turn.stage_number[stage]), visits.get(stage, np.zeros((turn.sizes[stage], below), np.float32))
 
-    cached = Cached(f"visits-{strategy.rules.fingerprint}-{digest((strategy.name, below, stages))}", compute)
-    return cached.take("amount", cached.take("start", states) + lanes)
+    key = f"visits-{strategy.rules.fingerprint}-{digest((strategy.name, below, list(map(str, like.in_view))))}"
+    return Cached(key, STRATEGY_CODE, compute, shipped=models_folder() / "turns")

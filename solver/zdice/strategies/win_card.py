@@ -1,19 +1,18 @@
 """The win card: one small grid and three adjustments, which look at the scores and ignore the cup."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from zdice.mdp.arrays import Array
-from zdice.mdp.policy import Policy
+from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.clauses import Clauses, Look
 from zdice.strategies.facts import View, facts
-from zdice.strategies.in_bulk import policy_of
-from zdice.turn.numbering import Stage
+from zdice.strategies.tabulate import policy_of
+from zdice.turn import Policy
 
 COLUMNS = 2  # the grid has one for each number of lives up to this; with more, the card rolls until the final round
 NOBODY = -1  # the best score of those yet to play, if there are none
@@ -85,11 +84,9 @@ class WinCardPlayer(Clauses):
     def settles(self, fact: str) -> None:
         """Where more brains make no difference depends on the scores."""
 
-    def policies(
-        self, below: int, standing: Standing | None = None, stages: Sequence[Stage] | None = None
-    ) -> tuple[Iterator[Policy], Policy]:
+    def policies(self, below: int, standing: Standing | None = None) -> tuple[list[Policy], Policy]:
         brains = min(self._stops(standing or OPENING).shape[-1], below)
-        return iter(()), policy_of(self, brains, 1, standing, stages)
+        return [], policy_of(self, self.wishes_at, brains, below, 1, standing)
 
     def situation(self, standing: Standing) -> Hashable:
         return self._stops(standing).tobytes()

@@ -1,11 +1,10 @@
-"""The premium of a roll that is not stored, from what each of its results is worth. This file must stay light."""
+"""The premium of a roll that is not stored, from what each of its results is worth."""
 
 from collections import defaultdict
 from functools import lru_cache
 from math import comb
 from typing import NamedTuple, Protocol
 
-from zdice.mdp import FOREVER
 from zdice.rules import moves
 from zdice.rules.chance import draws, throws
 from zdice.rules.dice import Face
@@ -13,6 +12,7 @@ from zdice.rules.moves import Ending, Outcome
 from zdice.rules.play import Played, finish
 from zdice.rules.position import Bus, Counts, Position
 from zdice.rules.ruleset import RuleSet
+from zdice.turn.stages import Stage, stage_of
 
 
 class Valued(Protocol):
@@ -20,8 +20,7 @@ class Valued(Protocol):
 
     bust: float
 
-    @property
-    def horizons(self) -> list[int]: ...
+    def horizons(self, stage: Stage) -> dict[int, float]: ...
 
     def payoff(self, brains: int) -> float: ...
 
@@ -40,7 +39,7 @@ class _Alike(NamedTuple):
 def look_ahead(solved: Valued, ready: Position) -> float:
     size, now = moves.hand_size(ready.bus) - ready.feet_count, solved.payoff(ready.brains)
     scores: dict[tuple[int, bool, Ending], int] = {}
-    premium = 0.0
+    premium, horizons = 0.0, solved.horizons(stage_of(ready))
     for drawn, ways in draws(ready.cup_counts, size):
         hand, mean = moves.take(ready, drawn), 0.0
         for ending, lives, chance, outcomes in _grouped(
@@ -52,7 +51,7 @@ def look_ahead(solved: Valued, ready: Position) -> float:
             first = outcomes[0][0]
             if (score := scores.get(key := (first.brains, first.rescue, ending))) is None:
                 score = scores[key] = finish(hand, first).score
-            if ending is Ending.STOP_SIGN or min(score, FOREVER - 1) >= solved.horizons[lives]:
+            if ending is Ending.STOP_SIGN or score >= horizons.get(lives, 0):
                 # The turn ends here, so there is no need to ask where the dice lie.
                 mean += chance * (solved.payoff(score) - now)
             else:

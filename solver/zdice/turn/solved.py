@@ -1,151 +1,177 @@
-"""A solved turn, as everything else reads it. This file must stay light.
+"""A solved turn, as everything else reads it.
 
-A *premium* is how much more something is worth than stopping where one stands. The best action is never worked out
-here: it is read from the policy that the solver picked, which is also what the proof checks and the exports hold.
+The best action is never worked out here. It is read from the choices that the solver made, which are also what the
+proof checks and the exports hold.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
+from itertools import count
 from math import inf
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Literal, NamedTuple
 
-from zdice.mdp import EQUAL, FOREVER, STOP
+import numpy as np
+
+from zdice.numeric.arrays import Array
 from zdice.rules import moves
 from zdice.rules.play import Played
-from zdice.rules.position import Action, Position
+from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
+from zdice.turn.choosing import EQUAL
+from zdice.turn.flow import Policy
 from zdice.turn.look_ahead import look_ahead
-from zdice.turn.numbering import BUS, ROLL, Numbering, stage_of
-
-if TYPE_CHECKING:
-    from zdice.mdp.arrays import Array
-    from zdice.mdp.policy import Policy
-    from zdice.turn.states import States
+from zdice.turn.model import ACTIONS, STOP, turn_of
+from zdice.turn.stages import Stage, stage_of
 
 SHOWN = 12  # tokens past this many can be set aside for the length of a question: no turn loses so many
 
-ACTIONS = {STOP: Action.STOP, ROLL: Action.ROLL, BUS: Action.BUS}
+Name = Literal["rolling", "choices"]
+TYPES = {"rolling": np.float64, "choices": np.uint8}
 
 
-class Arrays(Protocol):
-    """The fields of `mdp.rows.Rows`, `mdp.policy.Policy` and its runs, by name: in memory, or in the cache."""
+class Page(NamedTuple):
+    """The solution for a range of brains. The last page's last column holds for any more."""
 
-    def item(self, name: str, index: int, /) -> Any: ...
-
-    def take(self, name: str, indices: "Array", /) -> "Array": ...
-
-    def whole(self, name: str, /) -> "Array": ...
+    brains: range
+    matrix: Callable[[Name, Stage], Array]
+    """By state, and brains from the first of the range: see `iterate.SolvedStage`. Past its end it is all 0."""
 
 
 class SolvedTurn(ABC):
-    """What positions and actions are worth under some objective, and which action is best."""
+    """What positions and actions are worth under some objective, and which action is best.
+
+    A *premium* is how much more something is worth than stopping where one stands.
+    """
 
     objective: str
-    rules: RuleSet
-    numbering: Numbering
-    arrays: Arrays
-    widest: int  # no lane from here on differs from the one before
-    bust: float = 0.0  # what a bust is worth
-    hopeless: int = 0  # with fewer brains than this, stopping has no more chance than a bust, and that is none
+    bust: float  # what a bust is worth
 
-    @property
-    @abstractmethod
-    def horizons(self) -> list[int]:
-        """By lives: from this many brains on, a player stops."""
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules, self.turn = rules, turn_of(rules)
 
     @abstractmethod
     def payoff(self, brains: int) -> float:
         """What it is worth to bank so many brains."""
 
+    @abstractmethod
+    def page(self, brains: int) -> Page:
+        """The page that has so many brains, or else the last."""
+
+    @abstractmethod
+    def horizons(self, stage: Stage) -> dict[int, float]:
+        """By lives, for a stage and those that can follow it: from this many brains on, a player stops."""
+
+    @property
+    def value(self) -> float:
+        """What the whole turn is worth with best play."""
+        return self.bust + self.premium(start(self.rules), Action.ROLL)
+
     # The best action
 
     def best(self, position: Position) -> Action:
-        if position.is_start:
-            return Action.ROLL
-        best = ACTIONS[self._label(*self.numbering.locate(position))]
-        if best is Action.STOP and position.brains < self.hopeless:  # go on, however slim the chance
-            return next(iter(moves.legal_actions(position)[1:]), best)
-        return best
+        return Action.ROLL if position.is_start else ACTIONS[self._read("choices", position)]
 
     def best_loss(self, position: Position) -> moves.Loss | None:
         """Which brain to give up when Run Over. If the player will then stop, any does, and this is the first."""
-        state, lane = self.numbering.locate(position)
-        label = self._label(state + self.numbering.run_over_shift[stage_of(position)], lane)
-        return next(iter(moves.run_over(position))) if label == STOP else [*moves.all_losses(self.rules), None][label]
+        brains, state = moves.brains_when_run_over(position.brains), self.turn.locate(position)
+        choice = self.cell("choices", stage_of(position, run_over=True), state, brains)
+        return next(iter(moves.run_over(position))) if choice == STOP else self.turn.losses[choice]
+
+    def best_of_each(self, positions: Position) -> Array:
+        """`best` for a position whose numbers are arrays, as places in `list(Action)`."""
+        states, brains = self.turn.locate_each(positions), np.asarray(positions.brains)
+        choices = self.matrix("choices", stage_of(positions), range(brains.min(), brains.max() + 1))
+        found: Array = choices[states, brains - brains.min()]
+        return found
 
     def holds_for(self, position: Position) -> int | None:
         """How many more brains, held as tokens, leave the best action as it is. None: any number."""
-        best, more = self.best(position), position._replace(brain_tokens=position.brain_tokens + 1)
-        state, lane = self.numbering.locate(more)
-        changes = {0, self.hopeless - more.brains, *(end - lane for end, _ in self._runs(state) if end != FOREVER)}
-        for extra in sorted(changes):
-            if extra >= 0 and self.best(more._replace(brain_tokens=more.brain_tokens + extra)) is not best:
+        best = self.best(position)
+        for extra in count():
+            position = position._replace(brain_tokens=position.brain_tokens + 1)
+            if self.best(position) is not best:
                 return extra
+            if self.holds_for_ever(best, position.brains):
+                break
         return None
 
-    def best_of_each(self, found: "list[States]") -> "Array":
-        """`best` for many positions at once, as places in `list(Action)`."""
-        from zdice.turn.in_bulk import best_of_each
+    def holds_for_ever(self, best: Action, brains: int) -> bool:
+        """Whether what is best with so many brains, some of them tokens, is sure to be best with more tokens too."""
+        return brains not in self.page(brains).brains
 
-        return best_of_each(self.arrays, self.hopeless, found)
+    def policy(self, below: int) -> Policy:
+        """Best play, for a player who stops with any brains not `below` a limit."""
 
-    def policy(self) -> "Policy":
-        """The best option of every decision."""
-        from zdice.turn.in_bulk import policy_in
+        def choices(stage: Stage) -> Array:
+            return self.matrix("choices", stage, range(self._columns("choices", stage, below)))[None]
 
-        return policy_in(self.arrays)
-
-    def _runs(self, decision: int) -> Iterator[tuple[int, int]]:
-        """The lane at which each run ends, and its label."""
-        if length := self.arrays.item("length", decision):
-            first = self.arrays.item("first", decision)
-            for run in range(first, first + length):
-                yield self.arrays.item("end", run), self.arrays.item("label", run)
-
-    def _label(self, decision: int, lane: int) -> int:
-        return next((label for end, label in self._runs(decision) if lane < end or end == FOREVER), STOP)
+        return Policy(choices)
 
     # What things are worth
 
     def premium(self, position: Position, action: Action) -> float:
-        """The premium of a legal action, looking one roll ahead where it is not stored."""
+        """The premium of a legal action. Only those above 0 are kept, so for any other this looks one roll ahead."""
         ready = None if action is Action.STOP else moves.prepare(position, action)
         if ready is None:
             return 0.0
-        stored = self.stored(*self.numbering.locate(ready))
-        return stored if stored > -inf else look_ahead(self, ready)
+        return float(self._read("rolling", ready)) or look_ahead(self, ready)
 
-    def known_premiums(self, position: Position) -> dict[Action, float]:
-        """Each legal action's premium, or minus infinity for one that is known only to be no better than stopping."""
-        return {action: self._known_premium(position, action) for action in moves.legal_actions(position)}
+    def gains_by(self, position: Position, action: Action) -> float:
+        """The premium of an action, or 0 if it is illegal or no better than stopping. This is always quick."""
+        ready = None if action is Action.STOP else moves.prepare(position, action)
+        return float(self._read("rolling", ready)) if ready else 0.0
 
     def worth(self, played: Played) -> float:
         """What the result of a roll is worth, with best play from there."""
         if played.ended:
             return self.bust if played.ended == "bust" else self.payoff(played.score)
-        premiums = (self._known_premium(position, self.best(position)) for position in played.onward)
-        return self.payoff(played.score) + max(0.0, *premiums)
+        premiums = (self.gains_by(position, action) for position in played.onward for action in Action)
+        return self.payoff(played.score) + max(premiums)
 
     def pays_up_to(self, position: Position, action: Action) -> float | None:
         """The most brains with which an action beats stopping, with these dice; None if it never does."""
         found = None
-        for tokens in range(self.widest + 2):
+        for tokens in count():
             here = position._replace(brain_tokens=tokens)
-            if self._known_premium(here, action) > EQUAL:
+            if self.gains_by(here, action) > EQUAL:
                 found = here.brains
             elif tokens:
-                return found
-        return inf
+                break
+            if tokens and here.brains not in self.page(here.brains).brains:
+                return inf
+        return found
 
-    def stored(self, step: int, lane: int) -> float:
-        """A step's premium; or minus infinity, if all that is known is that it is no better than stopping."""
-        width = self.arrays.item("width", step)
-        if lane >= width and self.arrays.item("live", step) != FOREVER:
-            return -inf
-        return float(self.arrays.item("premium", self.arrays.item("start", step) + min(lane, width - 1)))
+    def spare(self, tokens: int) -> int:
+        """How many of so many tokens make no difference to play, now or later in the turn."""
+        return max(tokens - self.page(tokens).brains.stop - SHOWN, 0)
 
-    def _known_premium(self, position: Position, action: Action) -> float:
-        if action is Action.STOP:
-            return 0.0
-        ready = moves.prepare(position, action)
-        return self.stored(*self.numbering.locate(ready)) if ready else -inf
+    # Reading the pages
+
+    def _read(self, name: Name, position: Position) -> Any:
+        return self.cell(name, stage_of(position), self.turn.locate(position), position.brains)
+
+    def cell(self, name: Name, stage: Stage, state: int, brains: int) -> Any:
+        page = self.page(brains)
+        matrix, column = page.matrix(name, stage), min(brains, page.brains[-1]) - page.brains.start
+        return matrix.item(state, column) if column < matrix.shape[1] else 0
+
+    def _columns(self, name: Name, stage: Stage, below: int) -> int:
+        """How many brain counts `below` a limit can have any cell that is not 0."""
+        page = highest = self.page(below - 1)
+        while not (width := page.matrix(name, stage).shape[1]) and page.brains.start:
+            page = self.page(page.brains.start - 1)
+        end = page.brains.start + width
+        return below if end == highest.brains.stop else min(end, below)
+
+    def matrix(self, name: Name, stage: Stage, brains: range) -> Array:
+        """Every state's cells, for any range of brains."""
+        found, at = np.zeros((self.turn.sizes[stage], len(brains)), TYPES[name]), max(brains.start, 0)
+        while at < brains.stop:
+            page = self.page(at)
+            if at not in page.brains:
+                found[:, at - brains.start :] = self.matrix(name, stage, page.brains[-1:])
+                break
+            part = page.matrix(name, stage)[:, at - page.brains.start : brains.stop - page.brains.start]
+            found[:, at - brains.start :][:, : part.shape[1]] = part
+            at = page.brains.stop
+        return found

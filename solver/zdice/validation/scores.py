@@ -8,13 +8,14 @@ import numpy as np
 from scipy import special
 
 from zdice.errors import InputError
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.phrases import plural
 from zdice.progress import task
 from zdice.rules.ruleset import RuleSet, digest
 from zdice.simulator.faults import BY_MECHANISM, FAULTS, can_plant
 from zdice.simulator.turns import Simulator
 from zdice.storage.cache import Cached
+from zdice.storage.source import STRATEGY_CODE
 from zdice.strategies.base import Strategy
 from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.spread import spread
@@ -152,7 +153,8 @@ def faulty_turns(strategy: Strategy) -> dict[str, Expected]:
         return found
 
     key = f"faults-{rules.fingerprint}-{digest((strategy.name, rules.target, sorted(rules.words.items())))}"
-    found = Cached(key, lambda: (simulated(), {})).facts if isinstance(strategy, Rule) else simulated()
+    cached = Cached(key, (*STRATEGY_CODE, "simulator", "validation"), lambda: [("faults", simulated())])
+    found = cached["faults"] if isinstance(strategy, Rule) else simulated()
     return {name: Expected(np.array(scores), bust, turns) for name, (scores, bust) in found.items()}
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 
 THINNEST = 20  # cells are pooled until each expects this many
 

@@ -10,7 +10,7 @@ from zdice.errors import InputError
 from zdice.game import independent
 from zdice.game.independent import Endings
 from zdice.game.spelling import read_strategy
-from zdice.mdp.arrays import Array
+from zdice.numeric.arrays import Array
 from zdice.phrases import plural
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import check_players

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zdice.mdp import EQUAL
-from zdice.mdp.arrays import examples_of, kinds_of
+from zdice.numeric.arrays import examples_of, kinds_of
+from zdice.rules.moves import legal_actions
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.rules.standing import Standing
@@ -15,7 +15,7 @@ from zdice.simulator.faults import FAULTS
 from zdice.simulator.positions import are_lawful, believable, position_of, sees_dice
 from zdice.simulator.records import BUS, NONE, RIDING, ROLL, SEEN, STOP, Records
 from zdice.strategies.base import Best, Strategy
-from zdice.turn.brains import solve, would_take_long
+from zdice.turn import EQUAL, solve, would_take_long
 from zdice.validation.report import Breach, Case, Suspect, Test
 from zdice.validation.rolls.breaches import Replayed
 from zdice.validation.rolls.dice import UPSET
@@ -56,26 +56,36 @@ class Decisions:
         """As a bot would take it."""
         return believable(position_of(self.rules, np.frombuffer(seen, _SEEN)[0]))
 
-    def _ask(self, bot: Bot, seen: bytes, rolls: int) -> list[float]:
+    def _ask(self, bot: Bot, seen: bytes, rolls: int, taken: int) -> list[float]:
         """The chance of each action. Best play may settle a tie either way, which is NaN."""
         chances = dict.fromkeys(_ACTIONS, np.nan)
         if isinstance(bot.strategy, Best):
-            premiums = bot.strategy.solved(bot.standing).known_premiums(self._position(seen))
+            solved, position = bot.strategy.solved(bot.standing), self._position(seen)
+            # Telling a loss from a tie with stopping takes a look ahead, so that is done only for the action taken.
+            premiums = {
+                action: solved.premium(position, action)
+                for action in legal_actions(position)
+                if action in (Action.STOP, _ACTIONS[taken]) or solved.gains_by(position, action)
+            }
             best = [action for action, premium in premiums.items() if premium >= max(premiums.values()) - 1000 * EQUAL]
             chances = dict.fromkeys(best, 1.0 if len(best) == 1 else np.nan)
         elif bot.strategy:
             chances = bot.strategy.chances(self._position(seen), rolls, bot.standing)
         return [chances.get(action, 0.0) for action in _ACTIONS]
 
-    def _wishes(self, bots: list[Bot], whose: Any, rows: Records, brains: Any, rolls: Any, lawful: Any) -> Any:
+    def _wishes(
+        self, bots: list[Bot], whose: Any, taken: Any, rows: Records, brains: Any, rolls: Any, lawful: Any
+    ) -> Any:
         """`_ask` for many, once for all that a bot cannot tell apart. `whose` are places in `bots`."""
         strategies = {bot.strategy for bot in bots if bot.strategy}
         counts = rolls if any(strategy.uses_rolls for strategy in strategies) else np.ones_like(rolls)
         bare = [brains, rows["feet"].sum(1), lawful, rows["shotguns"], rows["item"], rows["bus"]]
         dice = np.unique(_as_bytes(rows), return_inverse=True)[1:] if any(map(sees_dice, strategies)) else ()
-        first = examples_of(which := kinds_of([whose, counts, *(dice or bare)]))  # by bot, as each may need a solve
-        asked = zip(whose[first].tolist(), _as_bytes(rows[first]).tolist(), counts[first].tolist(), strict=True)
-        answers = [self._chances(bots[bot], seen, count) for bot, seen, count in asked]
+        first = examples_of(
+            which := kinds_of([whose, counts, taken, *(dice or bare)])
+        )  # by bot, as each may need a solve
+        asked = zip(*(column[first].tolist() for column in (whose, _as_bytes(rows), counts, taken)), strict=True)
+        answers = [self._chances(bots[bot], *question) for bot, *question in asked]
         return np.reshape(answers, (-1, len(_ACTIONS)))[which]
 
     def see(self, batch: Replayed, bots: list[Bot], ends_known: Any) -> None:
@@ -86,7 +96,7 @@ class Decisions:
         action, rows, count = actions[at], trace[list(_SEEN.names or ())].astype(_SEEN).take(at), rolls["roll"][at]
         distinct = {bot: place for place, bot in enumerate(dict.fromkeys(bots))}
         whose = np.array([*map(distinct.get, bots)], int)[np.cumsum(rolls["roll"] == 1)[at] - 1]
-        brains, wishes_at = trace["brains"][at], partial(self._wishes, list(distinct), whose)
+        brains, wishes_at = trace["brains"][at], partial(self._wishes, list(distinct), whose, action)
         lawful, short = are_lawful(self.rules, rows), trace["cup_size"][at] < HAND
         wishes, stuck = wishes_at(rows, brains, count, lawful), short & (action == STOP)
         chance, plain = wishes[np.arange(len(at)), action], lawful & ~stuck
@@ -162,7 +172,7 @@ class Decisions:
         taken = [(self._position(seen), _ACTIONS[action], n) for (seen, action), n in self.taken.most_common()]
         mistakes = [(position, action, n) for position, action, n in taken if action is not solution.best(position)]
         lost = sum(
-            n * (max(solution.known_premiums(position).values()) - solution.premium(position, action))
+            n * (solution.gains_by(position, solution.best(position)) - solution.premium(position, action))
             for position, action, n in mistakes[:most]
         )
         lost *= sum(n for *_, n in mistakes) / max(sum(n for *_, n in mistakes[:most]), 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from zdice.mdp.arrays import ranges
+from zdice.numeric.arrays import ranges
 from zdice.rules.dice import SHOTGUNS
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import FAULTS
