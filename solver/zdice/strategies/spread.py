@@ -7,11 +7,11 @@ import numpy as np
 from zdice.errors import InputError
 from zdice.numeric.arrays import Array
 from zdice.rules.standing import Standing
-from zdice.strategies.base import Strategy
+from zdice.strategies.base import Best, Strategy
 from zdice.turn import Policy, Stage, follow, turn_of
 
 NEGLECTED = 1e-12  # scores are followed until less than this is still in play
-LIMITS = (64, 128, 256, 1024)
+LIMITS = (64, 96, 256, 1024)
 
 
 class Spread(NamedTuple):
@@ -34,7 +34,8 @@ def spread(strategy: Strategy, standing: Standing | None = None, *, visits_below
     """With `visits_below`, also count the visits to every position with fewer brains than that."""
     turn = turn_of(strategy.rules)
     watched = {stage: visits_below for stage in turn.stages if visits_below and not stage.run_over}
-    for below in LIMITS:
+    # A limit that proves too low means following everything again. But best play is solved at first only below 64.
+    for below in LIMITS if isinstance(strategy, Best) else LIMITS[1:]:
         opening, policy = strategy.policies(below, standing)
         flow = follow(turn, policy, opening=opening, watched=watched)
         if (beyond := float(flow.scores[below:].sum())) < NEGLECTED:

@@ -1,13 +1,14 @@
 """What is at stake where a strategy goes: the positions that it meets, and roughly what each option is worth there."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
-from zdice.turn import BUS, NOWHERE, ROLL, Solution, Stage, gains, risks, solve
+from zdice.turn import BUS, NOWHERE, ROLL, Solution, Stage, Turn, gains, risks, solve
 
 
 class Stakes(NamedTuple):
@@ -39,5 +40,11 @@ def stakes_of(rules: RuleSet, visits: dict[Stage, Array], rare: float) -> Iterat
 def _rough_premiums(solution: Solution, stage: Stage, states: Array, brains: Array) -> Array:
     """Of rolls: as solved where they beat stopping, and elsewhere as if one more throw ended the turn."""
     solved = solution.matrix("rolling", stage, range(brains.max(initial=0) + 1))[states, brains]
-    once = gains(solution.turn, stage)[states] - risks(solution.turn, stage)[states] * brains
+    gain, risk = _one_roll(solution.turn, stage)
+    once = gain[states] - risk[states] * brains
     return np.where(solved > 0, solved, np.minimum(once, 0))
+
+
+@lru_cache(maxsize=4)  # the stages that differ only in the bus offer each other's rolls
+def _one_roll(turn: Turn, stage: Stage) -> tuple[Array, Array]:
+    return gains(turn, stage), risks(turn, stage)

@@ -71,7 +71,7 @@ class _Matrices(NamedTuple):
     widths: dict[str, int]
     read: Callable[[str], Array]
 
-    def __call__(self, name: Name, stage: Stage) -> Array:
+    def matrix(self, name: Name, stage: Stage) -> Array:
         key = f"{self.turn.stage_number[stage]}/{name}"
         if key not in self.widths:
             return np.zeros((self.turn.sizes[stage], 0), TYPES[name])
@@ -135,7 +135,7 @@ class Solution(SolvedTurn):
         index = volume["index"]
         for brains, widths in zip(_pages_of(number), index["widths"], strict=False):
             read = cache(volume.__getitem__) if number == 0 else partial(self._read_far, volume)
-            self._pages.append(Page(brains, _Matrices(self.turn, brains.start, widths, read)))
+            self._pages.append(Page(brains, _Matrices(self.turn, brains.start, widths, read).matrix))
             self._starts.append(brains.start)
             for stage in self.turn.stages if number == 0 else ():
                 if width := widths.get(f"{self.turn.stage_number[stage]}/choices"):

@@ -32,13 +32,19 @@ class Flow(NamedTuple):
     visits: dict[Stage, Array]  # by state and brains: how often a turn, on average, comes to each decision watched
 
 
+class _Arriving(NamedTuple):
+    """Mass from an earlier stage: that was thrown, or else that was decided and may have taken these options."""
+
+    mass: Mass
+    options: Sequence[Choice] = ()
+
+
 class _Passed(NamedTuple):
     """What came of the mass in one stage."""
 
-    thrown: Mass
-    decided: Mass
-    options: dict[Stage, list[Choice]]  # by where they lead
-    going_on: Mass  # to rolls of this stage that were not made
+    onward: dict[Stage, _Arriving]
+    waiting: Mass | None  # at rolls of this stage that were left for the next policy
+    visits: Array
     scores: Array
     bust: float
     dropped: float
@@ -60,13 +66,13 @@ def follow(
     """
     stage, state, brains = origin or (*turn.start, 0)
     first, negligible = no_mass(turn.sizes[stage], brains + 1), NEGLIGIBLE
-    first.amounts[state, brains], first.low[state], first.high[state] = 1.0, brains, brains + 1
+    first.matrix()[state, brains], first.low[state], first.high[state] = 1.0, brains, brains + 1
     while True:
         follower = _Follower(turn, stages or turn.stages_from(stage), negligible)
         waiting = {stage: first}
         for early in opening:
-            waiting = waiting and follower.play(early, waiting, None)
-        follower.play(policy, waiting, watched or {})
+            waiting = waiting and follower.play(early, waiting, {}, once=True)
+        follower.play(policy, waiting, watched or {}, once=False)
         if follower.dropped <= NEGLECTED:
             return Flow(follower.scores, follower.bust, follower.visits)
         negligible /= 1000
@@ -82,80 +88,87 @@ class _Follower:
                 self._earlier.get(then, []).append(stage)
 
     def play(
-        self, policy: Policy, waiting: dict[Stage, Mass], watched: Mapping[Stage, int] | None
+        self, policy: Policy, waiting: dict[Stage, Mass], watched: Mapping[Stage, int], once: bool
     ) -> dict[Stage, Mass]:
-        """Roll what is `waiting`, to the end of the turn; or with nothing `watched`, once, returning what goes on."""
+        """Roll what is `waiting`: to the end of the turn, or only `once`, returning what then goes on."""
 
-        def work(stage: Stage, earlier: dict[Stage, Any]) -> _Passed | None:
-            sources = {before: given for before, given in earlier.items() if given}
-            if not sources and stage not in waiting:
+        def work(stage: Stage, earlier: dict[Stage, _Arriving | None]) -> _Passed | None:
+            arriving = {before: some for before, some in earlier.items() if some}
+            if not arriving and stage not in waiting:
                 return None
-            return self._pass(stage, policy, waiting.get(stage), sources, watched)
+            return self._pass(stage, policy, waiting.get(stage), arriving, watched.get(stage, 0), once)
 
-        def share(stage: Stage, before: Stage, passed: _Passed | None) -> Any:
-            if passed and stage in passed.options:
-                return passed.decided, passed.options[stage]
-            return (passed.thrown, None) if passed and passed.thrown.high.any() else None
+        def share(stage: Stage, before: Stage, passed: _Passed | None) -> _Arriving | None:
+            return passed.onward.get(stage) if passed else None
 
-        ends, going_on = {}, {}
-        for stage, passed in as_needs_allow(work, self._earlier, share, self._turn.uses_threads):
-            if passed:
-                ends[stage] = passed.scores, passed.bust, passed.dropped
-                if watched is None and passed.going_on.high.any():
-                    going_on[stage] = passed.going_on
-                if watched and stage in watched:
-                    self.visits[stage] = passed.decided.amounts[:, : watched[stage]].astype(np.float32)
-        for scores, bust, dropped in (ends[stage] for stage in self._earlier if stage in ends):  # always in one order
+        done = as_needs_allow(work, self._earlier, share, self._turn.uses_threads)
+        results = {stage: passed._replace(onward={}) for stage, passed in done if passed}
+        for stage in filter(results.__contains__, self._earlier):  # always in one order, so that the sums are the same
+            _, _, visits, scores, bust, dropped = results[stage]
             self.scores, self.bust, self.dropped = _sum(self.scores, scores), self.bust + bust, self.dropped + dropped
-        return going_on
+            if stage in watched:
+                self.visits[stage] = visits
+        return {stage: passed.waiting for stage, passed in results.items() if passed.waiting}
 
     def _pass(
         self,
         stage: Stage,
         policy: Policy,
         waiting: Mass | None,
-        sources: dict[Stage, Any],
-        watched: Mapping[Stage, int] | None,
+        arriving: dict[Stage, _Arriving],
+        watched: int,
+        once: bool,
     ) -> _Passed:
         turn, states, size = self._turn, self._turn.states(stage), self._turn.sizes[stage]
         choices, coins = np.ascontiguousarray(policy.choices(stage)), np.array(policy.coins, float)
-        given = [(waiting, True), *sources.values()]
-        columns = max(
-            choices.shape[2], (watched or {}).get(stage, 0), *(one.high.max() for one, rolls in given if one and rolls)
+        options = [(then, Choice(choice, leads_to, choices, coins)) for choice, then, leads_to in turn.options(stage)]
+
+        # There must be room for all that is to roll here, or to be watched. The rest stops as soon as it arrives.
+        to_roll = [*filter(None, [waiting]), *(some.mass for some in arriving.values() if some.options)]
+        scores = (
+            max(int(one.high.max()) for one in [*to_roll, *(some.mass for some in arriving.values())])
+            + turn.most_gained
         )
-        scores = max(columns, *(one.amounts.shape[1] for one, _ in given if one)) + turn.most_gained
-        deciding, rolling, thrown = (no_mass(size, columns, scores) for _ in range(3))
-        going_on = no_mass(size, columns) if watched is None else rolling
+        going = min(choices.shape[2], scores) if once else choices.shape[2]
+        columns = max(going, watched, *(int(one.high.max()) for one in to_roll))
+        scores = max(scores, columns + turn.most_gained)
+        deciding, rolling, decided, thrown = (no_mass(size, columns, scores) for _ in range(4))
+        going_on = no_mass(size, columns) if once else rolling
+
         if waiting:
-            rolling.amounts[:, : waiting.high.max()] = waiting.amounts[:, : waiting.high.max()]
-            rolling.low[:], rolling.high[:] = waiting.low, waiting.high
-        for before, (source, taken) in sources.items():
-            for option in taken or ():
+            mass.add(rolling, waiting)
+        for before, (source, taken) in arriving.items():
+            for option in taken:
                 mass.choose(going_on, source, option)
             if not taken:
                 mass.throw(deciding, source, turn.states(before), turn.throws_to(before)[stage], states.number)
+        if stage.run_over:
+            decided, dropped = deciding, 0.0
+        else:
+            moving, staying = Moving(deciding, rolling, going_on, decided, thrown), dict(options)[stage]
+            dropped = self._drain(stage, moving, staying, once)
 
-        options: dict[Stage, list[Choice]] = {}
-        for choice, then, leads_to in turn.options(stage):
-            options.setdefault(then, []).append(Choice(choice, leads_to, choices, coins))
-        decided, dropped = deciding, 0.0
-        if not stage.run_over:
-            (staying,), decided = options.pop(stage), no_mass(size, columns)
-            throws, moving = turn.throws_to(stage)[stage], Moving(deciding, rolling, going_on, decided, thrown)
-            again = np.bincount(
-                throws.results["hand"], throws.results["chance"] * throws.results["again"], len(turn.hands)
-            )
-            while deciding.high.any() or rolling.high.any():
-                dropped += mass.sweep(
-                    moving, states, throws, staying, again * float(going_on is rolling), self._negligible
-                )
-
-        banked = no_mass(1, scores)  # as if it were one state, to which every stop leads
+        banked, thrown = no_mass(1, scores), thrown.packed()  # every stop leads to the one state of the first
         mass.choose(banked, decided, Choice(STOP, np.zeros(size, np.int32), choices, coins))
         if stage.bus is Bus.RIDING:
             mass.throw(banked, thrown, states, turn.throws_that_bank(stage), np.zeros(states.number.shape, np.int32))
-        bust = float(turn.throws(stage).risk[states.hand] @ thrown.amounts @ np.ones(columns))
-        return _Passed(thrown, decided, options, going_on, banked.amounts[0] + deciding.beyond, bust, dropped)
+        risks = np.repeat(turn.throws(stage).risk[states.hand], np.maximum(thrown.high - thrown.low, 0))
+
+        onward = {then: _Arriving(thrown) for then in turn.throws_to(stage) if thrown.amounts.size}
+        for then in {then for then, _ in options if then != stage and decided.high.any()}:
+            onward[then] = _Arriving(decided.packed(), [option for to, option in options if to == then])
+        left = going_on.packed() if once and going_on.high.any() else None
+        visits = decided.matrix()[:, :watched].astype(np.float32)
+        return _Passed(onward, left, visits, banked.amounts + deciding.beyond, float(risks @ thrown.amounts), dropped)
+
+    def _drain(self, stage: Stage, moving: Moving, staying: Choice, once: bool) -> float:
+        """Sweep until all the mass has stopped or left the stage. Returns how much was dropped."""
+        states, throws, dropped = self._turn.states(stage), self._turn.throws_to(stage)[stage], 0.0
+        results, again = throws.results[throws.results["again"]], np.zeros(len(throws.sides))
+        again[results["hand"]] = 0.0 if once else results["chance"]
+        while moving.deciding.high.any() or moving.rolling.high.any():
+            dropped += mass.sweep(moving, states, throws, staying, again, self._negligible)
+        return dropped
 
 
 def _sum(one: Array, other: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.numeric.arrays import Array
+from zdice.numeric.arrays import Array, starts
 from zdice.numeric.compiled import compiled, inlined, signed, unsigned
 from zdice.turn.model import STOP
 from zdice.turn.states import NOWHERE, States
@@ -12,15 +12,30 @@ from zdice.turn.throws import Throws
 
 
 class Mass(NamedTuple):
-    amounts: Array  # [state, brains]
-    low: Array  # [state]: it has none outside the columns from `low` up to `high`
+    """A state has mass only for brains from `low` up to `high`, and that is at `amounts[start[state] + brains]`."""
+
+    amounts: Array
+    start: Array  # [state], like the next two
+    low: Array
     high: Array
-    beyond: Array  # [brains]: the mass past the last column, in any state. It stops there
+    columns: int  # there is room for so many brain counts
+    beyond: Array  # [brains]: the mass past those, in any state. It stops there
+
+    def matrix(self) -> Array:
+        """By state and brains. It must not have been packed."""
+        return self.amounts.reshape(len(self.start), self.columns)
+
+    def packed(self) -> "Mass":
+        """A copy to be read only, with no room between its states' mass."""
+        start = starts(np.maximum(self.high - self.low, 0))
+        copy = Mass(np.zeros(start[-1]), start[:-1] - self.low, self.low, self.high, self.columns, self.beyond)
+        add(copy, self)
+        return copy
 
 
 def no_mass(states: int, columns: int, scores: int = 0) -> Mass:
     low, high = np.full(states, columns, np.int32), np.zeros(states, np.int32)
-    return Mass(np.zeros((states, columns)), low, high, np.zeros(scores))
+    return Mass(np.zeros(states * columns), np.arange(states) * columns, low, high, int(columns), np.zeros(scores))
 
 
 class Choice(NamedTuple):
@@ -45,50 +60,59 @@ class Moving(NamedTuple):
 @inlined
 def _trim(mass: Mass, batch: range, negligible: float) -> tuple[bool, float]:
     """Drop what is negligible from the ends of each state's mass. Returns whether any is left, and how much went."""
-    amounts, low, high, _ = mass
+    amounts, start, low, high, _, _ = mass
     left, dropped = False, 0.0
     for state in batch:
-        while low[state] < high[state] and amounts[state, low[state]] <= negligible:
-            dropped, amounts[state, low[state]] = dropped + amounts[state, low[state]], 0.0
+        while low[state] < high[state] and amounts[start[state] + low[state]] <= negligible:
+            dropped += amounts[start[state] + low[state]]
+            amounts[start[state] + low[state]] = 0.0
             low[state] += 1
-        while low[state] < high[state] and amounts[state, high[state] - 1] <= negligible:
+        while low[state] < high[state] and amounts[start[state] + high[state] - 1] <= negligible:
             high[state] -= 1
-            dropped, amounts[state, high[state]] = dropped + amounts[state, high[state]], 0.0
+            dropped += amounts[start[state] + high[state]]
+            amounts[start[state] + high[state]] = 0.0
         left |= low[state] < high[state]
     return left, dropped
 
 
 @inlined
-def _move(into: Mass, mass: Mass, batch: range) -> None:
+def _add(into: Mass, mass: Mass, batch: range) -> None:
     for state in batch:
-        for brains in range(unsigned(mass.low[state]), unsigned(mass.high[state])):
-            into.amounts[state, brains] += mass.amounts[state, brains]
-        if mass.low[state] < mass.high[state]:
-            into.low[state], into.high[state] = (
-                min(into.low[state], mass.low[state]),
-                max(into.high[state], mass.high[state]),
-            )
-    _clear(mass, batch)
+        low, high = mass.low[state], mass.high[state]
+        if low < high:
+            here, there = unsigned(mass.start[state] + low), unsigned(into.start[state] + low)
+            for n in range(unsigned(high - low)):
+                into.amounts[there + n] += mass.amounts[here + n]
+            into.low[state], into.high[state] = min(into.low[state], low), max(into.high[state], high)
+
+
+@compiled
+def add(into: Mass, mass: Mass) -> None:
+    _add(into, mass, range(unsigned(0), unsigned(len(mass.low))))
 
 
 @inlined
 def _clear(mass: Mass, batch: range) -> None:
     for state in batch:
-        for brains in range(unsigned(mass.low[state]), unsigned(mass.high[state])):
-            mass.amounts[state, brains] = 0.0
-        mass.low[state], mass.high[state] = mass.amounts.shape[1], 0
+        for brains in range(mass.low[state], mass.high[state]):
+            mass.amounts[unsigned(mass.start[state] + brains)] = 0.0
+        mass.low[state], mass.high[state] = mass.columns, 0
 
 
 @inlined
 def _choose(into: Mass, mass: Mass, batch: range, option: Choice) -> None:
     choice, leads_to, choices, coins = option
     for state in batch:
-        after = leads_to[state]
-        for brains in range(mass.low[state], mass.high[state] if after != NOWHERE else 0):
+        after, low, high = leads_to[state], signed(mass.low[state]), signed(mass.high[state])
+        if after != NOWHERE and low < high:
+            here, there, first, end = mass.start[state], into.start[after], high, low
             for fall in range(len(coins)):
-                if (choices[fall, state, brains] if brains < choices.shape[2] else STOP) == choice:
-                    into.amounts[after, brains] += coins[fall] * mass.amounts[state, brains]
-                    into.low[after], into.high[after] = min(into.low[after], brains), max(into.high[after], brains + 1)
+                for brains in range(low, high):
+                    if (choices[fall, state, unsigned(brains)] if brains < choices.shape[2] else STOP) == choice:
+                        into.amounts[unsigned(there + brains)] += coins[fall] * mass.amounts[unsigned(here + brains)]
+                        first, end = min(first, brains), max(end, brains + 1)
+            if first < end:
+                into.low[after], into.high[after] = min(into.low[after], first), max(into.high[after], end)
 
 
 @compiled
@@ -99,17 +123,16 @@ def choose(into: Mass, decided: Mass, option: Choice) -> None:
 
 @inlined
 def _draw(rolling: Mass, batch: range, hand: int, states: States) -> None:
-    amounts, low, high, _ = rolling
+    amounts, start, low, high, _, _ = rolling
     for state in batch:
+        pile = states.pile[state]
         for kind in range(states.free.shape[1] if low[state] < high[state] else 0):
-            dice = states.free[hand, kind] - states.spent[states.pile[state], kind]
+            dice = states.free[hand, kind] - states.spent[pile, kind]
             if dice > 0:
-                chance, after = (
-                    dice / states.cup[state],
-                    unsigned(states.number[states.drawn[hand, kind], states.pile[state]]),
-                )
-                for brains in range(unsigned(low[state]), unsigned(high[state])):
-                    amounts[after, brains] += chance * amounts[state, brains]
+                chance, after = dice / states.cup[state], states.number[states.drawn[hand, kind], pile]
+                here, there = unsigned(start[state] + low[state]), unsigned(start[after] + low[state])
+                for n in range(unsigned(high[state] - low[state])):
+                    amounts[there + n] += chance * amounts[here + n]
                 low[after], high[after] = min(low[after], low[state]), max(high[after], high[state])
 
 
@@ -119,20 +142,21 @@ def _add_result(
 ) -> None:
     chance, landing, feet = result["chance"], unsigned(result["landing"]), unsigned(result["feet"])
     for state in batch:
-        low, high = signed(mass.low[state]), signed(mass.high[state])
-        if low < high:
-            gain = signed(throws.gain[landing, unsigned(piles[state])])
-            here, there, inside = unsigned(low), unsigned(low + gain), max(min(high, into.amounts.shape[1] - gain), low)
+        if mass.low[state] < mass.high[state]:
+            gain, here = (
+                signed(throws.gain[landing, unsigned(piles[state])]),
+                unsigned(mass.start[state] + mass.low[state]),
+            )
+            low, high = mass.low[state] + gain, mass.high[state] + gain
+            inside = max(min(high, into.columns), low)
             for n in range(unsigned(inside - low), unsigned(high - low)):
-                into.beyond[there + n] += chance * mass.amounts[state, here + n]
+                into.beyond[unsigned(low) + n] += chance * mass.amounts[here + n]
             if low < inside:
                 after = unsigned(number[feet, unsigned(throws.next_pile[landing, unsigned(piles[state])])])
+                there = unsigned(into.start[after] + low)
                 for n in range(unsigned(inside - low)):
-                    into.amounts[after, there + n] += chance * mass.amounts[state, here + n]
-                into.low[after], into.high[after] = (
-                    min(into.low[after], low + gain),
-                    max(into.high[after], inside + gain),
-                )
+                    into.amounts[there + n] += chance * mass.amounts[here + n]
+                into.low[after], into.high[after] = min(into.low[after], low), max(into.high[after], inside)
 
 
 @compiled
@@ -156,7 +180,7 @@ def _repeat(rolling: Mass, batch: range, again: float, option: Choice) -> None:
             going_on = 0.0
             for fall in range(len(coins)):
                 going_on += coins[fall] * (choices[fall, state, brains] == choice)
-            rolling.amounts[state, brains] /= 1 - again * going_on
+            rolling.amounts[rolling.start[state] + brains] /= 1 - again * going_on
 
 
 @compiled
@@ -170,7 +194,8 @@ def sweep(mass: Moving, states: States, throws: Throws, option: Choice, again: A
         first = states.batches[n]
         batch, hand = range(unsigned(first), unsigned(states.batches[n + 1])), states.hand[first]
         _choose(going_on, deciding, batch, option)
-        _move(decided, deciding, batch)
+        _add(decided, deciding, batch)
+        _clear(deciding, batch)
         left, lost = _trim(rolling, batch, negligible)
         dropped += lost
         if left and states.is_full[hand]:
@@ -179,10 +204,12 @@ def sweep(mass: Moving, states: States, throws: Throws, option: Choice, again: A
                 _repeat(rolling, batch, again[hand], option)
             for result in throws.results[throws.first[hand] : throws.first[hand + 1]]:
                 _add_result(deciding, rolling, batch, states.pile, result, throws, states.number)
-            _move(thrown, rolling, batch)
-            if not repeats:
+            _add(thrown, rolling, batch)
+            _clear(rolling, batch)
+            if not repeats:  # on the bus, a throw can leave two feet again
                 _choose(going_on, deciding, batch, option)
-            _move(decided, deciding, batch)
+            _add(decided, deciding, batch)
+            _clear(deciding, batch)
         else:
             _draw(rolling, batch, hand, states)
             _clear(rolling, batch)

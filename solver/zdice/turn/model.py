@@ -97,11 +97,14 @@ class Turn:
 
     def positions(self, stage: Stage, which: Any = np.s_[:]) -> Any:
         """Some or all of a stage's states, as one position whose numbers are arrays. It holds the fewest brains."""
-        states, every = self.states(stage), self.piles(stage.bus).every
+        states, piles = self.states(stage), self.piles(stage.bus)
         pile, feet = states.pile[which], np.array(list(self.hands), np.int16)[states.hand[which]]
-        kinds = zip(states.in_cup(which).T.astype(np.int16), feet.T, every.lots, stage.aside, strict=True)
-        lots = [Lot._make([cup, held, *(dice[pile] for dice in lot.pile), aside]) for cup, held, lot, aside in kinds]
-        return Position(self.rules, tuple(lots), every.brain_tokens[pile], stage.shotguns, stage.item, stage.bus)
+        kinds = zip(states.in_cup(which).T.astype(np.int16), feet.T, piles.every.lots, stage.aside, strict=True)
+        lots = [
+            Lot._make([cup, held, *(piles.by_pile(dice)[pile] for dice in lot.pile), aside])
+            for cup, held, lot, aside in kinds
+        ]
+        return Position(self.rules, tuple(lots), piles.by_pile(piles.every.brain_tokens)[pile], *stage.in_view)
 
     def each_position(self, stage: Stage, which: Array, brains: Array) -> Iterator[Position]:
         """Positions that play as these states do with so many brains. Those that the dice do not show are tokens."""
@@ -184,15 +187,16 @@ class Turn:
         for feet in [hand for hand in self.hands if sum(hand) <= plan.discard * moves.hand_size(bus)]:
             lots = tuple([lot._replace(feet=held) for lot, held in zip(every.lots, feet, strict=True)])
             found.append(self.piles(plan.bus).number(moves.carry_out(plan, every._replace(lots=lots))))
-        return np.array([np.broadcast_to(piles, len(every.brain_tokens)) for piles in found], np.int32)
+        return np.array(list(map(self.piles(bus).by_pile, found)), np.int32)
 
     def after_loss(self, stage: Stage, choice: int) -> Array:
-        """By state, when Run Over: the state that is left off the bus, or NOWHERE if that brain cannot be given up."""
-        states, every, loss = self.states(stage), self.piles(stage.bus).every, self.losses[choice]
-        is_open = np.asarray(moves.can_give_up(every, loss) if loss else every.brains == 0)
-        pile = self.piles(Bus.GONE).number(moves.give_up(every, loss))
-        left = self._states(stage.aside, Bus.GONE).number[states.hand, pile[states.pile]]
-        return np.where(is_open[states.pile], left, np.int32(NOWHERE))
+        """By state, when Run Over: the state left off the bus, or NOWHERE if that brain cannot be given up."""
+        states, piles, loss = self.states(stage), self.piles(stage.bus), self.losses[choice]
+        is_open = piles.by_pile(moves.can_give_up(piles.every, loss) if loss else piles.every.brains == 0)
+        pile = piles.by_pile(self.piles(Bus.GONE).number(moves.give_up(piles.every, loss)))
+        left, these = np.full(len(states.pile), NOWHERE, np.int32), np.flatnonzero(is_open[states.pile])
+        left[these] = self._states(stage.aside, Bus.GONE).number[states.hand[these], pile[states.pile[these]]]
+        return left
 
     # Throws
 

@@ -5,10 +5,11 @@ brain die of each kind. Once the bus is gone, a brain die that cannot be rescued
 """
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from zdice.numeric.arrays import Array
 from zdice.rules.dice import Die, Face, Sign
 from zdice.rules.moves import can_be_rescued
 from zdice.rules.position import Bus, Lot, Position, Spent, ways_to_be_spent
@@ -44,8 +45,6 @@ class Piles:
         self._token_matters = token_matters(rules, bus)
         kinds = [list(dict.fromkeys(plays_as(rules, die, bus).values())) for die in rules.dice]
         shape = (1 + self._token_matters, *map(len, kinds))  # a pile's number has a digit for each of these
-        numbers: Any = np.indices(shape, np.int16).reshape(len(shape), -1)
-        token, *digits = numbers
         self._token_place, *places = (int(np.prod(shape[axis + 1 :])) for axis in range(len(shape)))
         self._terms = []  # by kind, singles, doubles and discards: what they add to a pile's number
         for die, kind, place in zip(rules.dice, kinds, places, strict=True):
@@ -54,16 +53,23 @@ class Piles:
                 terms[spent] = kind.index(alike) * place
             self._terms.append(terms)
 
+        # Each digit has an axis to itself, so a sum over the kinds is worked out for all piles only at its last step.
+        token, *digits = np.indices(shape, np.int16, sparse=True)
         lots = (Lot(0, 0, *np.array(kind, np.int16).T[:, digit]) for kind, digit in zip(kinds, digits, strict=True))
-        self.every: Any = Position(rules, tuple(lots), token, bus=bus)
+        self.every: Any = Position(rules, tuple(lots), cast(int, token), bus=bus)
         """A position whose numbers are arrays, so that one call of a function in `rules` changes every pile."""
-        self.spent = np.stack([lot.spent for lot in self.every.lots], axis=1).astype(np.int8)
+        self._shape = shape
+        self.spent = np.stack([self.by_pile(lot.spent) for lot in self.every.lots], axis=1).astype(np.int8)
         """By pile and kind of die."""
-        self.fewest = np.array(self.every.brains, np.int64)
+        self.fewest = self.by_pile(self.every.brains).astype(np.int64)
         """The fewest brains that a player with this pile can hold."""
         hidden = sum(lot.discarded * np.where(lot.doubles, 2, lot.singles > 0) for lot in self.every.lots)
-        self.most = np.where(token == self._token_matters, ANY_NUMBER, self.fewest + hidden)
+        self.most = np.where(self.by_pile(token == self._token_matters), ANY_NUMBER, self.fewest + self.by_pile(hidden))
         """The most. Only a pile that is known to have no token has a limit."""
+
+    def by_pile(self, figures: Any) -> Array:
+        """Any figures of `every` pile, laid out by the pile's number."""
+        return np.broadcast_to(figures, self._shape).ravel()
 
     def number(self, position: Position) -> Any:
         """The pile of a position, or of many."""

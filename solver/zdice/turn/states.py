@@ -46,14 +46,16 @@ class States(NamedTuple):
 def states_of(rules: RuleSet, stage: Stage, hands: dict[Counts, int], drawn: Array, piles: Piles) -> States:
     held = np.array(list(hands), np.int8)
     free = (np.array([die.number for die in rules.dice]) - stage.aside - held).astype(np.int8)
-    fits = np.repeat(held.sum(axis=1)[:, None] <= hand_size(stage.bus), len(piles.spent), axis=1)
-    for room, spent in zip(free.T, np.ascontiguousarray(piles.spent.T), strict=True):
-        fits &= spent <= room[:, None]
+    # Piles that can hold the same brains go side by side, as loops of the same length in a row are quicker.
+    alike = np.lexsort([piles.fewest, piles.most])
+    fits = np.ones((np.count_nonzero(held.sum(axis=1) <= hand_size(stage.bus)), len(alike)), bool)
+    for room, spent in zip(free.T, piles.spent[alike].T.copy(), strict=True):
+        fits &= spent <= room[: len(fits), None]
     hand, pile = np.nonzero(fits)
+    hand, pile = hand.astype(np.int16), alike.astype(np.int32)[pile]
     cup = free.sum(axis=1, dtype=np.int8)[hand] - piles.spent.sum(axis=1, dtype=np.int8)[pile]
     order = np.argsort(cup, kind="stable")
-    hand, pile, cup = hand[order].astype(np.int16), pile[order].astype(np.int32), cup[order]
-    number = np.full((np.count_nonzero(held.sum(axis=1) <= hand_size(stage.bus)), fits.shape[1]), NOWHERE, np.int32)
+    hand, pile, cup, number = hand[order], pile[order], cup[order], np.full(fits.shape, NOWHERE, np.int32)
     number[hand, pile] = np.arange(len(hand))
     batches = np.flatnonzero(np.diff(hand, prepend=-1, append=-1) | np.diff(cup, prepend=-1, append=-1))
     return States(hand, pile, cup, batches, number, held.sum(axis=1) == hand_size(stage.bus), drawn, free, piles.spent)

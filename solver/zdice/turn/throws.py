@@ -68,7 +68,10 @@ class Outcomes:
         for outcome, row in self._landings.items():
             after = moves.after(piles.every, outcome)
             brains = moves.brains_when_run_over(after.brains) if outcome.sign is Sign.RUN_OVER else after.brains
-            self._next_pile[row], self._gain[row] = piles.number(after), brains - piles.fewest
+            self._next_pile[row], self._gain[row] = (
+                piles.by_pile(piles.number(after)),
+                piles.by_pile(brains) - piles.fewest,
+            )
 
     def _list(self, drink: bool) -> Iterator[tuple[float, int, int, int, int, int, int, bool]]:
         """Records of `RESULT`, but with the number of a setback in place of the stage."""
