@@ -15,7 +15,7 @@ from zdice.turn.model import STOP, Turn
 from zdice.turn.stages import Stage
 
 NEGLECTED = 1e-13  # the most probability that may be dropped, in all, for being too thinly spread to follow
-NEGLIGIBLE = 1e-19  # in one cell, at a first try
+NEGLIGIBLE = 1e-22  # in one cell, at a first try
 
 
 class Policy(NamedTuple):
