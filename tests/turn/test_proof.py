@@ -179,3 +179,16 @@ def test_a_decision_that_exact_arithmetic_refutes_fails_the_proof(zdice_cli, mon
 def test_long_fractions_are_whole_in_files_and_short_on_screen():
     number = Fraction(1, 10**5000)
     assert (len(fraction_text(number)), short_fraction(number)) == (5003, "1/10000000...00000000 (5,001 digits)")
+
+
+@pytest.mark.large
+def test_dice_so_safe_that_a_risky_roll_pays_with_thousands_of_brains():
+    safe = {"count": 5, "faces": {"brain": 19, "shotgun": 1}}
+    rules = load_rules("base", dice={"green": safe, "yellow": {"count": 0}, "red": {"count": 0}})
+    assert advise(position(rules, brains="GGG")).holds_up_to > 20_000
+    assert prove(rules).width < 1e-10
+
+
+def test_a_tail_past_the_limit_is_refused(refused, monkeypatch):
+    monkeypatch.setattr("zdice.turn.pages.MOST_VALUES", 1_000_000)
+    assert "limit" in refused("solve", "--prove", "--fresh")

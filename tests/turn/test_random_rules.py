@@ -18,7 +18,7 @@ from zdice.rules.standing import Standing, after_turn
 from zdice.turn import Goal, Solution, is_a_ladder, solve_for_need, turn_of
 from zdice.turn.textbook import action_worths
 
-SEEDS = [*range(8), *slow(*range(8, 200))]
+SEEDS = [*range(4), *slow(*range(4, 200))]
 PROVABLE, TINY = 30_000, 500  # states
 CAP = 7  # brains at which the textbook stops
 
@@ -32,7 +32,9 @@ def threads(seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_checker_passes(seed):
-    rules = random_rules(seed, PROVABLE)
+    """Sets in which a risky roll pays with thousands of brains take minutes, so `test_proof` has just one."""
+    candidates = (random_rules(1000 * n + seed, PROVABLE) for n in count())
+    rules = next(one for one in candidates if solve(one).page(1023).brains.stop < 1024)
     proof = prove(rules)
     assert proof.lower - 1e-15 <= solve(rules).value <= proof.upper + 1e-15
     assert proof.width < 1e-10

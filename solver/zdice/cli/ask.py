@@ -1,4 +1,4 @@
-"""It must stay light: a warm `zdice ask` loads no NumPy."""
+"""It must stay light: a warm `zdice ask` loads neither Numba nor SciPy."""
 
 from math import inf
 from typing import TYPE_CHECKING, Any

@@ -3,7 +3,7 @@
 from zdice.rules.ruleset import RuleSet
 from zdice.turn import turn_of
 
-# Measured on the built-in rule sets, with two cores, for a turn solved to win and its chance of each score.
+# Roughly, with two cores, for a turn solved to win and its chance of each score. Horde takes a few times longer.
 SECONDS_A_TURN, SECONDS_A_STATE = 0.002, 6e-7
 # The seconds that a question may spend. A game is solved once and for all, but each final round is new.
 ON_A_GAME, ON_A_FINAL_ROUND = 9.0, 3.0

@@ -12,7 +12,8 @@ from zdice.turn.flow import Policy, follow
 from zdice.turn.goal import Goal, out_of_reach, solve_for_need
 from zdice.turn.ladder import is_a_ladder
 from zdice.turn.marks import Marks
-from zdice.turn.model import BUS, ROLL, STOP, Turn, turn_of
+from zdice.turn.model import Turn, turn_of
+from zdice.turn.options import BUS, ROLL, STOP
 from zdice.turn.proof import proof_of, prove
 from zdice.turn.rational import ExactFlow
 from zdice.turn.solved import SHOWN, SolvedTurn

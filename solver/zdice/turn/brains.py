@@ -27,7 +27,7 @@ FIRST_VOLUME, GROWTH = 2 * PAGE, 4  # brain counts are solved and kept a *volume
 FAR_MATRICES = 128  # that are held in memory at once, past the first volume
 LARGEST_PART = 0.25  # of the states: for a question that needs more, the whole turn is solved
 VERY_LARGE = 4_000_000  # states
-STATES_A_SECOND = 500_000  # roughly, on two cores
+STATES_A_SECOND = 600_000  # roughly, on two cores
 
 
 def _pages_of(volume: int) -> list[range]:

@@ -12,7 +12,8 @@ from zdice.numeric.arrays import Array, columns_used
 from zdice.numeric.threads import as_needs_allow
 from zdice.progress import task
 from zdice.turn.brains import Solution
-from zdice.turn.model import STOP, Turn
+from zdice.turn.model import Turn
+from zdice.turn.options import STOP
 from zdice.turn.stages import Stage
 from zdice.turn.states import NOWHERE
 from zdice.turn.whole_numbers import COARSE, FINE, ROUNDING, UNIT, Fixed, longest_turn, rolls

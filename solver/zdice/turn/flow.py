@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from zdice.numeric.threads import as_needs_allow
 from zdice.rules.position import Bus
 from zdice.turn import mass
 from zdice.turn.mass import Choice, Mass, Moving, no_mass
-from zdice.turn.model import STOP, Turn
+from zdice.turn.model import Turn
+from zdice.turn.options import STOP
 from zdice.turn.stages import Stage
 
 NEGLECTED = 1e-13  # the most probability that may be dropped, in all, for being too thinly spread to follow

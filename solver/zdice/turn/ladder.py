@@ -43,7 +43,7 @@ def ladder_of(rules: RuleSet) -> Ladder:
     for stage in turn.last_first(turn.stages):
         states, ((_, _, leads_to),) = turn.states(stage), turn.options(stage)
         # Without a brain, a throw stays in its stage only as three feet, and then the cup can only grow.
-        order = np.lexsort([-states.cup, -np.array(list(turn.hands)).sum(axis=1)[states.hand]])
+        order = np.lexsort([-states.cup, -turn.dice_in_hand.sum(axis=1)[states.hand]])
         rolls[stage], count = count + np.argsort(order), count + len(order)
         offers[stage] = np.where(leads_to == NOWHERE, 0, rolls[stage][leads_to])
         edges, totals = edges_from(turn, stage, order)

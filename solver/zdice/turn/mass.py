@@ -6,7 +6,7 @@ import numpy as np
 
 from zdice.numeric.arrays import Array, starts
 from zdice.numeric.compiled import compiled, inlined, signed, unsigned
-from zdice.turn.model import STOP
+from zdice.turn.options import STOP
 from zdice.turn.states import NOWHERE, States
 from zdice.turn.throws import Throws
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from zdice.errors import InputError
 from zdice.numeric.arrays import Array
 from zdice.turn.iterate import Aim, SolvedStage, iterate
 from zdice.turn.model import Turn
@@ -16,6 +17,7 @@ from zdice.turn.window import columns_that_may_pay
 
 PAGE = 32  # brain counts
 AGREED = 1e-14  # how near the two must come, as a share of the generous premium
+MOST_VALUES = 6_000_000_000  # on all the pages that are solved together
 
 Above = dict[Stage, Array]  # `deciding` for the first brains past a page, wherever the player may go on there
 
@@ -26,6 +28,12 @@ def solve_pages(turn: Turn, root: Stage, pages: Sequence[range]) -> Iterator[tup
     A stage may be left out where the player always stops. Columns are counted from the page's first.
     """
     stages = turn.last_first(turn.stages_from(root))
+    going_on = _may_go_on(turn, stages, pages[0].start)
+    if sum(turn.sizes[stage] for stage in going_on) * (pages[-1].stop - pages[0].start) > MOST_VALUES:
+        raise InputError(
+            f"going on can still pay with {pages[0].start:,} brains, and solving further is past the limit of "
+            f"{MOST_VALUES:,} values; use fewer or riskier dice"
+        )
     above = _above(turn, stages, pages[-1].stop)
     for page in reversed(pages):
         for stage, solved in _solve_page(turn, stages, page, above):

@@ -28,7 +28,8 @@ import numpy as np
 
 from zdice.turn.edges import edges_from
 from zdice.turn.flow import Policy
-from zdice.turn.model import STOP, Turn
+from zdice.turn.model import Turn
+from zdice.turn.options import STOP
 from zdice.turn.stages import Stage
 from zdice.turn.throws import BANKED
 

@@ -20,7 +20,8 @@ from zdice.rules.ruleset import RuleSet
 from zdice.turn.choosing import EQUAL
 from zdice.turn.flow import Policy
 from zdice.turn.look_ahead import look_ahead
-from zdice.turn.model import ACTIONS, STOP, turn_of
+from zdice.turn.model import turn_of
+from zdice.turn.options import ACTIONS, STOP
 from zdice.turn.stages import Stage, stage_of
 
 SHOWN = 12  # tokens past this many can be set aside for the length of a question: no turn loses so many

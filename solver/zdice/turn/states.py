@@ -9,7 +9,7 @@ import numpy as np
 
 from zdice.numeric.arrays import Array
 from zdice.rules.moves import hand_size
-from zdice.rules.position import Counts
+from zdice.rules.position import Bus, Counts
 from zdice.rules.ruleset import RuleSet
 from zdice.turn.piles import Piles, plays_as, token_matters
 from zdice.turn.stages import Stage
@@ -43,22 +43,25 @@ class States(NamedTuple):
         return self.in_cup(states), self.number[self.drawn[self.hand[states]], self.pile[states, None]]
 
 
-def states_of(rules: RuleSet, stage: Stage, hands: dict[Counts, int], drawn: Array, piles: Piles) -> States:
+def states_of(rules: RuleSet, aside: Counts, bus: Bus | None, hands: dict[Counts, int], piles: Piles) -> States:
     held = np.array(list(hands), np.int8)
-    free = (np.array([die.number for die in rules.dice]) - stage.aside - held).astype(np.int8)
+    free = (np.array([die.number for die in rules.dice]) - aside - held).astype(np.int8)
     # Piles that can hold the same brains go side by side, as loops of the same length in a row are quicker.
     alike = np.lexsort([piles.fewest, piles.most])
-    fits = np.ones((np.count_nonzero(held.sum(axis=1) <= hand_size(stage.bus)), len(alike)), bool)
+    fits = np.ones((np.count_nonzero(held.sum(axis=1) <= hand_size(bus)), len(alike)), bool)
     for room, spent in zip(free.T, piles.spent[alike].T.copy(), strict=True):
         fits &= spent <= room[: len(fits), None]
-    hand, pile = np.nonzero(fits)
-    hand, pile = hand.astype(np.int16), alike.astype(np.int32)[pile]
+    rows, columns = np.nonzero(fits)
+    hand, pile = rows.astype(np.int16), alike.astype(np.int32)[columns]
     cup = free.sum(axis=1, dtype=np.int8)[hand] - piles.spent.sum(axis=1, dtype=np.int8)[pile]
     order = np.argsort(cup, kind="stable")
     hand, pile, cup, number = hand[order], pile[order], cup[order], np.full(fits.shape, NOWHERE, np.int32)
     number[hand, pile] = np.arange(len(hand))
+    drawn = np.array(
+        [[hands.get(tuple(dice + one), NOWHERE) for one in np.eye(len(aside), dtype=int)] for dice in held]
+    )
     batches = np.flatnonzero(np.diff(hand, prepend=-1, append=-1) | np.diff(cup, prepend=-1, append=-1))
-    return States(hand, pile, cup, batches, number, held.sum(axis=1) == hand_size(stage.bus), drawn, free, piles.spent)
+    return States(hand, pile, cup, batches, number, held.sum(axis=1) == hand_size(bus), drawn, free, piles.spent)
 
 
 def count_states(rules: RuleSet, stage: Stage) -> int:
