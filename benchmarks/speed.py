@@ -4,6 +4,8 @@ Each part is a function here. PYTHON is the interpreter of another install of zd
 """
 
 import argparse
+import functools
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -24,39 +26,61 @@ TWELVE = "5,9,3,11,0,7,8,2,10,6,4,1"
 RUNS = 5  # of a quick command, as a single run can be a third off
 
 
-def beside(baseline: str | None, what: str, *args: str, times: int = RUNS) -> None:
-    """Time a command with an empty cache, in this install and in the baseline."""
-    ours = zdice(*args, times=times)
-    if baseline:
-        theirs = zdice(*args, interpreter=baseline)
-        report(what, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}x")
-    else:
-        report(what, ours)
+def beside(
+    baseline: str | None, what: str, *args: str, times: int = RUNS, solved: bool = False, uncompiled: bool = False
+) -> None:
+    """Time a command in this install and in the baseline: with an empty cache, or else with Horde `solved`."""
+    runs = []
+    for interpreter in filter(None, (sys.executable, baseline)):
+        with tempfile.TemporaryDirectory() as cache:
+            if solved:
+                shutil.copytree(_horde_solved_by(interpreter).name, cache, dirs_exist_ok=True)
+            runs.append(
+                zdice(
+                    *args, cache=cache if solved else None, times=times, uncompiled=uncompiled, interpreter=interpreter
+                )
+            )
+    report(what, *runs, *(f"{runs[0].seconds / theirs.seconds:.2g}" for theirs in runs[1:]))
+
+
+@functools.cache
+def _horde_solved_by(interpreter: str) -> tempfile.TemporaryDirectory[str]:
+    cache = tempfile.TemporaryDirectory()
+    zdice("solve", *HORDE, cache=cache.name, interpreter=interpreter)
+    return cache
+
+
+def installed(cache: str, baseline: str | None) -> None:
+    """Straight after an install, with nothing compiled."""
+    beside(baseline, "ask 4 2", "ask", "4", "2", times=1, uncompiled=True)
+    beside(baseline, "ask with scores", "ask", *DICE, "--scores", "5,9", "--seat", "1", times=1, uncompiled=True)
 
 
 def solve(cache: str, baseline: str | None) -> None:
-    report("first ask, base, compilation included", zdice("ask", *DICE, uncompiled=True))
     for name in SETS:
-        beside(baseline, f"solve, {name}", "solve", "--rules", name)
-    zdice("solve", *HORDE, cache=cache)
-    report("cache, sequel-bus", f"{sum(path.stat().st_size for path in Path(cache).iterdir()) / 2**20:.0f} MB")
+        beside(baseline, f"solve --fresh, {name}", "solve", "--fresh", "--rules", name, times=3)
+
+
+def tail(cache: str, baseline: str | None) -> None:
+    """Once Horde is solved: a question whose `holds_up_to` needs every brain count."""
+    beside(
+        baseline, "sequel-bus, the far tail", "ask", *HORDE, "--feet", "GG", "--item", "helmet", times=1, solved=True
+    )
 
 
 def first(cache: str, baseline: str | None) -> None:
     """The first question, with nothing cached."""
-    two_shotguns = ("--brains", "GGYY", "--shotguns", "RR")
-    beside(baseline, "sequel-bus, two shotguns", "ask", *HORDE, *two_shotguns)
-    beside(baseline, "sequel-bus, bare counts", "ask", *HORDE, *BARE_COUNTS)
     beside(baseline, "base, second of 8, final round", "ask", *DICE, *SECOND_OF_EIGHT)
     questions = {
-        **{scores: (*DICE, "--scores", scores, "--seat", "1") for scores in ("5,9", "5,9,3,11", TWELVE)},
-        "9,15,9,12, final round": (*DICE, "--scores", "9,15,9,12", "--seat", "3"),
-        "5,9 to 20": (*DICE, "--scores", "5,9", "--seat", "1", "--set", "target=20"),
-        # The whole turn is still to come, and far behind, it is a long one.
-        **{f"{scores}, no shotgun": (*NO_SHOTGUN, "--scores", scores, "--seat", "1") for scores in ("5,9", "2,11")},
+        "two shotguns": ("--brains", "GGYY", "--shotguns", "RR"),
+        "one shotgun": DICE,
+        "bare counts": BARE_COUNTS,
+        "one shotgun, at 5 to 9": (*DICE, "--scores", "5,9", "--seat", "1"),
+        "one shotgun, among twelve": (*DICE, "--scores", TWELVE, "--seat", "1"),
+        "no shotgun, at 2 to 11": (*NO_SHOTGUN, "--scores", "2,11", "--seat", "1"),  # far behind, a turn is long
     }
     for label, question in questions.items():
-        report(f"sequel-bus, {label}", zdice("ask", *HORDE, *question, times=RUNS))
+        beside(baseline, f"sequel-bus, {label}", "ask", *HORDE, *question, times=1)
 
 
 def ask(cache: str, baseline: str | None) -> None:
@@ -73,19 +97,15 @@ def ask(cache: str, baseline: str | None) -> None:
 
 
 def odds(cache: str, baseline: str | None) -> None:
-    """Once the set is solved, and then with an empty cache."""
-    zdice("solve", *HORDE, cache=cache)
+    """Once the set is solved."""
     for strategy in (
         "optimal",
         TWO_SHOTGUNS,
-        "stop when brains >= 5 or shotguns >= 2; bus always",
         TWO_SHOTGUNS + "; bus always",
-        "stop when brains >= 12; bus always",
         "stop when rolls >= 5; bus always",
         "stop when shotguns >= 3; bus always",
     ):
-        runs = (zdice("odds", strategy, *HORDE, cache=folder, times=3) for folder in (cache, None))
-        report(f"odds, sequel-bus, {strategy}", *runs)
+        beside(baseline, f"odds, sequel-bus, {strategy}", "odds", strategy, *HORDE, times=1, solved=True)
 
 
 def larger(cache: str, baseline: str | None) -> None:
@@ -98,7 +118,7 @@ def larger(cache: str, baseline: str | None) -> None:
 
 def proof(cache: str, baseline: str | None) -> None:
     for name in SETS:
-        report(f"solve --prove, {name}", zdice("solve", "--prove", "--rules", name))
+        beside(baseline, f"solve --prove, {name}", "solve", "--prove", "--rules", name, times=1)
 
 
 def fractions(cache: str, baseline: str | None) -> None:
@@ -108,8 +128,7 @@ def fractions(cache: str, baseline: str | None) -> None:
 
 def games(cache: str, baseline: str | None) -> None:
     report("solve --scores, base, second of 8", zdice("solve", *SECOND_OF_EIGHT))
-    for players in ("2", "3"):
-        beside(baseline, f"solve --players {players} --fresh, base", "solve", "--players", players, "--fresh", times=1)
+    beside(baseline, "solve --players 2 --fresh, base", "solve", "--players", "2", "--fresh", times=3)
 
 
 def duels(cache: str, baseline: str | None) -> None:
@@ -118,13 +137,17 @@ def duels(cache: str, baseline: str | None) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (solve, first, ask, odds, larger, proof, fractions, games, duels)}
+    parts = {
+        part.__name__: part
+        for part in (installed, solve, first, tail, ask, odds, larger, proof, fractions, games, duels)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", metavar="PYTHON")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     given = parser.parse_args()
     for interpreter in filter(None, (sys.executable, given.baseline)):
-        zdice("odds", interpreter=interpreter)  # so that no part pays for compiling
+        for command in (("odds", "--rules", "bus"), ("ask", *DICE, *SECOND_OF_EIGHT), ("solve", "--prove")):
+            zdice(*command, interpreter=interpreter)  # so that no part pays for compiling
     for name in given.parts or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](folder, given.baseline)
