@@ -1,8 +1,10 @@
 import re
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 
+import zdice
 from support import ROOT, TWO_SHOTGUNS, rules_file_naming
 from zdice import chart, load_rules, odds, position, solve
 from zdice.charts.canvas import house_style
@@ -158,3 +160,10 @@ def test_the_library_gives_the_chart_that_the_command_prints(zdice_cli, tmp_path
         chart("santa", size="medium", out=tmp_path / "c.md") == zdice_cli("chart", "--rules=santa", "--size=medium")[1]
     )
     assert (tmp_path / "c.md").read_text().startswith("# Santa")
+
+
+def test_a_users_matplotlib_settings_change_no_chart(tmp_path):
+    zdice.chart(size="small", out=tmp_path / "plain.svg")
+    with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight", "font.family": "serif"}):
+        zdice.chart(size="small", out=tmp_path / "theirs.svg")
+    assert (tmp_path / "theirs.svg").read_bytes() == (tmp_path / "plain.svg").read_bytes()

@@ -1,6 +1,5 @@
 import doctest
 import json
-import shutil
 from collections import Counter
 from itertools import permutations
 
@@ -120,13 +119,11 @@ def test_a_tampered_table_is_ignored(tmp_path):
     assert win_table.read(tmp_path / "t.json", load_rules()) is None
 
 
-def test_a_table_of_the_first_release_opens(tmp_path, monkeypatch):
+def test_a_table_of_the_first_release_opens():
     rules = load_rules(target=2, ending="instant")
-    monkeypatch.setenv("ZDICE_CACHE", str(tmp_path))
-    shutil.copy(DATA / "format-1" / "wins.json", tmp_path / f"game-{rules.game_fingerprint}-3-v1.json")
-    stored, solved = Game(rules, 3), Game(rules, 3, fresh=True)
-    assert len(stored.table.chances) == 3 * 2**3
-    for standing, chances in stored.table.chances.items():
+    stored, solved = win_table.read(DATA / "format-1" / "wins.json", rules), Game(rules, 3, fresh=True)
+    assert len(stored.chances) == 3 * 2**3
+    for standing, chances in stored.chances.items():
         assert solved.chances(standing) == pytest.approx(chances, abs=1e-9)
 
 

@@ -72,3 +72,14 @@ def test_a_small_cup_is_allowed_with_no_refill():
 def test_a_file_pasted_with_its_fences(tmp_path):
     (tmp_path / "r.toml").write_text(f"```toml\n{HEAD}target = 14\n```\n")
     assert load_rules(tmp_path / "r.toml").target == 14
+
+
+def test_setting_one_face_keeps_the_others():
+    red = load_rules("base", **{"dice.Red.faces.shotguns": 4}).dice[2]
+    assert dict(red.faces) == {"brain": 1, "feet": 2, "shotgun": 4}
+    bus = {str(face): sides for face, sides in load_rules("bus", **{"bus.stop": 0, "bus.1b": 3}).bus}
+    assert ("stop" in bus, bus["1 brain"], bus["yield"], sum(bus.values())) == (False, 3, 1, 12)
+
+
+def test_a_second_rule_set_is_refused(refused):
+    assert "heroes+bus" in refused("solve", "--rules", "heroes", "--rules", "bus")

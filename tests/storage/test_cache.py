@@ -159,11 +159,8 @@ def test_a_solved_turn_is_keyed_only_by_the_source_that_makes_it(edited, matters
     assert (source.source_digest.__wrapped__(*source.TURN_CODE) != before) == matters
 
 
-def test_the_files_of_earlier_releases_are_ignored_and_in_time_cleared_away(folder):
+def test_the_files_of_earlier_releases_are_ignored(folder):
     folder.mkdir()
-    old = [folder / f"turn-{RULES.fingerprint}{version}.zdice" for version in ("", "-v1")]
-    for path in old:
-        path.write_bytes(b"anything")
-        os.utime(path, (0, 0))
+    for version in ("", "-v1"):
+        (folder / f"turn-{RULES.fingerprint}{version}.zdice").write_bytes(b"anything")
     assert Solution(RULES).value == VALUE
-    assert not any(path.exists() for path in old)

@@ -1,10 +1,11 @@
+import random
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from support import ALL_LARGE, DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
-from zdice import advise, exact_value, load_rules, match, odds, position, simulate, solve
+from zdice import InputError, advise, exact_value, load_rules, match, odds, position, simulate, solve
 from zdice.advice.ordinary import COUNTED
 from zdice.game.spelling import read_strategy
 from zdice.reading.rule_files import models_folder
@@ -212,3 +213,12 @@ def test_the_shipped_visits_are_what_following_the_policy_gives():
             kept = kept_visits(ordinary, below, stage)
             assert (models_folder() / "turns" / kept.path.name).exists()
             assert kept[str(turn.stage_number[stage])] == pytest.approx(visits, rel=1e-6, abs=1e-17)
+
+
+@pytest.mark.parametrize("chance", [0.5, 0.98])
+def test_a_function_that_is_random_has_no_computed_odds(chance):
+    coin = random.Random(1)
+    with pytest.raises(InputError, match="two answers"):
+        odds(lambda here: coin.random() < chance, mini("base"))
+    with pytest.raises(InputError, match="two answers"):
+        list(simulate(lambda here: coin.random() < chance, turns=1000, seed=1))

@@ -35,7 +35,7 @@ def best_clue(found: list[Position], best: Array, shares: Array, likely: Action)
         for action in ACTIONS:
             gain = float((right[action] - right[likely]).sum(where=holds))
             if gain * ease > most * (1 + 1e-9):  # of two that say the same, the first is the plainer
-                clue, most = Clue(action, when, float(right[likely].sum()) + gain), gain * ease
+                clue, most = Clue(action, when, round(float(right[likely].sum()) + gain, 12)), gain * ease
     return clue
 
 

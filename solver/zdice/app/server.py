@@ -1,9 +1,11 @@
 """Serving the app's files from memory, so that nothing else on the computer can be asked for."""
 
+import os
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from ipaddress import IPv4Address, IPv4Network
 from pathlib import PurePosixPath
+from socketserver import ThreadingTCPServer
 from typing import Any
 
 import ifaddr
@@ -27,7 +29,11 @@ _TYPES = {
 }
 
 
-class AppServer(ThreadingHTTPServer):
+class AppServer(ThreadingTCPServer):
+    """Not an `HTTPServer`, which looks up the host's name before it listens: that can take half a minute."""
+
+    daemon_threads = True
+    allow_reuse_address = os.name != "nt"  # on Windows it would let a second server take a busy port
     request_queue_size = 64  # a browser asks for many modules at once
 
     def __init__(self, files: Files, host: str, port: int) -> None:
@@ -36,6 +42,10 @@ class AppServer(ThreadingHTTPServer):
             super().__init__((host, port), _Handler)
         except OSError as error:
             raise InputError(f"cannot listen on port {port}: {error.strerror}; choose another with --port") from None
+
+    @property
+    def server_port(self) -> int:
+        return int(self.server_address[1])
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A phone that hangs up is nothing to report."""

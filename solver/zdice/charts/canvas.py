@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -24,7 +24,7 @@ def house_style() -> Iterator[None]:
     style: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "zdice", "pdf.fonttype": 42}
     style |= {"text.hinting": "no_hinting"}  # so that text in a PNG is as wide as `text_width` says
     with (
-        matplotlib.rc_context(style | {"axes.spines.top": False, "axes.spines.right": False}),
+        matplotlib.style.context(["default", style | {"axes.spines.top": False, "axes.spines.right": False}]),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -12,9 +12,10 @@ from zdice.charts.win_card_picture import draw_win_card
 from zdice.charts.win_card_words import win_card_sheet
 from zdice.charts.wins_sheet import wins_sheet
 from zdice.errors import InputError, unknown
-from zdice.reading.rule_files import BUILT_IN, load_rules
+from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules
 from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import RuleSet
+from zdice.storage.output import sparing
 from zdice.strategies.card import SIZES
 
 KINDS = ("card", "win", "full", "overview", "two-players")
@@ -37,7 +38,11 @@ def chart(
     >>> print(zdice.chart("base", size="small").splitlines()[0])
     Zombie Dice: when to stop
     """
-    rules, path = load_rules(rules, **settings), out and os.fspath(out)
+    with sparing([] if isinstance(rules, RuleSet) or built_in_name(str(rules)) else [rules]):
+        return _chart(load_rules(rules, **settings), kind, size, os.fspath(out) if out else None, settings)
+
+
+def _chart(rules: RuleSet, kind: str, size: str | None, path: str | None, settings: dict[str, object]) -> str:
     if kind not in KINDS:
         raise unknown("kind of chart", kind, KINDS)
     if size not in (None, *SIZES):

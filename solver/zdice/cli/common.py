@@ -15,7 +15,7 @@ from zdice.phrases import percent as percent
 from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules, read_settings, set_of_boxes
 from zdice.rules.position import Action
 from zdice.rules.ruleset import OPTIONS, RuleSet
-from zdice.storage.output import ending, spare_inputs
+from zdice.storage.output import check_target, ending, sparing
 
 Command = Callable[..., Any]
 
@@ -36,6 +36,12 @@ def _starting_with(words: Iterable[str]) -> Callable[[click.Context, click.Param
     return lambda context, parameter, typed: [word for word in words if word.startswith(typed)]
 
 
+def _only_one(context: click.Context, parameter: click.Parameter, sources: tuple[str, ...]) -> str:
+    if len(set(sources)) > 1:
+        raise InputError("--rules is given twice; to play with several boxes, join them, as in --rules heroes+bus")
+    return sources[0] if sources else "base"
+
+
 def rules_options(command: Command) -> Command:
     """Add --rules and --set, and pass the command their rule set. Refuse an output that is one of its inputs."""
     settings = [f"{option}={value}" for option, values in OPTIONS.items() for value in values]
@@ -43,7 +49,8 @@ def rules_options(command: Command) -> Command:
     @click.option(
         "--rules",
         "source",
-        default="base",
+        multiple=True,
+        callback=_only_one,
         metavar="NAME|FILE",
         shell_complete=_starting_with(BUILT_IN),
         help="The rule set: base (the default), horde, the boxes that you own, such as heroes+bus, or a file.",
@@ -59,8 +66,9 @@ def rules_options(command: Command) -> Command:
     @wraps(command)
     def with_rules(source: str, changes: tuple[str, ...], **options: Any) -> Any:
         context = click.get_current_context()
+        context.with_resource(sparing(_inputs(context)))
         for out in filter(None, map(context.params.get, OUTPUTS)):
-            spare_inputs(out, _inputs(context))
+            check_target(out)  # before any long solve
         return command(load_rules(options.pop("name", None) or source, **read_settings(changes)), **options)
 
     return with_rules

@@ -6,11 +6,8 @@ import time
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count, islice
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from zdice.coach.rows import COLUMNS, PLAY, Row, from_rows, to_rows
 from zdice.coach.session import Session, Step
@@ -18,7 +15,7 @@ from zdice.errors import InputError
 from zdice.reading import spreadsheet
 from zdice.reading.lines import read_lines
 from zdice.rules.ruleset import RuleSet
-from zdice.storage.output import cell, uncell, writing
+from zdice.storage.output import cell, holding, uncell, writing
 
 MOST_LINES = 20_000
 
@@ -122,28 +119,8 @@ def claimed(path: str | None) -> Iterator[str]:
     stem = time.strftime("zdice-game-%Y%m%d-%H%M%S")
     new_names = (f"{stem}-{number}.csv" if number else f"{stem}.csv" for number in count())
     for name in [path] if path else new_names:
-        with ExitStack() as stack:
-            if _locked(name, stack) and (path or not os.path.lexists(name)):
+        with holding(name) as is_free:
+            if is_free and (path or not os.path.lexists(name)):
                 yield name
                 return
     raise InputError(f"another coach is recording in {path}; quit that one, or choose another --log")
-
-
-def _locked(path: str, stack: ExitStack) -> bool:
-    real = Path(os.path.realpath(path))
-    marker = real.with_name(f".{real.name}.lock")
-    if not real.parent.is_dir():  # the lock would make the folder, where saving should say that it is missing
-        return True
-    try:
-        stack.enter_context(FileLock(marker, blocking=False))
-    except Timeout:
-        return False
-    except OSError:  # where no lock can be made, no log can be replaced either
-        return True
-    stack.callback(_tidy_away, marker)
-    return True
-
-
-def _tidy_away(marker: Path) -> None:
-    with suppress(OSError):
-        marker.unlink()

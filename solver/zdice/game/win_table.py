@@ -93,9 +93,8 @@ def _usual(rules: RuleSet) -> RuleSet:
 
 
 def _cached(rules: RuleSet, players: int) -> WinTable | None:
-    """What this source has solved so far, whole or not; or else the first release, whose names left out the source."""
-    first_release = folder() / f"game-{rules.game_fingerprint}-{players}-v{FORMAT}.json"
-    return read(_cached_path(rules, players), rules) or read(first_release, rules)
+    """What this source has solved so far, whole or not."""
+    return read(_cached_path(rules, players), rules)
 
 
 def _cached_path(rules: RuleSet, players: int) -> Path:

@@ -64,12 +64,22 @@ def load_rules(source: str | os.PathLike[str] | RuleSet = "base", /, **settings:
     else:
         raise unknown("rule set", source, [*BUILT_IN, "bus", *(alias for name in BUILT_IN for alias in aliases(name))])
     for key, value in settings.items():
-        *path, last = key.split(".")
-        change: Document = {last if path else last.replace("-", "_"): value}
-        for step in reversed(path):
-            change = {step: change}
-        document = _merged([document, change])
+        document = _merged([document, _change(document, key, value)])
     return from_document(document)
+
+
+def _change(document: Document, key: str, value: object) -> Document:
+    """One setting as a document. A die's faces and the bus are replaced whole, so one face brings the others along."""
+    *path, last = key.split(".")
+    change: Document = {last if path else last.replace("-", "_"): value}
+    if path == ["bus"] or (len(path) == 3 and path[::2] == ["dice", "faces"]):
+        dice = {squeezed(name): die for name, die in document.get("dice", {}).items()}
+        faces = document.get("bus") if path == ["bus"] else dice.get(squeezed(path[1]), {}).get("faces")
+        read: Callable[[str], object] = read_bus_face if path == ["bus"] else read_face
+        change = {str(face): sides for face, sides in _faces(faces or {}, read, key).items()} | {str(read(last)): value}
+    for step in reversed(path):
+        change = {step: change}
+    return change
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, object]:

@@ -7,7 +7,6 @@ is asked for, and the zip's own checksums tell if it is damaged.
 import io
 import json
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -23,7 +22,6 @@ from zdice.storage.source import source_digest
 Contents = Iterable[tuple[str, Any]]  # each name, with an array or with anything that JSON can hold
 
 _DAMAGED = (OSError, EOFError, KeyError, ValueError, RuntimeError, BadZipFile)
-_DAY = 24 * 3600
 
 
 def folder() -> Path:
@@ -87,7 +85,7 @@ class Cached:
         """Compute it afresh, and keep it."""
         made = _zipped(self._compute(), self._stamp)
         with suppress(OSError):  # a full or read-only disk costs only the keeping
-            self._tidy()
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self.path) as file:
                 file.write(made)
         self._archive = ZipFile(io.BytesIO(made))
@@ -115,10 +113,3 @@ class Cached:
             with suppress(OSError, NotImplementedError):
                 stack.enter_context(FileLock(self.path.with_name(f".{self.path.name}.lock")))
             yield
-
-    def _tidy(self) -> None:
-        """Remove the drafts of processes that were killed, and files in the form that zdice no longer reads."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        for path in [*self.path.parent.glob(".*.zip.*.part"), *self.path.parent.glob("*.zdice")]:
-            if path.stat().st_mtime < time.time() - _DAY:
-                path.unlink(missing_ok=True)

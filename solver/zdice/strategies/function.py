@@ -17,6 +17,7 @@ from zdice.strategies.tabulate import preferred_losses
 from zdice.turn import STOP, Policy, Stage, follow, turn_of
 
 MET = 1e-18  # visits a turn: the function is not asked about a position that is rarer
+ASKED_TWICE = 5000  # of the first positions, to see whether it is random or remembers: each answer is used many times
 
 
 class Game(NamedTuple):
@@ -37,8 +38,18 @@ class Function(Strategy):
     def __init__(self, rules: RuleSet, function: Callable[..., object]) -> None:
         self.rules, self.name, self._function = rules, getattr(function, "__name__", "function"), function
         self.uses_scores = _required_arguments(function) >= 2
+        self._asked = 0
 
     def _action(self, position: Position, standing: Standing | None) -> Action:
+        action, self._asked = self._ask(position, standing), self._asked + 1
+        if self._asked <= ASKED_TWICE and self._ask(position, standing) is not action:
+            raise InputError(
+                f"the strategy {self.name} gave two answers for one position; "
+                "write one that is random or counts its rolls as a rule, such as 'stop when coin or rolls >= 3'"
+            )
+        return action
+
+    def _ask(self, position: Position, standing: Standing | None) -> Action:
         wish = self._function(position, self._game(standing)) if self.uses_scores else self._function(position)
         if isinstance(wish, bool | np.bool_):
             wish = Action.ROLL if wish else Action.STOP
