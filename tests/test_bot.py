@@ -43,6 +43,7 @@ def test_its_rolls_are_consistent(engine):
     assert not validate(rows, TWO_SHOTGUNS, load_rules("base", refill="below-three")).consistent
 
 
+@pytest.mark.large
 def test_its_tournament_with_our_bot(engine, capsys, tmp_path):
     engine.runTournament([WinZombie(), engine.examples.MinNumShotgunsThenStopsZombie("two", 2)], 1500)
     (tmp_path / "table.txt").write_text(capsys.readouterr().out)

@@ -73,6 +73,7 @@ def test_run_over_puts_back_the_best_die(zdice_json):
     assert answer == after | {"give_up": "green"}
 
 
+@pytest.mark.large
 def test_bare_counts_cover_exactly_the_positions_that_fit():
     def handfuls(*sizes):
         return ["".join(dice) for size in sizes for dice in combinations_with_replacement("GYR", size)]
@@ -105,6 +106,7 @@ def ordinary_positions(rules, brains, shotguns):
 
 
 @pytest.mark.parametrize(("rules", "brains", "shotguns"), [("base", 4, 1), ("base", 1, 2), ("bus", 2, 1)])
+@pytest.mark.large
 def test_bare_counts_are_weighted_by_ordinary_play(rules, brains, shotguns):
     found, met = survey(rules, brains=brains, shotguns=shotguns), ordinary_positions(rules, brains, shotguns)
     shares, cost, bust = Counter(), 0, 0

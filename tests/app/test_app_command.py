@@ -37,6 +37,7 @@ def test_all_eight_sets_are_written_within_ten_megabytes(zdice_cli, tmp_path):
 
 
 @pytest.mark.usefixtures("_no_cards")
+@pytest.mark.large
 def test_a_folder_is_written_again_but_another_site_is_spared(zdice_cli, refused, tmp_path):
     for _ in range(2):
         assert zdice_cli("app", "--out", "site")[0] == 0

@@ -59,6 +59,7 @@ def test_when_run_over_the_card_gives_up_what_best_play_does(name, brains):
 
 @pytest.mark.parametrize(("kind", "across", "down"), [("card", 3, 2), ("win", 2, 1)])
 @pytest.mark.parametrize("name", ["horde", *(pytest.param(name, marks=pytest.mark.large) for name in BUILT_IN)])
+@pytest.mark.large
 def test_all_of_a_cards_words_fit_on_it(name, kind, across, down, monkeypatch):
     drawn = []
     monkeypatch.setattr("zdice.charts.card_side.save", lambda pages, path: drawn.extend(pages))
@@ -81,6 +82,7 @@ def test_all_of_a_cards_words_fit_on_it(name, kind, across, down, monkeypatch):
 @pytest.mark.parametrize(
     ("ending", "mark"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("md", b"# Zombie"), ("csv", b"#")]
 )
+@pytest.mark.large
 def test_each_chart_in_each_format(kind, ending, mark, zdice_cli, tmp_path):
     assert zdice_cli("chart", *kind, "--set", "target=4", "--out", f"chart.{ending}")[0] == 0
     assert (tmp_path / f"chart.{ending}").read_bytes().lstrip(b'"').startswith(mark)

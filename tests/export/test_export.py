@@ -38,6 +38,7 @@ def test_storm_agrees_exactly(name, zdice_cli, tmp_path):
     assert Fraction(str(result.get_value(0))) == exact_value(rules)
 
 
+@pytest.mark.large
 def test_scipy_can_solve_the_arrays(zdice_cli):
     assert zdice_cli("export", "--format", "npz", "--cap", 40)[0] == 0
     moves = sparse.load_npz("base.npz")

@@ -52,6 +52,7 @@ def test_against_the_shipped_games_of_more(players):
 @pytest.mark.parametrize(
     "settings", [{"ending": "last-turn"}, {"ending": "instant"}, {"tiebreak": "one-round"}, {"tiebreak": "shared"}]
 )
+@pytest.mark.large
 def test_two_players_under_other_rules(settings):
     game = Game(load_rules(target=5, **settings), 2)
     game.solve()
@@ -70,6 +71,7 @@ def test_a_tiebreak_goes_by_seat_order_when_the_last_turns_wrap():
 
 @pytest.mark.parametrize("ending", OPTIONS["ending"])
 @pytest.mark.parametrize(("players", "target"), [(2, 50), (3, 1), (4, 13), (7, 30), (12, 13)])
+@pytest.mark.large
 def test_the_estimate_follows_a_game_to_its_end(ending, players, target, no_turn_solved):
     rules, random = load_rules("horde", ending=ending, target=target), np.random.default_rng(players)
     standing, outlook = Standing((0,) * players), estimated(rules)
@@ -105,6 +107,7 @@ def test_a_question_never_solves_a_large_game(settings, scores, seat, solved, co
     assert outlook.chances(after_turn(rules, standing, 3)).sum() == pytest.approx(1)
 
 
+@pytest.mark.large
 def test_the_command_named_solves_the_game(zdice_json, monkeypatch):
     rules, standing = load_rules(target=2, ending="instant", refill="never"), Standing((0, 1))
     monkeypatch.setattr("zdice.game.winning.ON_A_GAME", 0)
@@ -131,6 +134,7 @@ def test_only_a_final_round_is_solved_from_scores(refused):
     assert "do not go with" in refused("solve", "--scores", "14,9,3", "--seat", 2, "--players", 3)
 
 
+@pytest.mark.large
 def test_small_rules_get_their_own_menu_and_large_ones_borrow():
     small = mini("heroes", target=4)
     game = Game(small, 2)

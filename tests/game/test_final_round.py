@@ -26,6 +26,7 @@ def test_a_set_in_which_brains_can_be_lost_is_no_ladder(name, is_ladder):
         ("santa", {"dice.yellow.count": 5}, [13, 12, 10], 1),
     ],
 )
+@pytest.mark.large
 def test_turns_solved_together_are_as_if_solved_alone(name, settings, scores, seat, monkeypatch):
     rules = mini(name, **settings)
     standing = standing_from(rules, scores, seat)

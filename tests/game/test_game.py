@@ -23,6 +23,7 @@ WIN_WIN, ALL_YELLOW, FIXED = VALUES["first_seat_wins"]
 THREE = [TWO_SHOTGUNS, "stop when brains >= 2", "stop when shotguns >= 1"]
 
 
+@pytest.mark.large
 def test_two_players_from_nothing(zdice_json):
     answer = zdice_json("solve", "--players", 2, "--fresh")
     assert answer["value"] == pytest.approx(WIN_WIN["value"], abs=1e-9)
@@ -85,6 +86,7 @@ def test_no_score_cap_shows(zdice_json):
 @pytest.mark.parametrize(
     ("name", "players"), [("base", 3), *(pytest.param(*one.values, 2, marks=one.marks) for one in EVERY_SET)]
 )
+@pytest.mark.large
 def test_shipped_tables_pass_a_bellman_step(name, players):
     rules = load_rules(name)
     chances = win_table.shipped(rules, players).chances
@@ -166,6 +168,7 @@ class TestEveryEnding:
         assert match(THREE, rules, shuffle_seats=True).wins == pytest.approx(mean, abs=1e-12)
 
     @pytest.mark.parametrize("players", [2, 3])
+    @pytest.mark.large
     def test_playing_out_win_gives_the_solved_chances_and_no_one_gains_by_leaving_it(self, ending, tiebreak, players):
         rules = mini("base", target=3, ending=ending, tiebreak=tiebreak)
         game = Game(rules, players)

@@ -90,6 +90,7 @@ def test_the_rough_turn_is_near_the_true_one(name):
         pytest.param({"shotguns": 2}, "No brains? Roll.", "2 shotguns", marks=pytest.mark.large),
     ],
 )
+@pytest.mark.large
 def test_house_rules_get_a_card_of_their_own(settings, said, unsaid, monkeypatch, tmp_path):
     monkeypatch.setattr("zdice.game.win_card_search.GAMES", 500)
     rules = load_rules(target=4, **settings)

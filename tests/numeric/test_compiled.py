@@ -34,6 +34,7 @@ def loop_in(package):
     return int(python("from zdice.numeric.user import n; print(n())", package.parent, NUMBA_CACHE_DIR=str(package)))
 
 
+@pytest.mark.large
 def test_compiled_code_is_not_reused_after_a_constant_in_another_file_changes(package):
     assert loop_in(package) == 1
     (package / "numeric" / "constant.py").write_text("N = 22")
@@ -42,6 +43,7 @@ def test_compiled_code_is_not_reused_after_a_constant_in_another_file_changes(pa
 
 @pytest.mark.parametrize("kept", [0, 0.5])
 @pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.large
 def test_compiled_code_that_is_empty_or_cut_short_is_compiled_again(ending, kept, package):
     loop_in(package)
     (path,) = package.rglob(f"*.{ending}")
@@ -66,7 +68,8 @@ print(Game(ladder, 3, fresh=True).chances(Standing((5, 3, 4), 1, (1, 2)))[0])
 """
 
 
-@pytest.mark.parametrize("setting", ["NUMBA_DISABLE_JIT", pytest.param("NUMBA_BOUNDSCHECK", marks=pytest.mark.large)])
+@pytest.mark.parametrize("setting", ["NUMBA_DISABLE_JIT", "NUMBA_BOUNDSCHECK"])
+@pytest.mark.large
 def test_the_loops_run_as_plain_python_and_stay_in_bounds(setting, tmp_path):
     def figures(folder, **more):
         tests = os.path.dirname(os.path.dirname(__file__))

@@ -41,6 +41,7 @@ def test_it_borrows_no_rule_from_the_solver():
         ("base-bus", "leave_bus=only-chasing"),
     ],
 )
+@pytest.mark.large
 def test_the_two_readings_of_the_rules_agree_on_every_roll(name, setting, zdice_cli):
     rules = load_rules(name, **dict([setting.split("=")]))
     rule = RECKLESS if rules.bus else RECKLESS.partition(";")[0]

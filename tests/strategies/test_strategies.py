@@ -50,6 +50,7 @@ def test_the_shipped_cards_are_those_that_the_search_finds():
     assert odds("card-small").mean < odds("card-medium").mean < odds("card").mean
 
 
+@pytest.mark.large
 def test_a_function_may_answer_true_or_false():
     assert odds(lambda here: here.shotguns < 2).mean == pytest.approx(odds(TWO_SHOTGUNS).mean, abs=1e-12)
     assert odds(lambda here, limit=2: here.shotguns < limit).mean == pytest.approx(odds(TWO_SHOTGUNS).mean, abs=1e-12)
@@ -97,6 +98,7 @@ def test_floating_point_fractions_and_simulation_agree(rule):
     assert np.mean(scores) == pytest.approx(found.mean, abs=4 * found.deviation / 100_000**0.5)
 
 
+@pytest.mark.large
 def test_exact_odds_of_optimal_play():
     assert odds(exact=True).exact.mean == exact_value()
 
@@ -212,7 +214,7 @@ def test_the_shipped_visits_are_what_following_the_policy_gives():
         for stage, visits in visits_of(ordinary, below).items():
             kept = kept_visits(ordinary, below, stage)
             assert (models_folder() / "turns" / kept.path.name).exists()
-            assert kept[str(turn.stage_number[stage])] == pytest.approx(visits, rel=1e-6, abs=1e-17)
+            np.testing.assert_allclose(kept[str(turn.stage_number[stage])], visits, rtol=1e-6, atol=1e-17)
 
 
 @pytest.mark.parametrize("chance", [0.5, 0.98])

@@ -23,7 +23,15 @@ MINIATURES = {
         "base-bus", shotguns=1, **{"dice.red.faces": ["brain", "double-brain", "feet", "shotgun"]}
     ),
 }
-SLOW = ("bus, leftovers-first", "only chasing", "heroes on the bus", "heroes and Santa", "everything")
+SLOW = (
+    "doubles on a plain die",
+    "bus, below-three",
+    "bus, leftovers-first",
+    "only chasing",
+    "heroes on the bus",
+    "heroes and Santa",
+    "everything",
+)
 
 
 @pytest.mark.parametrize("name", EVERY_SET)

@@ -34,6 +34,7 @@ def named(found):
 
 
 @pytest.mark.parametrize("name", ALL_LARGE)
+@pytest.mark.large
 def test_the_simulator_and_the_solver_agree(name, played, checked):
     both = ["--rules", name, "--strategy", "optimal"]
     assert checked(played("--rules", name, "--turns", 5000, "--log", "rolls"), *both)["lost"] == 0
@@ -125,6 +126,7 @@ def test_twelve_players(played, checked):
 
 
 @pytest.mark.parametrize("fault", [None, *GAME_FAULTS])
+@pytest.mark.large
 def test_faults_in_how_games_end(fault, played, checked):
     log = played(TWO_SHOTGUNS, "optimal", "--games", 200, "--log", "rolls", *(["--fault", fault] if fault else []))
     found = checked(log, *BOT, "--strategy", "optimal", status=int(bool(fault)))

@@ -44,6 +44,7 @@ def log_of(faults, turns=4000):
     ],
     ids=str,
 )
+@pytest.mark.large
 def test_the_mechanism_is_found_and_no_fault_is_named(faults, wrong):
     report = validate(log_of(faults), TWO_SHOTGUNS)
     assert ([name for name, status in report.mechanisms.items() if status == "wrong"], report.suspects) == (wrong, [])

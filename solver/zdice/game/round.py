@@ -19,6 +19,7 @@ from zdice.rules.ruleset import RuleSet
 from zdice.turn import Goal
 
 MOST_PASSES = 30
+NEVER = 1e-12  # a round that moves on less often is one in which everyone passes
 
 
 class SolvedRound(NamedTuple):
@@ -43,6 +44,11 @@ class _Turn:
         scores = Goal(rules, "win", np.append(bust, self._outlook[:, self._seat])).scores()
         self.blank, self._scoring, self._solved_for = float(scores[0]), scores[1:] @ self._outlook, bust
 
+    def just_score(self, rules: RuleSet) -> None:
+        """Play for any score at all, until it is next solved."""
+        scores = Goal(rules, "need", np.minimum(np.arange(len(self._outlook) + 1), 1)).scores()
+        self.blank, self._scoring, self._solved_for = float(scores[0]), scores[1:] @ self._outlook, inf
+
     def could_gain(self, bust: float) -> float:
         """The most that any other way to play could add, if a bust is worth this much."""
         return abs(bust - self._solved_for)
@@ -58,6 +64,8 @@ def solve_round(rules: RuleSet, outlooks: list[Array], menu: Array, settled: flo
         payoff = np.append(guesses[(seat + 1) % players][seat], outlook[:, seat])
         turns.append(_Turn(seat, outlook, menu[(menu @ payoff).argmax()]))
     for seat in MOST_PASSES * list(range(players)):  # they reply to each other in turn, or they may go round in circles
+        if prod(turn.blank for turn in turns) > 1 - NEVER:  # such a round has no result to reply to
+            turns[seat - 1].just_score(rules)
         moves_on = 1 - prod(turn.blank for turn in turns)
         chances = _settle(turns, moves_on)
         busts = [chances[(one + 1) % players][one] for one in range(players)]
