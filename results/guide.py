@@ -12,7 +12,10 @@ from scipy.stats import binom
 
 from zdice import load_rules
 from zdice.charts import card_words
+from zdice.game.win_card_search import win_card
+from zdice.rules.standing import Standing
 from zdice.strategies.card_search import cards
+from zdice.strategies.win_card import scores_at
 
 Figures = dict[str, dict[str, Any]]  # by rule set and part
 
@@ -56,6 +59,13 @@ def stop_with_one_shotgun(name: str) -> int:
     return next(int(line.on_foot[0][0]) for line in cards(load_rules(name))["small"].lines if line.lives == 2)
 
 
+def win_card_stop(own: int, rival: int) -> int:
+    """What the first of two players, with one shotgun and no feet, is told."""
+    base = load_rules()
+    stops = win_card(base).stops(base, scores_at(base, Standing((own, rival))), 2, 0, np.arange(base.target))
+    return int(stops.argmax())
+
+
 def _words(figures: Figures) -> dict[str, object]:
     base, value = load_rules(), {name: parts["proof"]["value"] for name, parts in figures.items()}
     small, turn, habits = cards(base)["small"], figures["base"]["turn"], figures["base"]["game"]["habits"]
@@ -71,6 +81,7 @@ def _words(figures: Figures) -> dict[str, object]:
         "own": OWN_SCORE,
         "level": stops[OWN_SCORE],
         **{f"behind_{gap}": stops[OWN_SCORE + gap] for gap in (2, 4, 8)},
+        "card_behind_4": win_card_stop(OWN_SCORE, OWN_SCORE + 4),
         "card_wins": f"{habits['The win card']['wins']:.1%}",
         "coin_wins": f"{habits['Toss a coin']['wins']:.0%}",
         "two_wins": f"{habits['Stop at two shotguns']['wins']:.0%}",

@@ -11,6 +11,7 @@ from zdice.reading.rule_files import BUILT_IN
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 VALUES = json.loads((DATA / "values.json").read_text())
+PRINTED, WHEN_SHORT = VALUES["printed_rule"], ("--set", "refill=when-short")
 TWO_SHOTGUNS = "stop when shotguns >= 2"
 
 LARGE = ("santa-bus", "sequel-bus")

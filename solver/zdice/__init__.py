@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from zdice.turn import exact_value, prove, solve
     from zdice.validation.validate import assert_consistent, validate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Action",

@@ -17,11 +17,11 @@ __all__ = ["WinZombie"]
 
 
 class WinZombie:
-    """Plays for the best chance to win, by that package's rules: the base game, with one tiebreak round."""
+    """Plays for the best chance to win, by that package's rules: it refills when short, and has one tiebreak round."""
 
     def __init__(self, name: str = "zdice") -> None:
         self.name = name
-        self._rules = load_rules("base", tiebreak="one-round")
+        self._rules = load_rules("base", refill="when-short", tiebreak="one-round")
         self._strategy = Win(self._rules)
 
     def turn(self, gameState: dict[str, Any]) -> None:

@@ -100,7 +100,7 @@ def test_a_whole_game_offline_and_its_log(name, ticks, new_phone, tmp_path, zdic
     session = GameLog(log).read()
     assert (session.rules, session.players, session.now.standing) == (rules, ["Ann", NASTY, "Zoë"], standing)
     assert not [cell for row in csv.reader(log.read_text("utf-8").splitlines()) for cell in row if cell.startswith("=")]
-    status, out, err = zdice_cli("validate", log, "--rules", name, "--set", "target=9", "--set", "ending=last-turn")
+    status, out, err = zdice_cli("validate", log)
     assert status == 0, out + err
 
 
@@ -246,7 +246,7 @@ def test_an_update_waits_to_be_asked_for_and_keeps_the_game(new_phone):
         assert phone.scores() == [3, 0]
 
 
-def test_a_game_in_format_1_opens_and_a_newer_one_is_left_alone(phone):
+def test_a_game_in_format_1_opens_and_a_newer_one_is_left_alone(phone, tmp_path):
     stored = {"zdice.game.old": (DATA / "format-1" / "app-game.json").read_text(), "zdice.game.new": '{"format":2}'}
     phone.open("help")
     phone.page.evaluate("(stored) => { Object.assign(localStorage, stored) }", stored)
@@ -256,6 +256,18 @@ def test_a_game_in_format_1_opens_and_a_newer_one_is_left_alone(phone):
     phone.press("Redo")
     assert phone.scores() == [2, 6]
     assert json.loads(phone.page.evaluate("localStorage['zdice.game.new']")) == {"format": 2}
+    assert GameLog(exported(phone, tmp_path)).read().rules.refill == "when-short"
+
+
+@pytest.mark.parametrize(("ticks", "refill"), [([], "below-three"), (["Only when it runs out"], "when-short")])
+def test_the_table_chooses_when_to_refill(ticks, refill, phone, tmp_path):
+    phone.set_up(ticks=ticks)
+    phone.roll(", ".join(["green brain"] * 6 + ["yellow brain"] * 3 + ["red brain", "yellow feet", "red feet"]))
+    phone.page.reload()
+    phone.best()
+    green = phone.page.get_by_label("green brain", exact=True).and_(phone.page.locator(".key"))
+    assert (green.get_attribute("aria-disabled") == "false") == (refill == "below-three")
+    assert GameLog(exported(phone, tmp_path)).read().rules.refill == refill
 
 
 @pytest.mark.parametrize(
@@ -405,8 +417,8 @@ def test_a_position_is_set_up_by_taps_and_is_a_link(phone):
 @pytest.mark.parametrize(
     ("link", "best"),
     [
-        ("feet=GGG&brain-tokens=323", "roll"),
-        ("feet=GGG&brain-tokens=326", "stop"),
+        ("feet=GGG&brain-tokens=323&set=refill=when-short", "roll"),
+        ("feet=GGG&brain-tokens=326&set=refill=when-short", "stop"),
         ("brains=4&shotguns=2", "stop"),
         ("brains=GGGG&shotguns=RR&need=5", "roll"),
         ("brains=GGGG&shotguns=RR&scores=50,0&seat=2", "roll"),

@@ -1,11 +1,13 @@
 """Menus, the estimate made from them, and when it stands in for the solved game."""
 
+import re
 import shlex
 
 import numpy as np
 import pytest
 
-from support import mini
+from random_rules import random_rules
+from support import WHEN_SHORT, mini
 from zdice import load_rules
 from zdice.game import final_round, menu_making, win_table
 from zdice.game.estimate import Estimate
@@ -103,7 +105,7 @@ def test_a_question_never_solves_a_large_game(settings, scores, seat, solved, co
     rules = load_rules("heroes-bus", **settings)
     standing = standing_from(rules, scores, seat)
     outlook = outlook_for(rules, standing)
-    assert (outlook.solved, outlook.command, outlook.borrowed) == (solved, command, None)
+    assert (outlook.solved, outlook.command) == (solved, command)
     assert outlook.chances(after_turn(rules, standing, 3)).sum() == pytest.approx(1)
 
 
@@ -117,7 +119,7 @@ def test_the_command_named_solves_the_game(zdice_json, monkeypatch):
 
 def test_the_command_named_solves_a_crowded_final_round(zdice_json, monkeypatch):
     monkeypatch.setattr("zdice.game.winning.ON_A_FINAL_ROUND", 0)
-    question = ("ask", "gb", "yb", "rs", "--scores", "13,11,9,12", "--seat", 2)
+    question = ("ask", "gb", "yb", "rs", "--scores", "13,11,9,12", "--seat", 2, *WHEN_SHORT)
     estimate = zdice_json(*question)
     assert estimate["kind"] == "approximate"
     assert sum(zdice_json(*shlex.split(estimate["command"])[1:])["wins"]) == pytest.approx(1)
@@ -135,16 +137,50 @@ def test_only_a_final_round_is_solved_from_scores(refused):
 
 
 @pytest.mark.large
-def test_small_rules_get_their_own_menu_and_large_ones_borrow():
+def test_small_rules_get_their_own_menu():
     small = mini("heroes", target=4)
     game = Game(small, 2)
     game.solve()
-    assert estimated(small).borrowed is None
     assert worst_error(small, game.table.chances) < 0.05 * POINT
-    assert estimated(load_rules("horde", **{"dice.red.count": 2})).borrowed == "sequel-bus"
 
 
-def test_an_answer_from_a_borrowed_menu_says_so(zdice_cli):
-    question = ("ask", "gb", "rs", "rs", "--rules", "santa", "--scores", "1,2,3,4", "--seat", "1")
-    assert "later turns are played as in santa" in zdice_cli(*question, "--set", "dice.red.count=4")[1]
-    assert "The chances are estimates" in zdice_cli(*question)[1]
+@pytest.mark.large
+@pytest.mark.parametrize(
+    ("rules", "players"),
+    [
+        (mini("base", shotguns=5, target=6, **{"dice.green.count": 5}), 2),
+        (load_rules(random_rules(1, 1500), target=8), 2),
+        (load_rules(random_rules(2, 1500), target=3), 3),
+    ],
+)
+def test_a_menu_that_stops_once_it_is_near_enough_is_within_two_points(rules, players):
+    """As it is made for a large set."""
+    game, estimate = Game(rules, players), Estimate(rules, menu_making.make_menu(rules, menu_making.BATCH).turns)
+    game.solve()
+    assert max(np.abs(estimate.chances(one) - solved).max() for one, solved in game.table.chances.items()) < 2 * POINT
+
+
+def test_only_the_other_reading_of_the_refill_shares_a_shipped_menu(monkeypatch):
+    made = []
+    monkeypatch.setattr(menu_making, "Cached", lambda key, *_: made.append(key) or {"turns": None})
+    menu_for = menu_making.menu_for.__wrapped__
+    assert menu_for(load_rules("heroes", refill="when-short", target=20)) is nearest(load_rules("heroes"))
+    others = [load_rules("heroes", shotguns=4), load_rules("heroes", refill="never")]
+    assert [menu_for(rules).fingerprint for rules in others] == [rules.fingerprint for rules in others]
+    assert len(made) == 2
+
+
+@pytest.mark.large
+def test_three_players_to_fifty_are_played_out():
+    rules = load_rules(target=50)
+    outlook, menu = estimated(rules), nearest(rules).turns
+    for standing in (Standing((0, 0, 0)), Standing((30, 12, 25), 1)):
+        after = np.array([outlook.chances(after_turn(rules, standing, banked)) for banked in range(WIDTH)])
+        best = max(menu, key=lambda scores: scores @ after[:, standing.seat])
+        assert best @ after == pytest.approx(outlook.chances(standing), abs=1e-5)
+
+
+def test_an_estimate_says_so_and_is_printed_in_whole_points(zdice_cli):
+    _, out, _ = zdice_cli("ask", "gb", "rs", "rs", "--scores", "1,2,3,4", "--seat", "1")
+    assert "The chances are estimates" in out
+    assert re.search(r"^  stop +\d+%$", out, re.MULTILINE)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from support import DATA, EVERY_SET, ROOT, TWO_SHOTGUNS, VALUES, lines_of, mini
+from support import DATA, EVERY_SET, PRINTED, ROOT, TWO_SHOTGUNS, VALUES, WHEN_SHORT, lines_of, mini
 from zdice import advise, load_rules, match, position
 from zdice.errors import InputError
 from zdice.game import dependent, final_round, win_table
@@ -24,9 +24,10 @@ THREE = [TWO_SHOTGUNS, "stop when brains >= 2", "stop when shotguns >= 1"]
 
 
 @pytest.mark.large
-def test_two_players_from_nothing(zdice_json):
-    answer = zdice_json("solve", "--players", 2, "--fresh")
-    assert answer["value"] == pytest.approx(WIN_WIN["value"], abs=1e-9)
+@pytest.mark.parametrize(("refill", "wins"), [((), PRINTED["base_first_seat_wins"]), (WHEN_SHORT, WIN_WIN["value"])])
+def test_two_players_from_nothing(refill, wins, zdice_json):
+    answer = zdice_json("solve", "--players", 2, "--fresh", *refill)
+    assert answer["value"] == pytest.approx(wins, abs=1e-9)
     assert answer["error"] < 1e-9
 
 
@@ -38,7 +39,7 @@ def test_the_error_is_not_called_a_bound(zdice_cli):
 
 def test_heroes_to_three(zdice_json):
     """The figure is from an independent solver."""
-    answer = zdice_json("solve", "--players", 2, "--rules", "heroes", "--set", "target=3", "--fresh")
+    answer = zdice_json("solve", "--players", 2, "--rules", "heroes", "--set", "target=3", "--fresh", *WHEN_SHORT)
     assert answer["value"] == pytest.approx(0.443406613572, abs=1e-9)
 
 
@@ -54,18 +55,23 @@ def test_a_solve_that_does_not_settle_says_so_and_keeps_no_guess(module, monkeyp
 
 def test_thirteen_yellow_dice(zdice_json):
     settings = [f"--set=dice.{die}.count={n}" for die, n in (("green", 0), ("yellow", 13), ("red", 0))]
-    assert zdice_json("solve", "--players", 2, *settings)["value"] == pytest.approx(ALL_YELLOW["value"], abs=1e-9)
+    assert zdice_json("solve", "--players", 2, *settings, *WHEN_SHORT)["value"] == pytest.approx(
+        ALL_YELLOW["value"], abs=1e-9
+    )
 
 
 def test_a_tiebreak_at_any_score():
     for level in (13, 10**9):
         chance = advise(position(), scores=[level, level], seat=1).actions["roll"].value
-        assert chance == pytest.approx(VALUES["base_first_seat_wins_a_tiebreak"], abs=1e-9)
+        assert chance == pytest.approx(PRINTED["base_first_seat_wins_a_tiebreak"], abs=1e-9)
 
 
+@pytest.mark.large
 def test_reference_positions(zdice_json):
+    tiebreak = zdice_json("ask", "--scores", "13,13", "--seat", 1, *WHEN_SHORT)["actions"]["roll"]["value"]
+    assert tiebreak == pytest.approx(VALUES["base_first_seat_wins_a_tiebreak"], abs=1e-9)
     for case in lines_of("game-positions.jsonl"):
-        answer = zdice_json("ask", *case["args"])
+        answer = zdice_json("ask", *case["args"], *WHEN_SHORT)
         assert answer["objective"] == "win"
         assert {action: told["value"] for action, told in answer["actions"].items()} == pytest.approx(
             case["value"], abs=1e-8
@@ -110,19 +116,19 @@ def test_shipped_tiebreaks_pass_a_bellman_step():
 
 def test_solving_the_tiebreaks(zdice_json, refused):
     found = zdice_json("solve", "--tiebreaks")["tiebreaks"]
-    assert found["2"][0] == pytest.approx(VALUES["base_first_seat_wins_a_tiebreak"], abs=1e-8)
+    assert found["2"][0] == pytest.approx(PRINTED["base_first_seat_wins_a_tiebreak"], abs=1e-8)
     assert "no tiebreaks" in refused("solve", "--tiebreaks", "--set", "tiebreak=shared")
 
 
 def test_a_tampered_table_is_ignored(tmp_path):
     text = (ROOT / "models" / "wins" / "base-2.json").read_text()
     assert "--fresh" in json.loads(text)["command"]
-    (tmp_path / "t.json").write_text(text.replace("0.4647", "0.9647"))
+    (tmp_path / "t.json").write_text(text.replace("0.4646", "0.9646"))
     assert win_table.read(tmp_path / "t.json", load_rules()) is None
 
 
 def test_a_table_of_the_first_release_opens():
-    rules = load_rules(target=2, ending="instant")
+    rules = load_rules(target=2, ending="instant", refill="when-short")
     stored, solved = win_table.read(DATA / "format-1" / "wins.json", rules), Game(rules, 3, fresh=True)
     assert len(stored.chances) == 3 * 2**3
     for standing, chances in stored.chances.items():
@@ -147,7 +153,7 @@ def test_an_interrupted_solve_resumes(monkeypatch):
 
 
 def test_fixed_strategies(zdice_json):
-    assert zdice_json("match", *FIXED["seats"])["wins"][0] == pytest.approx(FIXED["value"], abs=1e-9)
+    assert zdice_json("match", *FIXED["seats"], *WHEN_SHORT)["wins"][0] == pytest.approx(FIXED["value"], abs=1e-9)
 
 
 @pytest.mark.parametrize("ending", OPTIONS["ending"])

@@ -36,8 +36,8 @@ def test_it_borrows_no_rule_from_the_solver():
 @pytest.mark.parametrize(
     ("name", "setting"),
     [
-        *((name, "refill=when-short") for name in BUILT_IN),
-        *(("base-bus", f"refill={refill}") for refill in ("leftovers-first", "below-three", "never")),
+        *((name, "refill=below-three") for name in BUILT_IN),
+        *(("base-bus", f"refill={refill}") for refill in ("leftovers-first", "when-short", "never")),
         ("base-bus", "leave_bus=only-chasing"),
     ],
 )

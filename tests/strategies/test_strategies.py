@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from support import ALL_LARGE, DATA, EVERY_SET, TWO_SHOTGUNS, VALUES, mini
+from support import ALL_LARGE, DATA, EVERY_SET, PRINTED, TWO_SHOTGUNS, VALUES, WHEN_SHORT, mini
 from zdice import InputError, advise, exact_value, load_rules, match, odds, position, simulate, solve
 from zdice.advice.ordinary import COUNTED
 from zdice.game.spelling import read_strategy
@@ -17,7 +17,7 @@ from zdice.turn import turn_of
 
 @pytest.mark.parametrize("case", VALUES["strategies"], ids=lambda case: f"{case['rules']}: {case['strategy']}")
 def test_reference_strategies(case, zdice_json):
-    answer = zdice_json("odds", case["strategy"], "--rules", case["rules"])
+    answer = zdice_json("odds", case["strategy"], "--rules", case["rules"], *WHEN_SHORT)
     assert (answer["mean"], answer["bust"]) == pytest.approx((case["mean"], case["bust"]), abs=1e-9)
     assert sum(answer["scores"].values()) + answer["beyond"] == pytest.approx(1, abs=1e-9)
 
@@ -35,7 +35,9 @@ def test_the_card_loses_little(name):
 @pytest.mark.parametrize("name", ALL_LARGE)
 def test_a_shipped_card_scores_what_it_says(name):
     card = cards(load_rules(name))["large"]
-    assert (card.mean, card.optimal) == pytest.approx((odds("card", name).mean, VALUES["optimal_turn"][name]), abs=1e-9)
+    assert (card.mean, card.optimal) == pytest.approx(
+        (odds("card", name).mean, PRINTED["optimal_turn"][name]), abs=1e-9
+    )
 
 
 def test_the_base_card_follows_the_feet_and_gives_up_less_than_a_brain_in_250_turns():

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from support import ALL_LARGE, VALUES, mini, slow
+from support import ALL_LARGE, PRINTED, VALUES, WHEN_SHORT, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, prove, solve
 from zdice.phrases import fraction_text, short_fraction
 from zdice.storage.cache import Cached
@@ -16,12 +16,12 @@ from zdice.turn.whole_numbers import longest_turn
 
 
 def test_the_base_fraction_digit_for_digit(zdice_json):
-    answer = zdice_json("solve", "--exact")
+    answer = zdice_json("solve", "--exact", *WHEN_SHORT)
     assert (answer["exact"], answer["kind"]) == (VALUES["base_optimal_turn_exact"], "exact")
 
 
 def test_the_tie_at_324_is_exact(zdice_json):
-    answer = zdice_json("ask", "--feet", "GGG", "--brain-tokens", 324, "--exact")
+    answer = zdice_json("ask", "--feet", "GGG", "--brain-tokens", 324, "--exact", *WHEN_SHORT)
     assert (answer["best"], answer["equal"], answer["actions"]["roll"]["exact"]) == ("stop", ["roll"], "324")
 
 
@@ -30,7 +30,7 @@ def test_every_decision_is_proved(name):
     proof = prove(name)
     assert proof.undecided == 0 < proof.ties < proof.proved
     assert 0 < proof.upper - proof.lower <= proof.width < Fraction(1, 10**12)
-    assert float(proof.lower) == pytest.approx(VALUES["optimal_turn"][name], abs=1e-9)
+    assert float(proof.lower) == pytest.approx(PRINTED["optimal_turn"][name], abs=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from support import EVERY_SET, VALUES, lines_of, mini, slow
+from support import ALL_LARGE, EVERY_SET, PRINTED, VALUES, WHEN_SHORT, lines_of, mini, slow
 from zdice import Action, advise, exact_value, load_rules, position, solve
 from zdice.reading.rule_files import models_folder
 from zdice.rules import moves
@@ -36,15 +36,24 @@ SLOW = (
 
 @pytest.mark.parametrize("name", EVERY_SET)
 def test_the_turns_value(name, zdice_json):
-    assert zdice_json("solve", "--rules", name)["value"] == pytest.approx(VALUES["optimal_turn"][name], abs=1e-9)
+    assert zdice_json("solve", "--rules", name)["value"] == pytest.approx(PRINTED["optimal_turn"][name], abs=1e-9)
 
 
-@pytest.mark.parametrize("name", EVERY_SET)
+def test_the_refill_is_as_printed(zdice_json):
+    table = ("ask", "--brains", "6g3y1r", "--feet", "Y")
+    printed, short = zdice_json(*table), zdice_json(*table, *WHEN_SHORT)
+    assert (printed["best"], short["best"]) == ("roll", "stop")
+    assert printed["actions"]["roll"]["value"] == pytest.approx(11.18, abs=0.005)
+
+
+@pytest.mark.parametrize("name", ALL_LARGE)
 def test_reference_positions(name, zdice_json):
+    value = zdice_json("solve", "--rules", name, *WHEN_SHORT)["value"]
+    assert value == pytest.approx(VALUES["optimal_turn"][name], abs=1e-9)
     cases = [case for case in lines_of("positions.jsonl") if case["args"][1] == name]
     assert len(cases) == 30
     for case in cases:
-        answer = zdice_json("ask", *case["args"])
+        answer = zdice_json("ask", *case["args"], *WHEN_SHORT)
         assert {action: told["value"] for action, told in answer["actions"].items()} == pytest.approx(
             case["value"], abs=1e-9
         )
@@ -54,7 +63,7 @@ def test_reference_positions(name, zdice_json):
 
 @pytest.mark.parametrize("case", VALUES["optimal_turn_with_options"])
 def test_options(case):
-    settings = {key: value for key, value in case.items() if key not in ("rules", "value")}
+    settings = {"refill": "when-short"} | {key: value for key, value in case.items() if key not in ("rules", "value")}
     assert solve(load_rules(case["rules"], **settings)).value == pytest.approx(case["value"], abs=1e-9)
 
 

@@ -42,7 +42,7 @@ def test_the_simulator_and_the_solver_agree(name, played, checked):
 
 
 @pytest.mark.parametrize(
-    "setting", ["refill=never", *slow("refill=below-three", "refill=leftovers-first", "leave_bus=only-chasing")]
+    "setting", ["refill=never", *slow("refill=leftovers-first", "leave_bus=only-chasing")]
 )
 def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, checked):
     rule = "stop when shotguns >= 2; bus when rolls == 2"

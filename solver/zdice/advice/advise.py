@@ -15,7 +15,6 @@ from zdice.advice.wording import (
     lead_text,
     loss_text,
     small_print,
-    worth_text,
 )
 from zdice.errors import InputError
 from zdice.phrases import aligned, listed, percent, short_fraction
@@ -130,7 +129,7 @@ class Advice:
         def wins(action: Action) -> str:
             at = f" at {total:,}, {lead_text(total - standing.rival_score)}," if action is Action.STOP else ""
             chance = self.actions[action].value
-            fate = {0.0: "cannot win", 1.0: "is sure to win"}.get(chance, f"wins {percent(chance, 2)} of games")
+            fate = {0.0: "cannot win", 1.0: "is sure to win"}.get(chance, f"wins {self._basis.text(chance)} of games")
             return f"{doing(action, position.bus)}{at} {fate}"
 
         would = f"For brains alone you would {headline(usual, position.bus).lower()}"
@@ -175,7 +174,7 @@ class Advice:
         rows = [
             [
                 action,
-                worth_text(self.objective, one.value),
+                self._basis.text(one.value),
                 "" if action is Action.STOP else f"{percent(float(one.bust))} ({one.bust})",
             ]
             for action, one in self.actions.items()

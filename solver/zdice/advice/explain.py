@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sympy
 
 from zdice.advice.objective import Objective, plain_number
-from zdice.advice.wording import doing, headline, worth_text
+from zdice.advice.wording import doing, headline
 from zdice.phrases import aligned, percent, plural
 from zdice.rules import moves
 from zdice.rules.chance import outcomes
@@ -67,9 +67,9 @@ def _groups(objective: Objective, position: Position, action: Action) -> list[Gr
 
 def explanation_lines(objective: Objective, position: Position, action: Action) -> list[str]:
     found = explain(objective, position, action)
-    total, stop = (worth_text(objective.name, objective.worth(position, one)) for one in (action, Action.STOP))
+    total, stop = (objective.text(objective.worth(position, one)) for one in (action, Action.STOP))
     rows = [
-        [_outcome(group), str(group.chance), percent(float(group.chance)), worth_text(objective.name, group.worth)]
+        [_outcome(group), str(group.chance), percent(float(group.chance)), objective.text(group.worth)]
         for group in found.groups
     ]
     heads = ["outcome", "chance", "", "then wins" if objective.name == "win" else "then worth"]

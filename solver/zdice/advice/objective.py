@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from zdice.advice.wording import estimate_text
+from zdice.advice.wording import estimate_text, worth_text
 from zdice.errors import InputError
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
@@ -30,6 +30,10 @@ class Objective(NamedTuple):
     @property
     def name(self) -> str:
         return self.solved.objective
+
+    def text(self, worth: float) -> str:
+        """A worth to the digits that it has."""
+        return worth_text(self.name, worth, 0 if self.kind == "approximate" else 2)
 
     def shown(self, position: Position) -> Position:
         return position._replace(brain_tokens=position.brain_tokens - self.skipped) if self.skipped else position
@@ -83,7 +87,7 @@ def objective_for(
         solved = solve_for_win(rules, standing, skipped)
         if outlook.solved:
             return Objective(solved, skipped, standing=standing)
-        caveat = estimate_text(outlook.command, outlook.borrowed)
+        caveat = estimate_text(outlook.command)
         return Objective(solved, skipped, "approximate", standing, outlook.command, caveat)
     if need is None:
         return Objective(solve_from(only) if only else solve(rules))

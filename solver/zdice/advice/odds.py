@@ -84,7 +84,7 @@ def odds(
 def _exact(strategy: Strategy, need: int | None) -> ExactOdds:
     rules = strategy.rules
     if not has_fractions(rules):
-        raise InputError(f"the fractions of {rules.name} are out of reach; leave out --exact")
+        raise InputError(f"the fractions of {rules.label} are out of reach; leave out --exact")
     turn = turn_of(rules)
     if isinstance(strategy, Best) and need is None:
         flow = proved_flow(rules, LISTED)

@@ -18,7 +18,7 @@ class SolvedGame:
         """Each seat's chance to win, from the start."""
 
     def __repr__(self) -> str:
-        return f"<game of {self.rules.name} for {self.players}: the first seat wins {self.wins[0]:.6f}>"
+        return f"<game of {self.rules.label} for {self.players}: the first seat wins {self.wins[0]:.6f}>"
 
     def chances(self, scores: Sequence[int], seat: int) -> list[float]:
         """Each seat's chance to win, when these scores are banked and `seat` (from 1) is about to begin a turn."""

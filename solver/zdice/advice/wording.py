@@ -77,17 +77,18 @@ def cup_text(position: Position) -> str:
     return write_dice(position.rules, position.cup_counts) if position.cup_count else "empty"
 
 
-def estimate_text(command: str | None, borrowed: str | None) -> str:
+def estimate_text(command: str | None) -> str:
     """What to say of chances to win that come from no solved game."""
     remedy = f"To solve it, run: {command}" if command else "It is too large to solve."
-    if borrowed:
-        return f"The chances are rough, and may be many points off: later turns are played as in {borrowed}. {remedy}"
     return f"The chances are estimates, as this game has not been solved. {remedy}"
 
 
 def small_print(rules: RuleSet, called: str | None, objective: str, kind: str, caveat: str | None) -> list[str]:
     """What an answer assumes, and how far it can be trusted."""
-    lines = [f"Rules: {called or rules.name} ({set_text(rules)}).", f"Objective: {OBJECTIVES[objective]} ({kind})."]
+    lines = [
+        f"Rules: {rules.called(called or rules.name)} ({set_text(rules)}).",
+        f"Objective: {OBJECTIVES[objective]} ({kind}).",
+    ]
     return [*lines, caveat] if caveat else lines
 
 

@@ -15,7 +15,7 @@ from zdice.rules.chance import handfuls, throws
 from zdice.rules.dice import BRAINS, SHOTGUNS, BusFace, Die, Face, Sign
 from zdice.rules.moves import Illegal, Outcome, Throw
 from zdice.rules.position import Action, Bus
-from zdice.rules.ruleset import HAND, HIGHEST_TARGET, OPTIONS, RuleSet, check
+from zdice.rules.ruleset import HAND, HIGHEST_TARGET, OPTIONS, READINGS, RuleSet, check
 
 Document = dict[str, Any]
 
@@ -33,7 +33,7 @@ def rule_data(rules: RuleSet) -> Document:
     return {
         "name": rules.name,
         "title": rules.title,
-        "fingerprint": rules.fingerprint,
+        "fingerprints": fingerprints(rules),
         "shotguns": rules.shotguns,
         "settings": {option: getattr(rules, option) for option in ("target", *OPTIONS)},
         "dice": [_die(rules, kind, die) for kind, die in enumerate(rules.dice)],
@@ -142,11 +142,18 @@ def _plans(rules: RuleSet) -> Document:
     return plans
 
 
+def fingerprints(rules: RuleSet) -> dict[str, str]:
+    """Of the turn, under each refill that a game may be played with. A saved game tells its refill by this."""
+    refills = READINGS if rules.refill in READINGS else (rules.refill,)
+    return {refill: replace(rules, refill=refill).fingerprint for refill in refills}
+
+
 def _game_fingerprints(rules: RuleSet) -> Document:
     """Listed, as a page served over plain HTTP is given no SHA-256."""
     return {
-        f"{target} {ending} {tiebreak}": replace(
-            rules, target=target, ending=ending, tiebreak=tiebreak
-        ).game_fingerprint
+        f"{target} {ending} {tiebreak}": {
+            refill: replace(rules, refill=refill, target=target, ending=ending, tiebreak=tiebreak).game_fingerprint
+            for refill in fingerprints(rules)
+        }
         for target, ending, tiebreak in product(range(1, HIGHEST_TARGET + 1), OPTIONS["ending"], OPTIONS["tiebreak"])
     }

@@ -10,7 +10,7 @@ import numpy as np
 
 from zdice import __version__
 from zdice.app.bundle import bundle
-from zdice.app.rule_data import Document, rule_data
+from zdice.app.rule_data import Document, fingerprints, rule_data
 from zdice.errors import InputError
 from zdice.game import win_table
 from zdice.game.menu_making import menu_for
@@ -61,9 +61,9 @@ def write_site(files: Files, folder: Path) -> None:
 
 
 def set_id(rules: RuleSet) -> str:
-    """A built-in set with another target or ending is still that set, as the app can change those."""
+    """With another target, ending or reading of the refill it is still that set, as the app can change those."""
     if rules.name in BUILT_IN and load_rules(rules.name).dice == rules.dice:
-        return rules.name if load_rules(rules.name).fingerprint == rules.fingerprint else HOUSE
+        return rules.name if rules.fingerprint in fingerprints(load_rules(rules.name)).values() else HOUSE
     return HOUSE
 
 
@@ -74,6 +74,7 @@ def set_data(rules: RuleSet) -> Document:
     document = rule_data(plain)
     return document | {
         "namedSettings": {key: getattr(named, key) for key in document["settings"]},
+        "changes": [change for change in plain.changes if change.partition("=")[0] not in document["settings"]],
         "menu": [np.trim_zeros(turn, "b").tolist() for turn in menu_for(rules).turns.round(PLACES)],
         "solvedDuel": {"settings": document["settings"], "chances": _duel_chances(plain)},
     }
@@ -92,12 +93,18 @@ def catalogue(sets: dict[str, RuleSet], chosen: RuleSet) -> Document:
     return {
         "version": __version__,
         "sets": [
-            {"id": name, "name": rules.name, "title": rules.title, "aliases": [] if name == HOUSE else aliases(name)}
+            {
+                "id": name,
+                "name": rules.name,
+                "title": rules.called(rules.title) if name == HOUSE else rules.title,
+                "aliases": [] if name == HOUSE else aliases(name),
+                "fingerprints": fingerprints(rules),
+            }
             for name, rules in sets.items()
         ],
         "usual": {
             "set": set_id(chosen),
-            "settings": {"target": chosen.target, "ending": chosen.ending, "tiebreak": chosen.tiebreak},
+            "settings": {key: getattr(chosen, key) for key in ("target", "ending", "tiebreak", "refill")},
         },
         "icons": json.loads((WEB.parent / "icons.json").read_text("utf-8"))["icons"],
     }
@@ -113,7 +120,7 @@ def fits_a_phone(rules: RuleSet) -> bool:
 
 def check_size(rules: RuleSet) -> None:
     if not fits_a_phone(rules):
-        raise InputError(f"{rules.name} is too large for a phone to solve; use fewer dice, or fewer kinds of them")
+        raise InputError(f"{rules.label} is too large for a phone to solve; use fewer dice, or fewer kinds of them")
 
 
 def _work(rules: RuleSet) -> int:

@@ -4,13 +4,14 @@ from math import inf
 
 from zdice.charts import card_words as words
 from zdice.charts.canvas import DARK
-from zdice.charts.card_side import BOTTOM, GREY, INSIDE, MARGIN, TINT, WIDTH, Side, page_of
+from zdice.charts.card_side import BOTTOM, GREY, INSIDE, MARGIN, TINT, WIDTH, Side, height_of, page_of
 from zdice.charts.card_words import Note
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.card import Card, Line
 
 LABELS = 28.0  # the width of a grid's first column
 SENTENCE, STRIPE = 22.0, 3.6  # the heights of a rule on the small card, and of a heading on the large one
+BUS_SIZE = 7  # in points, of the rule for the bus on the small card
 
 
 def draw_cards(rules: RuleSet, cards: list[Card], path: str) -> None:
@@ -24,9 +25,9 @@ def draw_cards(rules: RuleSet, cards: list[Card], path: str) -> None:
 
 
 def _sentences(side: Side, rules: RuleSet, card: Card) -> None:
-    lines = words.shown_lines(rules, card)
+    lines, bus = words.shown_lines(rules, card), words.bus_rule(rules, card)
     side.used += 1
-    height = min(SENTENCE, (BOTTOM - side.used) / len(lines))
+    height = min(SENTENCE, (BOTTOM - side.used - height_of(bus, BUS_SIZE)) / len(lines))
     scale, x, room = height / SENTENCE, MARGIN + 2.5, INSIDE - 5
     for line in lines:
         top, exception = side.used, words.bus_exception(line)
@@ -37,6 +38,8 @@ def _sentences(side: Side, rules: RuleSet, card: Card) -> None:
         side.line(x, top + (12 if exception else 13) * scale, rule, 13 * scale, room, weight="bold")
         side.line(x, top + 17.3 * scale, exception.capitalize(), 7 * scale, room)
         side.used += height
+    for note in bus:
+        side.note(note, BUS_SIZE)
 
 
 def _opening(side: Side, rules: RuleSet, card: Card, size: float) -> list[Line]:

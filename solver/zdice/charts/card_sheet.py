@@ -14,13 +14,11 @@ def chosen_cards(rules: RuleSet, size: str | None) -> list[Card]:
 
 def card_sheet(rules: RuleSet, size: str | None = None) -> Sheet:
     chosen = chosen_cards(rules, size)
-    best, said_once = chosen[-1], list(map(str, words.expansions(rules)))
-    first, *others = [grid for card in chosen for grid in _grids(rules, card)]
-    others = [grid._replace(notes=[note for note in grid.notes if note not in said_once]) for grid in others]
+    best = chosen[-1]
     return Sheet(
         f"{words.game_title(rules)}: when to stop",
         [],
-        [first, *others],
+        [grid for card in chosen for grid in _grids(rules, card)],
         best.chart(rules),
         f"{best.size} card: {best.mean:.6f} brains a turn; best play scores {best.optimal:.6f}",
     )

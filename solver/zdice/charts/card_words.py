@@ -45,10 +45,10 @@ class Example(NamedTuple):
 
 
 def game_title(rules: RuleSet) -> str:
-    """The title, with the game's name and any name that the box goes by."""
+    """The title, with the game's name, any name that the box goes by, and what has been changed."""
     if rules.title == load_rules("horde").title:
-        return "Zombie Dice: Horde"
-    return rules.title if "Zombie" in rules.title else f"Zombie Dice: {rules.title}"
+        return rules.called("Zombie Dice: Horde")
+    return rules.called(rules.title if "Zombie" in rules.title else f"Zombie Dice: {rules.title}")
 
 
 def colours(rules: RuleSet) -> tuple[str, str]:
@@ -149,10 +149,15 @@ def cost_in_full(card: Card) -> str:
 
 
 def how_to_use(rules: RuleSet, card: Card) -> list[Note]:
-    meaning = Note('"Stop at 5"', "means 5 or more brains this turn. With fewer, go on.")
     if len(card.feet) == 1:
-        return [meaning, *counting(rules, card), *bus_rule(rules, card), *expansions(rules)]
+        return [*_meaning(rules, card), *counting(rules, card), *expansions(rules)]
     return [*counting(rules, card), *bus_row(rules, card), *expansions(rules)]
+
+
+def _meaning(rules: RuleSet, card: Card) -> list[Note]:
+    """Of the first number on the small card, if it has one."""
+    numbers = [line.on_foot[0][0] for line in shown_lines(rules, card) if 1 < line.on_foot[0][0] < inf]
+    return [Note(f'"Stop at {n:g}"', f"means {n:g} or more brains this turn. With fewer, go on.") for n in numbers[:1]]
 
 
 def counting(rules: RuleSet, card: Card) -> list[Note]:

@@ -108,7 +108,7 @@ def _entries(visits: Array, gains: Array) -> list[_Entry]:
 
 
 def full_sheet(rules: RuleSet) -> Sheet:
-    expect(f"Making the full chart of {rules.name}", turn_of(rules).size / STATES_A_SECOND)
+    expect(f"Making the full chart of {rules.label}", turn_of(rules).size / STATES_A_SECOND)
     tallies, grids, chart_rows = _tallies(rules), [], []
     for drink, bus in product((False, True), PLACES):
         situations = (_Situation(drink, bus, lives) for lives in range(rules.shotguns, 0, -1))

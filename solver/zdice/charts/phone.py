@@ -19,10 +19,10 @@ NARROWEST_COLUMN = 3  # characters
 def cards_for_the_app(rules: RuleSet) -> dict[str, Any]:
     """What app/web/ui/cards.js shows. A large set has only those that are shipped, as a search takes too long."""
     small, built_in = turn_of(rules).size <= MOST_STATES, set_id(rules) != HOUSE
-    cards = {}
-    if small or (built_in and rules.game_fingerprint == load_rules(rules.name).game_fingerprint):
+    plain, cards = load_rules(rules.name) if built_in else None, {}
+    if small or (plain and rules.game_fingerprint == plain.game_fingerprint):
         cards["win"] = for_a_phone(win_card_sheet(rules))
-    if small or built_in:
+    if small or (plain and rules.fingerprint == plain.fingerprint):
         cards["brains"] = for_a_phone(card_sheet(rules))
     return cards
 

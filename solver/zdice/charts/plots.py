@@ -35,11 +35,11 @@ def draw_scores(found: "list[Odds]", rules: RuleSet, path: str) -> None:
             axes.set_ylabel("chance")
         panels[-1].set_xlabel("brains banked in a turn")
         panels[0].legend(frameon=False)
-        figure.suptitle(textwrap.fill(f"{rules.title}: the score of a turn", 64), weight="bold")
+        figure.suptitle(textwrap.fill(f"{rules.called(rules.title)}: the score of a turn", 64), weight="bold")
         save([figure], path)
 
 
-def draw_comparisons(report: "Report", rules: RuleSet, path: str) -> None:
+def draw_comparisons(report: "Report", path: str) -> None:
     if not report.comparisons:
         raise InputError("there is nothing to plot without a --strategy for each player")
     columns = min(len(report.comparisons), 2)
@@ -63,5 +63,5 @@ def draw_comparisons(report: "Report", rules: RuleSet, path: str) -> None:
             axes.set_title(harmless(title[:45]), size=10)
             axes.set_ylabel("count" if len(labels) > 1 else labels[0])
         figure.legend(handles=handles, loc="outside lower center", ncols=2, frameon=False)
-        figure.suptitle(textwrap.fill(f"{report.sample} ({rules.name}): {report.verdict}", 70), weight="bold")
+        figure.suptitle(textwrap.fill(f"{report.sample} ({report.rules.label}): {report.verdict}", 70), weight="bold")
         save([figure], path)

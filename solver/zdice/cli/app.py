@@ -1,3 +1,4 @@
+import io
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from zdice.phrases import harmless
 from zdice.rules.ruleset import RuleSet
 
 USUAL_PORT = 8013  # always the same, as a browser keeps games under the address
+WHITE, BLACK = 231, 16  # among a terminal's 256 colours, which no theme changes
 
 
 @click.command()
@@ -44,9 +46,16 @@ def _serve(files: Files, lan: bool, port: int) -> None:
         click.echo(f"The app is at http://localhost:{serving.server_port}/")
         if links := [f"http://{address}:{serving.server_port}/" for address in addresses]:
             click.echo(f"On a phone on the same network, scan this or open {' or '.join(links)}")
-            segno.make(links[0], micro=False).terminal(compact=True)
+            _echo_qr_code(links[0])
         else:
             click.echo("To open it on a phone, add --lan.")
         click.echo("Press Ctrl+C to stop.")
         with suppress(KeyboardInterrupt):
             serving.serve_forever()
+
+
+def _echo_qr_code(link: str) -> None:
+    """Its blocks are the light parts, so they are given their own colours, whatever the terminal's are."""
+    segno.make(link, micro=False).terminal(drawn := io.StringIO(), compact=True)
+    for line in drawn.getvalue().splitlines():
+        click.secho(line, fg=WHITE, bg=BLACK)

@@ -75,7 +75,9 @@ def ask(
     position = found.example if said.is_bare else settle(said)
     advice = advise(position, run_over=run_over, need=need, scores=banked, seat=seat, exact=exact)
     if advice.kind == "proved":
-        click.echo(f"The fractions of {called} are out of reach; proving bounds in their place.", err=True)
+        click.echo(
+            f"The fractions of {rules.called(called)} are out of reach; proving bounds in their place.", err=True
+        )
     if not as_json:
         return _echo(advice.lines(called) + (advice.workings() if explain else []), advice.best)
     report = _json(advice) | ({"give_up": advice.give_up} if run_over else {})
@@ -96,7 +98,7 @@ def _json(advice: Advice) -> dict[str, Any]:
         return {"value": prospect.value} | {key: fraction_text(f) for key, f in fractions.items() if f is not None}
 
     report: dict[str, Any] = {
-        "rules": advice.position.rules.name,
+        "rules": advice.position.rules.label,
         "objective": advice.objective,
         "kind": advice.kind,
         "best": advice.best,
@@ -128,7 +130,7 @@ def _explain_json(advice: Advice) -> dict[str, Any]:
 
 def _survey_json(found: "Survey") -> dict[str, Any]:
     report: dict[str, Any] = {
-        "rules": found.example.rules.name,
+        "rules": found.example.rules.label,
         "objective": found.objective,
         "kind": found.kind,
         "best": found.best,

@@ -49,7 +49,7 @@ def coach(
         if not resumed and (log or fresh.steps):  # better to hear now that it cannot be written
             file.save(session)
         click.echo(f"{'Resuming' if resumed else 'Recording in'} {harmless(path)}. Type help for help.")
-        click.echo(f"Rules: {typed_name(session.rules)} ({set_text(session.rules)}).")
+        click.echo(f"Rules: {session.rules.called(typed_name(session.rules))} ({set_text(session.rules)}).")
         try:
             refused = _converse(session, objective, file)
         finally:

@@ -24,8 +24,8 @@ def export(rules: RuleSet, form: str | None, cap: int, out: str | None) -> None:
     exported = model(rules, cap)
     if form == "drn":
         with writing(out) as text:
-            write_drn(exported, text)
+            write_drn(exported, rules, text)
     else:
         with writing_bytes(out) as file:
-            write_npz(exported, file)
+            write_npz(exported, rules, file)
     click.echo(f"Wrote {len(exported.names):,} states and {exported.weights.nnz:,} transitions to {out}.", err=True)

@@ -20,7 +20,7 @@ def match(
     kind = "simulated" if found.games else "floating point"
     if as_json:
         report = {
-            "rules": rules.name,
+            "rules": rules.label,
             "kind": kind,
             "strategies": found.strategies,
             "wins": found.wins,
@@ -36,4 +36,4 @@ def match(
     if rules.tiebreak != "until-decided":
         click.echo(f"A shared win: {percent(found.shared, 4)}, counted above by shares.")
     how = f"Simulated, over {found.games:,} games" if found.games else "Computed in floating point"
-    return click.echo(f"{how} ({rules.name}).")
+    return click.echo(f"{how} ({rules.label}).")

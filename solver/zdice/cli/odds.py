@@ -42,7 +42,7 @@ def odds(
     if out:
         _write(found, rules, out)
     if as_json:
-        head = {"rules": rules.name, "objective": "brains" if need is None else "need"}
+        head = {"rules": rules.label, "objective": "brains" if need is None else "need"}
         reports = [_json(one, need) for one in found]
         echo_json(head | (reports[0] if len(found) == 1 else {"strategies": reports}))
     elif len(found) == 1:
@@ -64,7 +64,9 @@ def _json(found: Odds, need: int | None) -> dict[str, Any]:
 
 
 def _echo(found: Odds, rules: RuleSet, need: int | None) -> None:
-    click.secho(f"{harmless(found.strategy)} ({rules.name}; {'exact' if found.exact else 'floating point'})", bold=True)
+    click.secho(
+        f"{harmless(found.strategy)} ({rules.label}; {'exact' if found.exact else 'floating point'})", bold=True
+    )
     if need is not None:
         click.echo(f"Banks {need} or more: {percent(found.at_least(need), 4)}.")
     click.echo(
@@ -110,7 +112,7 @@ def _echo_league(found: list[Odds], rules: RuleSet, need: int | None) -> None:
     for one in ranked:
         if one.exact:
             click.echo(f"{harmless(one.strategy)}: mean = {short_fraction(one.exact.mean)}")
-    click.echo(f"Brains a turn ({rules.name}; {'exact' if found[0].exact else 'floating point'}).")
+    click.echo(f"Brains a turn ({rules.label}; {'exact' if found[0].exact else 'floating point'}).")
 
 
 def _write(found: list[Odds], rules: RuleSet, out: str) -> None:

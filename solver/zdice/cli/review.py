@@ -21,7 +21,7 @@ def review(rules: RuleSet, file: str, objective: str, as_json: bool) -> None:
     """
     found = review_file(file, rules if rules_were_given() else None, objective=objective)
     if as_json:
-        head = {"rules": found.rules.name, "objective": found.objective, "kind": found.kind}
+        head = {"rules": found.rules.label, "objective": found.objective, "kind": found.kind}
         players = list(map(_json, found.players))
         return echo_json(head | {"scores": found.scores, "winners": found.winners, "players": players})
     scores = scores_text([one.name for one in found.players], found.scores)

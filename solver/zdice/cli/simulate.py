@@ -78,7 +78,7 @@ def simulate(
     if out == "-":
         return
     if as_json:
-        echo_json({"rules": rules.name, "seed": run.seed} | facts)
+        echo_json({"rules": rules.label, "seed": run.seed} | facts)
     else:
         click.echo("\n".join(map(harmless, lines)))
 
@@ -98,7 +98,7 @@ def _turns(run: Run, name: str, turns: int) -> Summary:
     if not run.log:
         write(scores.items())
     mean = sum(score * count for score, count in scores.items()) / turns
-    line = f"{strategy.name} ({run.rules.name}), {turns:,} simulated turns: mean {mean:.4f}, {busts:,} busts."
+    line = f"{strategy.name} ({run.rules.label}), {turns:,} simulated turns: mean {mean:.4f}, {busts:,} busts."
     return {"strategy": strategy.name, "turns": turns, "mean": mean, "busts": busts, "scores": scores}, [line]
 
 
@@ -113,7 +113,7 @@ def _games(run: Run, names: tuple[str, ...], games: int, shuffle: bool) -> Summa
             write(run.log.game_rows(number, game))
         else:
             write([(number, *(game.scores[game.seating.index(n)] for n in players))])
-    lines = [f"Tournament of {games} games ({run.rules.name}, simulated)"]
+    lines = [f"Tournament of {games} games ({run.rules.label}, simulated)"]
     for title, counts in (("Wins:", wins), ("Ties:", ties)):
         lines += [title, *(f"  player {n + 1} ({strategies[n].name})  {counts[n]}" for n in players)]
     facts = {"strategies": [strategy.name for strategy in strategies], "games": games}

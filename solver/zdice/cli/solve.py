@@ -65,7 +65,7 @@ def solve(
     if out == "-":
         return
     if as_json:
-        echo_json({"rules": rules.name} | report)
+        echo_json({"rules": rules.label} | report)
     else:
         click.echo("\n".join(lines))
 
@@ -84,7 +84,7 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             report |= {"kind": "exact", "exact": fraction_text(value)}
             lines.insert(0, f"Exactly {short_fraction(value)}")
         else:
-            click.echo(f"The fraction for {rules.name} is out of reach; proving bounds in its place.", err=True)
+            click.echo(f"The fraction for {rules.label} is out of reach; proving bounds in its place.", err=True)
             prove = True
     if prove:
         proof = proof_of(solution)
@@ -109,4 +109,4 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
         with writing(out) as file:
             write_policy(solution, file)
         lines.append(f"Wrote the policy to {out}.")
-    return report, [f"{rules.name}: {solution.value:.12f} brains a turn with best play ({report['kind']}).", *lines]
+    return report, [f"{rules.label}: {solution.value:.12f} brains a turn with best play ({report['kind']}).", *lines]

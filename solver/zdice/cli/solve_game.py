@@ -6,6 +6,7 @@ from zdice.advice.objective import standing_of
 from zdice.errors import InputError
 from zdice.game.solver import Game
 from zdice.game.win_table import MOST_TIED
+from zdice.reading.rule_files import as_options
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import writing
 
@@ -15,7 +16,7 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
     wins = game.chances(game.opening).tolist()
     report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
     report |= {"residual": game.table.residual} | ({"error": game.error} if players == 2 else {})
-    lines = [f"{rules.name}, {players} players, each playing to win (floating point):"]
+    lines = [f"{rules.label}, {players} players, each playing to win (floating point):"]
     lines += _by_seat(wins)
     if players == 2:
         lines.append(f"Estimated error {game.error:.0e}, from the residuals and the scores left out; it is not proved.")
@@ -39,7 +40,7 @@ def final_round_report(
         game.solve_after(standing)
         wins = game.chances(standing).tolist()
     report = {"objective": "win", "kind": "floating point", "players": game.players, "wins": wins}
-    lines = [f"{rules.name}, the final round from seat {seat}'s turn, each playing to win (floating point):"]
+    lines = [f"{rules.label}, the final round from seat {seat}'s turn, each playing to win (floating point):"]
     return report | {"residual": game.table.residual}, [*lines, *_by_seat(wins)]
 
 
@@ -48,7 +49,7 @@ def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict
         raise InputError("these rules have no tiebreaks to solve")
     game = Game(rules, MOST_TIED, fresh=fresh)
     found = game.tiebreaks()
-    lines = [f"{rules.name}, each seat's chance to win a tiebreak (floating point):"]
+    lines = [f"{rules.label}, each seat's chance to win a tiebreak (floating point):"]
     lines += [f"  {players} players: " + ", ".join(f"{p:.6f}" for p in chances) for players, chances in found.items()]
     if out:
         _write_chances(game, "--tiebreaks", out)
@@ -61,4 +62,4 @@ def _by_seat(wins: list[float]) -> list[str]:
 
 def _write_chances(game: Game, option: str, out: str) -> None:
     with writing(out) as file:
-        file.write(game.table.dumps(game.rules, f"zdice solve --rules {game.rules.name} {option} --fresh --out {out}"))
+        file.write(game.table.dumps(game.rules, f"zdice solve {as_options(game.rules)} {option} --fresh --out {out}"))

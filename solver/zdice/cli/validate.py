@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from zdice.cli.common import echo_json, json_option, numbers, rules_options
+from zdice.cli.common import echo_json, json_option, numbers, rules_options, rules_were_given
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
 from zdice.validation import validate as library
@@ -57,12 +57,13 @@ def validate(
         if bad := [column for column in how["columns"] if not all(map(str.strip, column.partition("=")))]:
             raise InputError(f"--column takes ROLE=NAME, such as score=points, not {quoted(bad[0])}")
         columns = dict(column.split("=", 1) for column in how["columns"])
+        given = rules if rules_were_given() else None
         options = {key: how[key] for key in ("alpha", "shuffle_seats", "turns")}
-        report = library.validate(file, list(strategies), rules, format=how["form"], columns=columns, **options)
+        report = library.validate(file, list(strategies), given, format=how["form"], columns=columns, **options)
     if plot:  # Matplotlib takes a second to load, and 40 MB
-        import_module("zdice.charts.plots").draw_comparisons(report, rules, plot)
+        import_module("zdice.charts.plots").draw_comparisons(report, plot)
     if as_json:
-        echo_json(_json(report, rules))
+        echo_json(_json(report))
     else:
         click.echo(_STATUS.sub(lambda word: click.style(word[0], fg=_COLOURS[word[0]], bold=True), str(report)))
     return 0 if report.consistent else 1
@@ -89,9 +90,10 @@ def _typed(how: dict[str, Any], summary: bool) -> Evidence:
     return {"": Scores(how["turns"], float(mean), 10.0 ** min(int(mean.as_tuple().exponent), 0) / 2, how["busts"])}
 
 
-def _json(report: Report, rules: RuleSet) -> dict[str, Any]:
+def _json(report: Report) -> dict[str, Any]:
     return {
-        "rules": rules.name,
+        "rules": report.rules.label,
+        "refill": report.refill,
         "verdict": report.verdict,
         "mechanisms": report.mechanisms,
         "findings": {name: finding._asdict() for name, finding in report.findings.items()},

@@ -59,7 +59,7 @@ class Adviser:
             return Opening(solve(self.rules).value)
         outlook = outlook_for(self.rules, standing)
         chance = float(outlook.chances(standing)[standing.seat])
-        return Opening(chance, None if outlook.solved else estimate_text(outlook.command, outlook.borrowed))
+        return Opening(chance, None if outlook.solved else estimate_text(outlook.command))
 
     def banking(self, standing: Standing, brains: int) -> float:
         if self.objective == "brains":

@@ -143,7 +143,8 @@ class Conversation:
             yield Line("Still solving this turn...")
         found = self._solver.now(partial(self._adviser.appraise, now))
         position, best = now.choices[str(found.give_up)] if now.choices else now.position, Action(found.best)
-        worths = ", ".join(f"{action} {worth_text(objective, worth, 1)}" for action, worth in found.worths.items())
+        places = 0 if found.estimated else 1
+        worths = ", ".join(f"{action} {worth_text(objective, worth, places)}" for action, worth in found.worths.items())
         risks = ", ".join(
             f"{percent(float(risk_of(position, action)))} by {doing(action, position.bus)}"
             for action in map(Action, found.worths)

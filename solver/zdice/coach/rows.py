@@ -1,14 +1,13 @@
 """A game as the rows of a log, and back. The app writes the same rows; docs/coach.md describes them."""
 
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from zdice.coach.session import Correction, Session, Step, Total
 from zdice.errors import InputError, quoted
 from zdice.phrases import harmless, listed
 from zdice.reading.logged_rolls import BLANK, read_roll
-from zdice.reading.rule_files import built_in_name, changed_settings, load_rules, read_settings
+from zdice.reading.logged_rules import played_with, rules_cell
 from zdice.reading.spreadsheet import whole_number
 from zdice.rules.dice import squeezed
 from zdice.rules.moves import Loss
@@ -47,7 +46,7 @@ def to_rows(session: Session) -> list[Row]:
                 rolled["gave_up"] = entry.name(session.rules)
             rolled |= _ending(step)
     if rows:
-        rows[0] |= {"players": ",".join(session.players), "rules": _rules_text(session.rules)}
+        rows[0] |= {"players": ",".join(session.players), "rules": rules_cell(session.rules)}
     return rows
 
 
@@ -67,11 +66,6 @@ def _ending(step: Step) -> Row:
     return {} if step.banked is None else {"action": "bust" if step.is_bust else "stop", "score": str(step.banked)}
 
 
-def _rules_text(rules: RuleSet) -> str:
-    settings = [f"{key}={value}" for key, value in changed_settings(rules).items()]
-    return f"rules {rules.game_fingerprint} ({' '.join([rules.name, *settings])})"
-
-
 def from_rows(rows: Sequence[tuple[int, Row]], rules: RuleSet | None) -> Session:
     """Play a log again, given each row's line number. With no `rules`, they are the ones that the log names."""
     line, first = rows[0]
@@ -79,7 +73,7 @@ def from_rows(rows: Sequence[tuple[int, Row]], rules: RuleSet | None) -> Session
         if not first["players"] or not first["rules"]:
             raise InputError("the first row of a saved game must name the players and the rules")
         names = [harmless(name).strip() for name in first["players"].split(",")]
-        session = Session(_played_with(first["rules"], rules), names)
+        session = Session(played_with(first["rules"], rules), names)
     for run in _runs(rows):
         line, row = run[-1]
         with _at(line):
@@ -96,19 +90,6 @@ def _at(line: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"line {line}: {error}") from None
-
-
-def _played_with(text: str, rules: RuleSet | None) -> RuleSet:
-    found = re.search(r"\((.*)\)", text)
-    name, *settings = (found[1].lower().split() if found else []) or [""]
-    if rules is None:
-        rules = load_rules()
-        with suppress(InputError):  # a log never leads to a file being opened
-            rules = load_rules(built_in_name(name) or "base", **read_settings(settings))
-    if rules.game_fingerprint not in text.lower():
-        played = quoted(found[1] if found else text, 70)
-        raise InputError(f"this game was played with other rules, {played}; give the same --rules and --set")
-    return rules
 
 
 def _runs(rows: Sequence[tuple[int, Row]]) -> Iterator[list[tuple[int, Row]]]:

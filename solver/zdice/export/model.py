@@ -112,7 +112,7 @@ def model(rules: RuleSet, cap: int) -> Model:
     edges = sum(count_edges(turn, stage) for stage in turn.stages)
     if edges * cap > MOST_TRANSITIONS:
         most = MOST_TRANSITIONS // edges
-        advice = f"for {rules.name} the cap can be at most {most}" if most else f"{rules.name} is too large"
+        advice = f"for {rules.label} the cap can be at most {most}" if most else f"{rules.label} is too large"
         raise InputError(f"an export is limited to {MOST_TRANSITIONS:,} transitions; {advice}")
     expect("Writing the export", edges * cap / TRANSITIONS_A_SECOND)
     numbering = _Numbering(turn, cap)
@@ -185,10 +185,10 @@ def _dice_text(position: Position, held: str) -> str:
     return text
 
 
-def write_drn(exported: Model, file: IO[str]) -> None:
+def write_drn(exported: Model, rules: RuleSet, file: IO[str]) -> None:
     names, first_choice, actions, reward, weights = exported
     file.write(
-        '// A turn of Zombie Dice, from zdice. Ask for: Rmax=? [F "end"]\n@type: MDP\n@parameters\n\n'
+        f'// A turn of Zombie Dice ({rules.label}), from zdice. Ask for: Rmax=? [F "end"]\n@type: MDP\n@parameters\n\n'
         f"@reward_models\nbrains\n@nr_states\n{len(names)}\n@nr_choices\n{len(actions)}\n@model\n"
     )
     totals: list[int] = weights.sum(axis=1).tolist()
@@ -208,12 +208,13 @@ def write_drn(exported: Model, file: IO[str]) -> None:
                 advance(1024)
 
 
-def write_npz(exported: Model, file: IO[bytes]) -> None:
+def write_npz(exported: Model, rules: RuleSet, file: IO[bytes]) -> None:
     """`scipy.sparse.load_npz` reads the probabilities from it, and `numpy.load` the rest."""
     names, first_choice, actions, reward, weights = exported
     totals: Array = weights.sum(axis=1)
     np.savez_compressed(
         file,
+        rules=rules.label,
         format=b"csr",
         _is_array=True,
         shape=weights.shape,

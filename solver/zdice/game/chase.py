@@ -9,14 +9,12 @@ from functools import cache
 
 import numpy as np
 
-from zdice.game.menu import WIDTH
 from zdice.numeric.arrays import Array
 from zdice.rules.standing import Standing
 
 LEADER = None
 Field = tuple[int | None, ...]
 
-TOPS = np.arange(WIDTH + 1)  # top scores, less the best chaser's; the last cannot be caught
 TIEBREAKS = {"shared": 0, "one-round": 1, "until-decided": 4}  # rounds followed; any still level then share the win
 
 
@@ -30,6 +28,8 @@ def shares(standing: Standing) -> Array:
 class Chase:
     def __init__(self, turns: Array, tiebreak: str) -> None:
         self._turns, self._tiebreaks = turns, TIEBREAKS[tiebreak]
+        self.width = turns.shape[1]
+        self._tops = np.arange(self.width + 1)  # top scores, less the best chaser's; the last cannot be caught
         self._field = cache(self._work_out)
 
     def chances(self, standing: Standing) -> Array:
@@ -39,22 +39,22 @@ class Chase:
         scores, closing = standing.scores, standing.closing
         best_chaser = max(scores[seat] for seat in closing)
         leaders = [seat for seat, score in enumerate(scores) if score == max(scores) and seat not in closing]
-        chances: Array = self.by_top(standing, leaders)[min(max(scores) - best_chaser, WIDTH)]
+        chances: Array = self.by_top(standing, leaders)[min(max(scores) - best_chaser, self.width)]
         return chances
 
     def by_top(self, standing: Standing, leaders: list[int]) -> Array:
-        """Each seat's chance (columns), were the score of `leaders` each of `TOPS` (rows)."""
+        """Each seat's chance (columns), were the score of `leaders` each top score (rows)."""
         scores, closing = standing.scores, standing.closing
         best_chaser = max(scores[seat] for seat in closing)
         seats = sorted([*leaders, *closing])
-        field = tuple(max(scores[seat] - best_chaser, -WIDTH) if seat in closing else LEADER for seat in seats)
+        field = tuple(max(scores[seat] - best_chaser, -self.width) if seat in closing else LEADER for seat in seats)
         tiebreaks = self._tiebreaks - 1 if standing.tiebreak else self._tiebreaks
         return self._among(field, seats, standing.seat, max(tiebreaks, 0), len(scores))
 
     def _among(self, field: Field, seats: list[int], on_turn: int, tiebreaks: int, players: int) -> Array:
         """The chances of a field that fills only `seats`. Play goes on with the first chaser from `on_turn` round."""
         chasers = [place for place, score in enumerate(field) if score is not LEADER]
-        chances = np.zeros((len(TOPS), players))
+        chances = np.zeros((len(self._tops), players))
         if chasers:
             chaser = next((place for place in chasers if seats[place] >= on_turn), chasers[0])
             chances[:, seats] = self._field(field, chaser, tiebreaks)
@@ -78,8 +78,8 @@ class Chase:
 
         score = field[chaser]
         assert score is not None
-        totals = score + np.arange(WIDTH)
-        margins = (totals - TOPS[:, None])[:, :, None]
+        totals = score + np.arange(self.width)
+        margins = (totals - self._tops[:, None])[:, :, None]
         # By top score, brains banked and place.
         outlook = np.where(margins < 0, if_short[:, None], if_level[:, None])
         outlook = np.where(margins > 0, if_ahead[np.maximum(totals, 0)], outlook)

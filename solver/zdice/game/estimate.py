@@ -4,7 +4,6 @@ Final rounds, and games of two or three, are played out from the menu. A larger 
 pieced together from the games of two and of three that its players would have among themselves.
 """
 
-from dataclasses import replace
 from functools import cache, cached_property
 from itertools import combinations
 
@@ -13,11 +12,12 @@ import numpy as np
 from zdice.game.chase import Chase
 from zdice.game.menu_game import menu_game
 from zdice.numeric.arrays import Array
-from zdice.rules.ruleset import RuleSet
+from zdice.progress import task
+from zdice.rules.ruleset import RuleSet, digest
 from zdice.rules.standing import Standing
+from zdice.storage.cache import Cached, Contents
+from zdice.storage.source import GAME_CODE
 
-LONGEST_TRIO = 18  # the highest target to which three players' game is played out; more would be slow
-MIDWAY = 8  # the leader's score in that game while the real leader is further from the target
 FADING = 0.09  # how much less each further player changes: fitted to games of 4, 5, 6, 8 and 12 from `base`'s menu
 LEAST = 1e-12  # no chance is taken to be nearer than this to 0 or 1, so that all odds are finite
 
@@ -35,11 +35,8 @@ class Estimate:
         if players == 2:
             chances: Array = self._duels[standing.seat, *scores].copy()
             return chances
-        # In a long game, what a third player changes is judged from a shorter one with the same gaps to the leader.
-        skipped = max(self._rules.target - LONGEST_TRIO, 0)
-        near = np.maximum(scores - np.clip(scores.max() - MIDWAY, 0, skipped), 0)
         by_duels = _log_odds(self._duels, scores, standing.seat)
-        crowding = _log_odds(self._trios, near, standing.seat) - _log_odds(self._duels, near + skipped, standing.seat)
+        crowding = _log_odds(self._trios, scores, standing.seat) - by_duels
         weight = (players - 2) / (1 + FADING * (players - 3))
         rough: Array = 1 / (1 + np.exp(by_duels + weight * crowding))
         return rough / float(rough.sum())
@@ -50,8 +47,13 @@ class Estimate:
 
     @cached_property
     def _trios(self) -> Array:
-        rules = replace(self._rules, target=min(self._rules.target, LONGEST_TRIO))
-        return menu_game(rules, self._turns, self._chase, 3)
+        def compute() -> Contents:
+            with task("Estimating the game", None):  # some seconds, to the highest targets
+                yield "chances", menu_game(self._rules, self._turns, self._chase, 3)
+
+        key = f"trios-{self._rules.game_fingerprint}-{digest(self._turns.tobytes())}"
+        chances: Array = Cached(key, GAME_CODE, compute)["chances"]
+        return chances
 
 
 def _log_odds(game: Array, scores: Array, on_turn: int) -> Array:

@@ -13,7 +13,7 @@ from zdice.numeric.arrays import Array
 from zdice.reading.rule_files import models_folder
 from zdice.rules.ruleset import RuleSet
 
-WIDTH = 32  # an entry holds the chances of 0 to 31 brains; the last stands for that many or more
+WIDTH = 32  # an entry has the chances of 0 to 31 brains, or further for very safe dice; the last is for so many or more
 PARTS = 10**7  # a file holds each chance as a whole number of parts in this many
 
 
@@ -29,9 +29,9 @@ class Menu(NamedTuple):
         return json.dumps(head, indent=1).removesuffix("\n}") + f',\n "turns": [\n{lines}\n]}}\n'
 
 
-def entry(scores: Array) -> Array:
+def entry(scores: Array, width: int = WIDTH) -> Array:
     """A turn's chance of each score, cut or padded to the width of a menu."""
-    lumped = np.bincount(np.minimum(np.arange(len(scores)), WIDTH - 1), scores, WIDTH)
+    lumped = np.bincount(np.minimum(np.arange(len(scores)), width - 1), scores, width)
     shares: Array = lumped / lumped.sum()
     return shares
 

@@ -5,7 +5,6 @@ from itertools import product
 import numpy as np
 
 from zdice.game.chase import Chase
-from zdice.game.menu import WIDTH
 from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
@@ -31,7 +30,7 @@ def once_banked(rules: RuleSet, turns: Array, chase: Chase, players: int) -> lis
         outlooks = []
         for seat in seats:
             after = [score[:, None] for score in scores]
-            after[seat] = after[seat] + np.arange(1, WIDTH)
+            after[seat] = after[seat] + np.arange(1, chase.width)
             outlooks.append(banked[seat][tuple(after)])
         for seat, chances in enumerate(play_round(turns, outlooks)):
             banked[seat - 1][tuple(scores)] = chances
@@ -61,12 +60,12 @@ def play_round(turns: Array, outlooks: list[Array]) -> list[Array]:
 def _endings(rules: RuleSet, chase: Chase, players: int, seat: int) -> Array:
     """Everyone's chances by the scores, filled in only where this seat's turn has reached the target."""
     target = rules.target
-    chances = np.zeros((*[target] * (players - 1), target + WIDTH, players))
+    chances = np.zeros((*[target] * (players - 1), target + chase.width, players))
     for others in product(range(target), repeat=players - 1):
         ended = after_turn(rules, Standing((*others[:seat], 0, *others[seat:]), seat), target)
         if ended.winners:
             chances[others][target:, seat] = 1.0
         else:
-            leads = np.arange(target, target + WIDTH) - max(ended.scores[chaser] for chaser in ended.closing)
-            chances[others][target:] = chase.by_top(ended, [seat])[np.minimum(leads, WIDTH)]
+            leads = np.arange(target, target + chase.width) - max(ended.scores[chaser] for chaser in ended.closing)
+            chances[others][target:] = chase.by_top(ended, [seat])[np.minimum(leads, chase.width)]
     return np.moveaxis(chances, -2, seat)

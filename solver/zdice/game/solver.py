@@ -93,7 +93,7 @@ class Game:
 
     def solve_after(self, standing: Standing) -> None:
         """Solve all that can follow a turn of a final round or a tiebreak."""
-        label = f"Solving the final round of {self.rules.name} (resumes if stopped)"
+        label = f"Solving the final round of {self.rules.label} (resumes if stopped)"
         expect(label, seconds_for(self.rules, sum(self.final_rounds.turns_to_solve(standing))))
         with self.saving():
             self.outlook(standing, range(self.reach + 1))
@@ -101,7 +101,7 @@ class Game:
     def solve(self) -> None:
         """Solve every standing before the final round, saving as it goes so that an interrupted solve resumes."""
         rounds = sorted(product(range(self.rules.target), repeat=self.players), key=lambda scores: -sum(scores))
-        label = f"Solving {self.rules.name} for {self.players} players (resumes if stopped)"
+        label = f"Solving {self.rules.label} for {self.players} players (resumes if stopped)"
         expect(label, seconds_for(self.rules, self.turns_to_solve()))
         with self.saving(always=True), task(label, len(rounds)) as advance:
             for scores in rounds:

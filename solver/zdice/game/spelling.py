@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import cache, partial
 
 from zdice.errors import InputError, quoted
 from zdice.phrases import harmless
@@ -41,8 +42,8 @@ def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
     text = named[2] if named else os.fspath(spelling)
     word = text.strip().lower()
     if word == "optimal":
-        solution = solve(rules)
-        return Best(rules, word, lambda standing: solution)
+        solution = cache(partial(solve, rules))  # not before it is needed
+        return Best(rules, word, lambda standing: solution())
     if word in CARDS:
         from zdice.strategies.card_search import cards
 

@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zdice.game.menu import WIDTH
 from zdice.game.menu_making import menu_for
 from zdice.game.winning import outlook_for
 from zdice.numeric.arrays import Array
@@ -60,7 +59,8 @@ def stakes_in(rules: RuleSet, players: int, games: int, seed: int = SEED) -> Sta
     @cache
     def turn_at(standing: Standing) -> tuple[Scores, Array, Array]:
         """The scores, what each number of brains gains on best play, and the chance of banking no more."""
-        payoff = np.array([chances(after_turn(rules, standing, brains))[standing.seat] for brains in range(WIDTH)])
+        after = [after_turn(rules, standing, brains) for brains in range(menu.shape[1])]
+        payoff = np.array([chances(one)[standing.seat] for one in after])
         turn = menu[(menu @ payoff).argmax()]
         best = chances(standing)[standing.seat] if outlook.solved else turn @ payoff
         return scores_at(rules, standing), payoff[:SCORES] - best, turn.cumsum()[:-1]

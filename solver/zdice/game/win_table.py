@@ -30,7 +30,7 @@ class WinTable:
 
     def dumps(self, rules: RuleSet, command: str) -> str:
         rows = [[*standing[:4], [round(p, 14) for p in chances]] for standing, chances in self.chances.items()]
-        head = {"format": FORMAT, "rules": rules.name, "fingerprint": rules.game_fingerprint, "command": command}
+        head = {"format": FORMAT, "rules": rules.label, "fingerprint": rules.game_fingerprint, "command": command}
         head |= {"reach": self.reach, "residual": self.residual, "error": self.error}
         head["checksum"] = _checksum(head, rows)
         lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)

@@ -10,16 +10,15 @@ import numpy as np
 from zdice.game.chase import shares
 from zdice.game.estimate import Estimate
 from zdice.game.final_round import reduced
-from zdice.game.menu import WIDTH
 from zdice.game.menu_making import menu_for
 from zdice.game.solver import game_of
 from zdice.game.win_table import MOST_SOLVED, MOST_TIED
 from zdice.game.work import ON_A_FINAL_ROUND, ON_A_GAME, seconds_for
 from zdice.numeric.arrays import Array
-from zdice.reading.rule_files import BUILT_IN, load_rules
+from zdice.reading.rule_files import as_options
 from zdice.rules.chance import check_can_score
 from zdice.rules.dice import Face
-from zdice.rules.ruleset import OPTIONS, RuleSet
+from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import Standing, after_turn
 from zdice.strategies.base import Best
 from zdice.turn import SHOWN, Goal, SolvedTurn, turn_of
@@ -39,8 +38,6 @@ class Outlook:
     """The most brains that a turn is taken to gain."""
     command: str | None = None
     """If the chances are estimated, the command that would solve them, if there is one."""
-    borrowed: str | None = None
-    """The built-in rule set whose menu the estimate uses, if these rules have none of their own."""
 
 
 def outlook_for(rules: RuleSet, standing: Standing) -> Outlook:
@@ -73,9 +70,7 @@ def _final_round(rules: RuleSet, standing: Standing) -> Outlook:
 
 def estimated(rules: RuleSet, command: str | None = None) -> Outlook:
     check_can_score(rules, "no game would end")
-    menu = menu_for(rules)
-    borrowed = None if menu.fingerprint == rules.fingerprint else menu.name
-    return Outlook(_estimate(rules).chances, False, WIDTH, command, borrowed)
+    return Outlook(_estimate(rules).chances, False, menu_for(rules).turns.shape[1], command)
 
 
 @lru_cache(maxsize=8)
@@ -84,15 +79,7 @@ def _estimate(rules: RuleSet) -> Estimate:
 
 
 def _command(rules: RuleSet, option: str) -> str:
-    """`zdice solve` for these rules. Where a built-in set's dice were changed, the user has to say how."""
-    command = f"zdice solve {option}"
-    if rules.name in BUILT_IN:
-        plain = load_rules(rules.name)
-        keys = ("shotguns", "target", *OPTIONS)
-        changed = {key: getattr(rules, key) for key in keys if getattr(rules, key) != getattr(plain, key)}
-        if load_rules(plain, **changed).game_fingerprint == rules.game_fingerprint:
-            return " ".join([command, f"--rules {rules.name}", *(f"--set {key}={to}" for key, to in changed.items())])
-    return f"{command} --rules YOUR-RULES"
+    return f"zdice solve {option} {as_options(rules)}"
 
 
 @lru_cache(maxsize=2)

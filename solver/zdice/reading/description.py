@@ -147,16 +147,16 @@ def _describe(
 ) -> Description:
     """Read each part, and check all that can be checked without knowing every colour."""
     if not rules.bus and (bus or run_over or (discarded and discarded != "0") or shotgun_tokens):
-        raise Misfit(f"{rules.name} has no bus, so no discards or shotgun tokens either")
+        raise Misfit(f"{rules.label} has no bus, so no discards or shotgun tokens either")
     if run_over and not rules.has_sign(Sign.RUN_OVER):
-        raise InputError(f"the bus of {rules.name} has no Run Over face")
+        raise InputError(f"the bus of {rules.label} has no Run Over face")
     if bus and bus.lower() not in tuple(Bus):
         raise unknown("state of the bus", bus, Bus)
     held = FACE_WORDS.get(squeezed(item)) if item else None
     if item and held not in ITEMS:
         raise unknown("item", item, ITEMS)
     if held and held not in rules.items:
-        raise Misfit(f"no die in {rules.name} gives the {held}")
+        raise Misfit(f"no die in {rules.label} gives the {held}")
     if min(brain_tokens or 0, shotgun_tokens or 0) < 0:
         raise InputError("a number of tokens cannot be negative")
     description = Description(
@@ -221,7 +221,7 @@ def _check(said: Description, run_over: bool) -> None:
             if die.number == 1:
                 raise InputError(f"{die.name} is in two places; name that die once (as an item, only with --item)")
             raise Misfit(
-                f"that makes {sum(counts)} {die.name} dice, and {rules.name} has {die.number} "
+                f"that makes {sum(counts)} {die.name} dice, and {rules.label} has {die.number} "
                 "(brains from before a refill go in --brain-tokens)"
             )
     feet = said.feet if isinstance(said.feet, int) else sum(said.named(said.feet))
@@ -236,7 +236,7 @@ def _check(said: Description, run_over: bool) -> None:
     if said.bus is Bus.AVAILABLE and (said.discarded or said.shotgun_tokens):
         raise InputError("discards and shotgun tokens come only from the bus; add --bus riding or --bus gone")
     if said.shotgun_tokens and not any(face.shotguns for face, _ in rules.bus):
-        raise InputError(f"the bus of {rules.name} gives no shotgun tokens; leave them out")
+        raise InputError(f"the bus of {rules.label} gives no shotgun tokens; leave them out")
     if said.item is Face.DRINK and (run_over or not _may_have_yielded(rules, said.bus)):
         for die, number in zip(rules.dice, said.named(said.feet), strict=True):
             if die.drink and number:

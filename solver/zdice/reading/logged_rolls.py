@@ -35,7 +35,7 @@ def read_roll(rules: RuleSet, dice: list[tuple[str, str]], bus: str = "", gave_u
             throw.append((read_die(rules, die)[0], read_face(face)))
     bus_face = None if bus.strip().lower() in BLANK else read_bus_face(bus)
     if bus_face and not rules.bus:
-        raise InputError(f"this roll has the bus die, and {rules.name} has no bus; give --rules, such as base-bus")
+        raise InputError(f"this roll has the bus die, and {rules.label} has no bus; give --rules, such as base-bus")
     if not throw and not bus_face:
         raise InputError("this roll has no dice")
     return Roll(tuple(sorted(throw)), bus_face, read_loss(rules, gave_up))

@@ -66,7 +66,7 @@ def _unknown_die(rules: RuleSet, text: str, at: int) -> InputError:
         return missing
     codes = zip(rules.dice, short_names(rules), strict=True)
     names = ", ".join(die.name if code == squeezed(die.name) else f"{die.name} ({code})" for die, code in codes)
-    return Misfit(f"cannot read {quoted(word)} as dice; the dice of {rules.name} are {names}")
+    return Misfit(f"cannot read {quoted(word)} as dice; the dice of {rules.label} are {names}")
 
 
 def missing_hero(rules: RuleSet, word: str) -> Misfit | None:
@@ -75,4 +75,4 @@ def missing_hero(rules: RuleSet, word: str) -> Misfit | None:
     kind = typed_words(everyone).get(squeezed(word))
     if kind is None or not everyone.dice[kind].hero or squeezed(word) in typed_words(rules):
         return None
-    return Misfit(f"{rules.name} has no {everyone.dice[kind].name} die")
+    return Misfit(f"{rules.label} has no {everyone.dice[kind].name} die")

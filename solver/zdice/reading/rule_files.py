@@ -4,8 +4,10 @@ It must stay light: a warm `zdice ask` loads it.
 """
 
 import os
+import shlex
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -14,7 +16,7 @@ from typing import Any, TypeVar
 from zdice.errors import InputError, quoted, unknown
 from zdice.phrases import harmless
 from zdice.rules.dice import Die, Face, read_bus_face, read_face, squeezed
-from zdice.rules.ruleset import HIGHEST_TARGET, MOST_DICE, MOST_SHOTGUNS, MOST_SIDES, OPTIONS, RuleSet, check
+from zdice.rules.ruleset import HIGHEST_TARGET, MOST_DICE, MOST_SHOTGUNS, MOST_SIDES, OPTIONS, READINGS, RuleSet, check
 
 FORMAT = 1
 BUILT_IN = ("base", "heroes", "santa", "sequel", "base-bus", "heroes-bus", "santa-bus", "sequel-bus")
@@ -50,22 +52,56 @@ def load_rules(source: str | os.PathLike[str] | RuleSet = "base", /, **settings:
 
     >>> import zdice
     >>> rules = zdice.load_rules("santa+bus", target=14)
-    >>> rules.name, rules.target, rules.refill
-    ('santa-bus', 14, 'when-short')
+    >>> rules.name, rules.target, rules.label
+    ('santa-bus', 14, 'santa-bus with target=14')
     """
     if isinstance(source, RuleSet):
         if not settings:
             return source
-        document = to_document(source)
+        document, refill_is_given = to_document(source), source.refill_is_given
     elif name := built_in_name(str(source)) or (not os.path.isfile(source) and set_of_boxes(str(source))):
-        document = _merged(_lineage([name])) | {"name": name}
+        document, refill_is_given = _merged(_lineage([name])) | {"name": name}, False
     elif os.path.lexists(source) or os.sep in str(source) or str(source).lower().endswith(".toml"):
-        document = _read_file(source)
+        own = {"name": Path(source).stem} | _read_file(source)
+        document, refill_is_given = _merged([*_lineage(_parents(own)), {"title": own["name"]}, own]), "refill" in own
     else:
         raise unknown("rule set", source, [*BUILT_IN, "bus", *(alias for name in BUILT_IN for alias in aliases(name))])
+    changed = document
     for key, value in settings.items():
-        document = _merged([document, _change(document, key, value)])
-    return from_document(document)
+        changed = _merged([changed, _change(changed, key, value)])
+    rules = from_document(changed)
+    changes = _changes(rules, document, source.changes if isinstance(source, RuleSet) else ())
+    return replace(rules, changes=changes, refill_is_given=refill_is_given or "refill" in settings)
+
+
+def readings(rules: RuleSet) -> list[RuleSet]:
+    """The rules under each reading of the refill, the printed one first, unless they say which refill is meant."""
+    return [rules] if rules.refill_is_given else [load_rules(rules, refill=refill) for refill in READINGS]
+
+
+def _changes(rules: RuleSet, before: Document, earlier: tuple[str, ...]) -> tuple[str, ...]:
+    """How the rules differ from the built-in set of their name, or else from what their own file said."""
+    if rules.name in BUILT_IN:
+        before, earlier = _merged(_lineage([rules.name])), ()
+    old, new = _as_settings(before), _as_settings(to_document(rules))
+    gone = tuple(key.removesuffix("count") for key in old.keys() - new.keys() if key.endswith(".count"))
+    changes = dict(change.rsplit("=", 1) for change in earlier)
+    for key in old | new:
+        nothing = "false" if key.endswith(_DIE_KEYS[3:]) and ".faces." not in key else "0"
+        if old.get(key, nothing) != new.get(key, nothing) and (key.endswith(".count") or not key.startswith(gone)):
+            changes[key] = new.get(key, nothing)
+    return tuple(f"{key}={value}" for key, value in changes.items())
+
+
+def _as_settings(document: Document) -> dict[str, str]:
+    """All that affects play, as `--set` would spell it."""
+    settings = {key: document.get(key, default) for key, default in _DEFAULTS.items()}
+    for die in (_die(name, die) for name, die in document["dice"].items()):
+        settings |= {f"dice.{die.name}.count": die.number}
+        settings |= {f"dice.{die.name}.faces.{face}": sides for face, sides in die.faces}
+        settings |= {f"dice.{die.name}.{key}": "true" for key in _DIE_KEYS[3:] if getattr(die, key)}
+    settings |= {f"bus.{face}": n for face, n in _faces(document.get("bus") or {}, read_bus_face, "the bus").items()}
+    return {key: str(value) for key, value in settings.items()}
 
 
 def _change(document: Document, key: str, value: object) -> Document:
@@ -98,10 +134,10 @@ def read_settings(settings: Iterable[str]) -> dict[str, object]:
     return changes
 
 
-def changed_settings(rules: RuleSet) -> dict[str, object]:
-    """The options in which a rule set differs from the built-in one of its name, if there is one."""
-    plain = load_rules(rules.name) if rules.name in BUILT_IN else rules
-    return {key: getattr(rules, key) for key in _DEFAULTS if getattr(rules, key) != getattr(plain, key)}
+def as_options(rules: RuleSet) -> str:
+    """`--rules base --set target=14`. A set that is not built in does not know its file, so the user has to say."""
+    source = rules.name if rules.name in BUILT_IN else "YOUR-RULES"
+    return shlex.join(["--rules", source, *(word for change in rules.changes for word in ("--set", change))])
 
 
 def aliases(name: str) -> list[str]:
@@ -178,8 +214,7 @@ def _read_file(path: str | os.PathLike[str]) -> Document:
         raise InputError(f"{path} must begin with the line: format = {FORMAT}")
     if str(document["format"]) != str(FORMAT):
         raise InputError(f"{path} has format {quoted(document['format'])}, and this zdice reads format {FORMAT}")
-    name = document.get("name", Path(path).stem)
-    return _merged([*_lineage(_parents(document)), {"name": name, "title": name}, document])
+    return document
 
 
 def from_document(document: Document) -> RuleSet:

@@ -2,15 +2,15 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from operator import add
 
-import clevercsv
-
 from zdice.errors import InputError, quoted
 
-SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+# Of two that fit alike, the earlier is meant: a later one may well be in every row's text.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 ONE_COLUMN = ";"  # as a comma there is a decimal mark
 SAMPLE = 60  # lines
 
@@ -33,8 +33,15 @@ def delimiter_of(lines: Iterable[str]) -> str:
     filled = (line for line in lines if line.strip() and not is_comment(line))
     sample = [re.sub(" +", " ", line.strip(" ")) for line in islice(filled, SAMPLE)]
     choices = [mark for mark in SEPARATORS if mark != " " or len(sample) > 1]  # a lone heading may hold spaces
-    dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=choices)
-    return (dialect and dialect.delimiter) or ONE_COLUMN
+    alike = {mark: _rows_alike(sample, mark) for mark in choices}
+    return max(alike, key=alike.__getitem__) if any(alike.values()) else ONE_COLUMN
+
+
+def _rows_alike(lines: list[str], mark: str) -> int:
+    """How many lines a mark cuts into the same number of cells; none, if it leaves most of them whole."""
+    widths = Counter(re.sub(r'"[^"]*"', "", line).count(mark) for line in lines)
+    whole = widths.pop(0, 0)
+    return max(widths.values()) if widths.total() > whole or (widths and widths.total() == whole) else 0
 
 
 def rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -64,7 +64,7 @@ def read_typed_roll(rules: RuleSet, line: str) -> Roll:
         return Roll(tuple(sorted(throw)))
     if throw and (rest.startswith("bus") or squeezed(rest) in map(squeezed, Sign)):
         if not rules.bus:
-            raise InputError(f"cannot read {quoted(rest)}, as {rules.name} has no bus")
+            raise InputError(f"cannot read {quoted(rest)}, as {rules.label} has no bus")
         return Roll(tuple(sorted(throw)), read_bus_face(rest.removeprefix("bus").strip(" :")))
     raise _unreadable(rules, rest, "a roll is typed like gb ys rf")
 

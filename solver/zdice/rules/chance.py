@@ -70,7 +70,7 @@ def can_score(rules: RuleSet) -> bool:
 
 def check_can_score(rules: RuleSet, why: str) -> None:
     if not can_score(rules):
-        raise InputError(f"the dice of {rules.name} cannot score a brain, so {why}")
+        raise InputError(f"the dice of {rules.label} cannot score a brain, so {why}")
 
 
 def bust_chance(ready: Position) -> Fraction:

@@ -10,12 +10,14 @@ from zdice.rules.dice import ITEMS, SHOTGUNS, BusFace, Die, Face, Sign, squeezed
 
 HAND = 3  # dice in a roll, the bus die included
 
+# The first of each is the default.
 OPTIONS = {
-    "refill": ("when-short", "leftovers-first", "below-three", "never"),
+    "refill": ("below-three", "when-short", "leftovers-first", "never"),
     "leave_bus": ("any-time", "only-chasing"),
     "ending": ("finish-round", "last-turn", "instant"),
     "tiebreak": ("until-decided", "one-round", "shared"),
 }
+READINGS = ("below-three", "when-short")  # of the refill: as printed, and as most programs have it
 MOST_KINDS, MOST_DICE, MOST_SIDES, MOST_SHOTGUNS, HIGHEST_TARGET = 8, 40, 20, 6, 50
 
 
@@ -33,9 +35,11 @@ class RuleSet:
     target: int
     ending: str
     tiebreak: str
+    changes: tuple[str, ...] = ()  # the settings, as `key=value`, that make it differ from the set of its name
+    refill_is_given: bool = False  # by its own file or a setting, and not just by default
 
     def __repr__(self) -> str:
-        return f"<rule set {self.name}>"
+        return f"<rule set {self.label}>"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, RuleSet) and self._content == other._content
@@ -45,7 +49,15 @@ class RuleSet:
 
     @cached_property
     def _content(self) -> str:
-        return repr((self.name, self.title, self.dice, self.game_fingerprint))
+        return repr((self.label, self.title, self.dice, self.game_fingerprint))
+
+    @property
+    def label(self) -> str:
+        """What answers and files call it: `base`, or `base with shotguns=4, target=10`."""
+        return self.called(self.name)
+
+    def called(self, name: str) -> str:
+        return f"{name} with {', '.join(self.changes)}" if self.changes else name
 
     @cached_property
     def fingerprint(self) -> str:

@@ -109,7 +109,7 @@ def read_faults(rules: RuleSet, faults: Faults) -> frozenset[str]:
         if name not in FAULTS:
             raise unknown("fault", name, FAULTS)
         if not can_plant(rules, name):
-            raise InputError(f"{rules.name} lacks the die that the fault {name} is about")
+            raise InputError(f"{rules.label} lacks the die that the fault {name} is about")
     return frozenset(names)
 
 

@@ -148,7 +148,7 @@ def _fitted(rules: RuleSet, size: str, stakes: CardStakes) -> Card:
 
 def search(rules: RuleSet) -> list[Card]:
     """A card of each size."""
-    label, found = f"Searching for cards for {rules.name}", []
+    label, found = f"Searching for cards for {rules.label}", []
     expect(label, turn_of(rules).size / STATES_A_SECOND)
     check_can_score(rules, "there is nothing to chart")
     optimal, stakes = solve(rules).value, card_stakes(rules)

@@ -44,7 +44,7 @@ def _compute(turn: Turn, root: Stage, volume: int) -> Contents:
     """
     pages, risk = _pages_of(volume), cache(partial(risks, turn))
     widths, risky, values = {page: dict[str, int]() for page in pages}, set[range](), 0
-    label = f"Solving {turn.rules.name}" + (f" for {pages[0].start:,} brains and more" if volume else "")
+    label = f"Solving {turn.rules.label}" + (f" for {pages[0].start:,} brains and more" if volume else "")
     expect(label, turn.size_from(root) / STATES_A_SECOND)
     with task(label, turn.size_from(root) if volume == 0 else None) as advance:
         for page, stage, (rolling, _, choices) in solve_pages(turn, root, pages):
@@ -99,7 +99,7 @@ class Solution(SolvedTurn):
         self._open_next_volume()
 
     def __repr__(self) -> str:
-        return f"<solution of {self.rules.name}: {self.value:.6f} brains a turn>"
+        return f"<solution of {self.rules.label}: {self.value:.6f} brains a turn>"
 
     @cached_property
     def size(self) -> dict[str, int]:

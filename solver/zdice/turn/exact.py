@@ -33,9 +33,9 @@ def has_fractions(rules: RuleSet) -> bool:
 @lru_cache(maxsize=1)
 def proved_flow(rules: RuleSet, listed: int = 0) -> ExactFlow:
     if not has_fractions(rules):
-        raise InputError(f"the fractions of {rules.name} are out of reach; prove() gives bounds in their place")
+        raise InputError(f"the fractions of {rules.label} are out of reach; prove() gives bounds in their place")
     solution = solve(rules)
-    expect(f"Working out fractions for {rules.name}", solution.size["edges"] / EDGES_A_SECOND)
+    expect(f"Working out fractions for {rules.label}", solution.size["edges"] / EDGES_A_SECOND)
     prove(rules)  # it raises an error unless the policy is optimal
     return best_play(solution, listed)
 
@@ -69,7 +69,7 @@ def check_fraction(proof: Proof) -> None:
     cached = _cached(proof.rules)
     if cached.is_kept() and not proof.lower <= _value_in(cached) <= proof.upper:
         raise ProofError(
-            f"the solution of {proof.rules.name} could not be proved: its fraction lies outside its bounds"
+            f"the solution of {proof.rules.label} could not be proved: its fraction lies outside its bounds"
         )
 
 

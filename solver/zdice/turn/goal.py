@@ -102,4 +102,4 @@ def out_of_reach(rules: RuleSet, chance: float) -> int:
         chances = Goal(rules, "need", np.append(np.zeros(need), 1.0), head_starts=True).values_with_head_start()
         if chances[0] <= chance:
             return need + 1 - int(np.argmax(chances > chance))
-    raise InputError(f"a turn of {rules.name} can too easily score {MOST_NEEDED} brains for its games to be solved")
+    raise InputError(f"a turn of {rules.label} can too easily score {MOST_NEEDED} brains for its games to be solved")

@@ -77,7 +77,7 @@ def prove(rules: RuleSet | str = "base") -> Proof:
 @lru_cache(maxsize=1)
 def proof_of(solution: Solution) -> Proof:
     rules, turn = solution.rules, solution.turn
-    expect(f"Proving {rules.name}", turn.size / STATES_A_SECOND)
+    expect(f"Proving {rules.label}", turn.size / STATES_A_SECOND)
     try:
         error, decisions, close = check(solution)
         _check_size(solution)
@@ -85,7 +85,7 @@ def proof_of(solution: Solution) -> Proof:
         if wrong:
             raise Refuted(f"exact arithmetic finds a better action at {wrong:,} of its decisions")
     except Refuted as failure:
-        raise ProofError(f"the solution of {rules.name} could not be proved: {failure}") from None
+        raise ProofError(f"the solution of {rules.label} could not be proved: {failure}") from None
     lower, upper = _bounds(solution, error, start(rules), Action.ROLL)
     return Proof(lower, upper, 2 * error, decisions - ties, ties, 0, rules, solution)
 

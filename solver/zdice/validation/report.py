@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from zdice.phrases import harmless, listed, plural
+from zdice.rules.ruleset import RuleSet
 
 SHOWN = 3  # examples of each kind of impossible event, and failed tests of each mechanism
 MOST_NOTES, MOST_SUSPECTS, WIDTH = 6, 8, 116
@@ -26,6 +27,12 @@ RULES = {
     "decisions": "After each roll that it survives, the bot does what its strategy says.",
     "ending": "Seats play in order. Once one has the target, the round is finished, and tied leaders play on.",
     "log": "A log has every roll, those that bust too, and a turn's score is what that turn alone banked.",
+}
+
+REFILLS = {
+    "below-three": "It refills as the rules are printed, whenever the cup has fewer than three dice (below-three).",
+    "when-short": "It refills as most programs do, only when the cup cannot supply the draw (when-short).",
+    "either": "The log does not show which reading of the refill it keeps to, and either would do.",
 }
 
 Status = Literal["right", "wrong", "unseen"]
@@ -100,9 +107,11 @@ class Report:
     """What `validate` found. Its text is the report that the command prints."""
 
     alpha: float
+    rules: RuleSet
     read_as: str = ""
     sample: str = ""
     example: str = ""  # the first turn, as it was read
+    refill: str | None = None  # one of `REFILLS`, if the rules leave the reading open and the data bear on it
     notes: list[str] = field(default_factory=list)
     cases: dict[str, Case] = field(default_factory=dict)  # by mechanism; under "", what cannot be laid to any one
     comparisons: list[Comparison] = field(default_factory=list)
@@ -196,7 +205,8 @@ class Report:
             lines += ["", f"{name}: {self.findings[name].text}", f"  The rule: {RULES[name]}"]
             lines += [f"  {line}" for line in self.findings[name].evidence]
         lines += self._unplaced(self.cases[""]) if "" in self.cases else []
-        lines += ["", f"Read as {self.read_as}."]
+        lines += ["", f"Rules: {self.rules.label}.", *([REFILLS[self.refill]] if self.refill else [])]
+        lines += [f"Read as {self.read_as}."]
         lines += [f"Its first turn, {self.example}."] if self.example else []
         lines += [f"Note: {note}." for note in self.notes]
         if self.tests:

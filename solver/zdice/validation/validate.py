@@ -7,16 +7,16 @@ from typing import Any
 from zdice.errors import InputError, unknown
 from zdice.game.spelling import Spelling, read_strategies
 from zdice.reading.lines import read_lines
-from zdice.reading.rule_files import load_rules
+from zdice.reading.rule_files import load_rules, readings
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import FinalScores, Reading, Tournament
+from zdice.validation.read.evidence import FinalScores, Reading, Scores, Tournament
 from zdice.validation.read.forms import FORMS, Evidence, from_lines, from_table
 from zdice.validation.read.records import LONGEST_DOCUMENT, table_of
 from zdice.validation.read.tables import USUAL
 from zdice.validation.report import MOST_NOTES, Report
 from zdice.validation.rolls.check import check_rolls
 from zdice.validation.scores import check_scores
-from zdice.validation.wins import check_finals, check_wins
+from zdice.validation.wins import check_finals, check_wins, tally
 
 Data = str | os.PathLike[str] | Iterable[int] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
 
@@ -24,7 +24,7 @@ Data = str | os.PathLike[str] | Iterable[int] | Iterable[Mapping[str, Any]] | It
 def validate(
     data: Data,
     strategy: Spelling | list[Spelling] | None = None,
-    rules: RuleSet | str = "base",
+    rules: RuleSet | str | None = None,
     *,
     alpha: float = 0.001,
     shuffle_seats: bool = False,
@@ -35,6 +35,8 @@ def validate(
     """Check a file, or an iterable of turn scores or of rolls.
 
     A roll is a mapping with the columns of a roll log, or a sequence of them in order, from `turn` on.
+    With no `rules`, they are those that the log names, or else `base`. Either reading of the refill passes, unless the
+    rules give one.
 
     >>> report = validate([(1, 1, "red", "feet", "green", "brain", "green", "brain"), (1, 2, *["green", "brain"] * 3)])
     >>> report.verdict, report.mechanisms["feet"]
@@ -43,7 +45,9 @@ def validate(
     if format not in (None, *FORMS):
         raise unknown("format", format, FORMS)
     spellings = strategy if isinstance(strategy, list) else [] if strategy is None else [strategy]
-    reading = Reading(load_rules(rules), format, columns or {}, turns, by_player=len(spellings) > 1)
+    reading = Reading(
+        load_rules(rules or "base"), bool(rules), format, columns or {}, turns, by_player=len(spellings) > 1
+    )
     try:
         if isinstance(data, str | os.PathLike):
             evidence = from_lines(reading, read_lines(data, longest=LONGEST_DOCUMENT))
@@ -66,16 +70,11 @@ def _named(row: Any) -> Any:
 def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha: float, shuffle: bool) -> Report:
     if not 1e-9 <= alpha <= 0.5:
         raise InputError("alpha must be from 1e-9 to 0.5")
-    rules, report = reading.rules, Report(alpha, reading.read_as, notes=reading.notes)
-    strategies = read_strategies(rules, spellings)
-    if isinstance(evidence, dict):
-        check_scores(report, rules, evidence, strategies)
-    elif isinstance(evidence, FinalScores):
-        check_finals(report, rules, evidence, strategies, shuffle)
-    elif isinstance(evidence, Tournament):
-        check_wins(report, rules, evidence, strategies, shuffle)
+    if isinstance(evidence, dict | Tournament | FinalScores):
+        report = _check_results(evidence, reading, spellings, alpha, shuffle)
     else:
-        check_rolls(report, reading, evidence, strategies)
+        report = check_rolls(evidence, reading, spellings, alpha)
+    report.read_as, report.notes = reading.read_as, [*reading.notes, *report.notes]
     if reading.doubt and not report.consistent:
         raise InputError(f"this log does not follow the rules as it was read, but {reading.doubt}")
     for what, (count, first) in reading.skipped.items():
@@ -86,10 +85,39 @@ def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha
     return report
 
 
+def _check_results(
+    results: dict[str, Scores] | Tournament | FinalScores,
+    reading: Reading,
+    spellings: list[Spelling],
+    alpha: float,
+    shuffle: bool,
+) -> Report:
+    """Scores and wins seldom tell the readings of the refill apart, so the second is tried only if the first fails."""
+    games = tally(reading.rules, results, bool(spellings), shuffle) if isinstance(results, FinalScores) else results
+
+    def under(rules: RuleSet) -> Report:
+        report, strategies = Report(alpha, rules), read_strategies(rules, spellings)
+        if isinstance(games, dict):
+            check_scores(report, rules, games, strategies)
+        elif isinstance(games, Tournament):
+            check_wins(report, rules, games, strategies, shuffle)
+        else:
+            check_finals(report, rules, games, strategies, shuffle)
+        return report
+
+    printed, *others = readings(reading.rules)
+    if not (report := under(printed)).consistent:
+        for other in (under(rules) for rules in others):
+            if other.consistent:
+                other.refill = other.rules.refill
+                return other
+    return report
+
+
 def assert_consistent(
     data: Data,
     strategy: Spelling | list[Spelling] | None = None,
-    rules: RuleSet | str = "base",
+    rules: RuleSet | str | None = None,
     *,
     alpha: float = 0.001,
 ) -> None:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from math import inf, log
+from typing import NamedTuple
 
 from zdice.advice.match import match
 from zdice.errors import InputError
@@ -38,9 +39,16 @@ def _why_not(rules: RuleSet, scores: Sequence[int]) -> str | None:
     return "a game that ends level" if scores.count(max(scores)) > 1 and rules.tiebreak == "until-decided" else None
 
 
-def check_finals(
-    report: Report, rules: RuleSet, finals: FinalScores, strategies: list[Strategy], shuffle: bool
-) -> None:
+class Tally(NamedTuple):
+    """All that matters of many games' final scores."""
+
+    table: Tournament
+    leads: Leads
+    moved: bool  # whether the names change seats
+    breaches: dict[str, Breach]  # by why no game can end so
+
+
+def tally(rules: RuleSet, finals: FinalScores, has_strategies: bool, shuffle: bool) -> Tally:
     """Strategies go with the names of the first game wherever those sit, and with seats if the names change."""
     names, moved, breaches = list[str](), False, dict[str, Breach]()
     leads, winners = set[tuple[int, int]](), Counter[tuple[int, ...]]()
@@ -48,7 +56,7 @@ def check_finals(
         scores, names = list(game.values()), names or list(game)
         check_players(len(scores))
         same = game.keys() == set(names)
-        if strategies and (len(scores) != len(names) or (shuffle and not same)):
+        if has_strategies and (len(scores) != len(names) or (shuffle and not same)):
             raise at_line(line, "the players differ from those of the first game")
         if why := _why_not(rules, scores):
             breaches.setdefault(why, Breach(why)).add(line, f"{why}: {seat_scores(scores)}")
@@ -60,12 +68,16 @@ def check_finals(
         winners[tuple(sorted(player for player, score in zip(players, scores, strict=True) if score == top))] += 1
     if not names:
         raise InputError("there are no games in this file")
+    wins = [winners[player,] for player in range(len(names))]
+    return Tally(Tournament(names, wins, winners.total() - sum(wins), winners.total()), leads, moved, breaches)
+
+
+def check_finals(report: Report, rules: RuleSet, games: Tally, strategies: list[Strategy], shuffle: bool) -> None:
+    table, leads, moved, breaches = games
     if moved and strategies and not shuffle:
         report.notes.append("the names change seats, so the strategies go with the names, in the first game's order")
     if breaches:
         report.cases["ending"] = Case([*breaches.values()], suspects=[Suspect("", why) for why in breaches])
-    wins = [winners[player,] for player in range(len(names))]
-    table = Tournament(names, wins, winners.total() - sum(wins), winners.total())
     check_wins(report, rules, table, strategies, shuffle or moved, leads)
 
 

@@ -6,11 +6,12 @@ import { Refusal } from "./rules/ruleset.js";
 /** @import {Rules} from "./rules/ruleset.js" */
 
 /**
- * @typedef {{id: string, name: string, title: string, aliases: string[]}} SetEntry  Its id is "house" or its name.
+ * @typedef {{id: string, name: string, title: string, aliases: string[], fingerprints: Record<string, string>}}
+ *   SetEntry  Its id is "house" or its name.
  * @typedef {{fill?: string, cut?: string, stroke?: string}} Icon
  * @typedef {object} Catalogue
  * @property {SetEntry[]} sets
- * @property {{set: string, settings: {target: number, ending: string, tiebreak: string}}} usual  for a first game
+ * @property {{set: string, settings: import("./game/store.js").Chosen}} usual  for a first game
  * @property {Record<string, Icon>} icons
  * @property {string} version
  */

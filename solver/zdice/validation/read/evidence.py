@@ -62,6 +62,7 @@ class Reading:
     """What the user said of the input (--format, --column and --turns), and then what was made of it."""
 
     rules: RuleSet
+    rules_are_given: bool = True  # if not, a game's log may name its own
     form: str | None = None
     mapping: Mapping[str, str] = field(default_factory=dict)
     turns: int | None = None

@@ -1,6 +1,5 @@
 """Working out what kind of output a file is, from its first lines, and then streaming the rest."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from zdice.errors import InputError, quoted
 from zdice.reading import spreadsheet
 from zdice.reading.lines import LONGEST_LINE
+from zdice.reading.logged_rules import names_rules, played_with
 from zdice.storage.output import uncell
 from zdice.validation.read import counts, printed, prose, records, roll_rows, tables
 from zdice.validation.read.evidence import HEAD, FinalScores, Numbered, Reading, Scores, Tournament, at_line, peek
@@ -138,6 +138,7 @@ def from_table(reading: Reading, table: Table, how: str) -> Evidence:
     if not rows:
         raise InputError("there are no rows under the header")
     cells = {role: [row[at] for row in rows if at < len(row) and any(row)] for role, at in columns.items()}
+    _read_preamble(reading, cells)
     dice = roll_rows.dice_columns(reading.rules, header, columns, rows) if reading.form in (None, "rolls") else []
     columns = {role: at for role, at in columns.items() if at not in dice or "face1" in columns}
     named = {role: spreadsheet.heading(header[at]) for role, at in table.columns.items() if header}
@@ -152,7 +153,6 @@ def from_table(reading: Reading, table: Table, how: str) -> Evidence:
     if unused := [name for at, name in enumerate(header) if name and at not in used]:
         reading.notes.append(f"did not use the columns {quoted(', '.join(unused), 80)}")
     if form == "rolls":
-        _read_preamble(reading, cells)
         return turns_of(reading, roll_rows.entries(reading, table, dice), printed=False)
     if form == "wins":
         return counts.win_table(reading, table)
@@ -178,11 +178,10 @@ def _form_of(reading: Reading, header: Row, columns: Columns, scores: list[str])
 
 def _read_preamble(reading: Reading, cells: dict[str, list[str]]) -> None:
     """A game log's first row names the players and the rules."""
-    players, played_by = ("".join(cells.get(role, [])[:1]) for role in ("players", "rules"))
+    players, rules = ("".join(cells.get(role, [])[:1]) for role in ("players", "rules"))
     reading.seats = [name.strip() for name in uncell(players).split(",") if name.strip()]
-    if re.match(r"rules [0-9a-f]{20}", played_by) and reading.rules.game_fingerprint not in played_by:
-        reading.doubt = f"it was played by other rules, {quoted(played_by, 90)}; give the same --rules and --set"
-        reading.notes.append(reading.doubt)
+    if names_rules(rules):
+        reading.rules = played_with(rules, reading.rules if reading.rules_are_given else None)
 
 
 def _limited(lines: Iterable[str]) -> Numbered[str]:

@@ -75,7 +75,7 @@ def _tokens(rules: RuleSet, words: list[str]) -> Iterator[int | Face]:
         elif word in _FACE_WORDS and (after_hero or word not in ("bb", "ss")):
             yield _FACE_WORDS[word]
         elif word in _HEROES:
-            raise Misfit(f"{rules.name} has no {word} die; choose a rule set with it, such as --rules {_HEROES[word]}")
+            raise Misfit(f"{rules.label} has no {word} die; choose a rule set with it, such as --rules {_HEROES[word]}")
         elif word not in _NOT_INITIALS and all(letter in rules.words or letter in FACE_WORDS for letter in word):
             yield from (rules.words[letter] if letter in rules.words else FACE_WORDS[letter] for letter in word)
         after_hero = word in rules.words and rules.dice[rules.words[word]].hero
@@ -91,7 +91,7 @@ def bus_die(rules: RuleSet, face: str, gave_up: str = "") -> Dice:
     if not is_blank(face):
         shown = read_bus_face(face.rstrip(". ").rpartition(".")[2])  # it may be an enum's name
         if not rules.bus:
-            raise Misfit(f"this roll has the bus die, and {rules.name} has no bus; give --rules, such as base-bus")
+            raise Misfit(f"this roll has the bus die, and {rules.label} has no bus; give --rules, such as base-bus")
         if shown not in bus_sides(rules):
             raise Misfit(f"the bus die has no face {quoted(shown)}; if yours has, describe it in a --rules file")
         dice = Dice(side=bus_sides(rules).index(shown))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from zdice.errors import InputError
+from zdice.game.spelling import Spelling, read_strategies
 from zdice.phrases import plural
+from zdice.reading.rule_files import readings
 from zdice.simulator.records import BUS, NONE, ROLL, STOP
-from zdice.strategies.base import Strategy
 from zdice.validation.read.entries import CORRECTIONS
 from zdice.validation.read.evidence import Reading, at_line
 from zdice.validation.read.turns import Turn
@@ -15,6 +16,7 @@ from zdice.validation.report import RULES, SHOWN, Case, Report
 from zdice.validation.rolls.breaches import Replayed
 from zdice.validation.rolls.decisions import Decisions
 from zdice.validation.rolls.dice import Dice
+from zdice.validation.rolls.engines import CLEARLY
 from zdice.validation.rolls.faces import Faces
 from zdice.validation.rolls.logs import Logging
 from zdice.validation.rolls.players import Players
@@ -23,37 +25,73 @@ BATCH = 30_000  # rolls
 LONGEST_GAME = 20_000  # turns
 
 
-def check_rolls(report: Report, reading: Reading, every_turn: Iterator[Turn], strategies: list[Strategy]) -> None:
+def check_rolls(every_turn: Iterator[Turn], reading: Reading, spellings: list[Spelling], alpha: float) -> Report:
+    """The log is checked under each reading of the refill side by side, for as long as it might be of either."""
     head, is_only = next(batches := _batches(every_turn))
     if not head:
         raise reading.cut_off or InputError("there is no whole turn in this file")
-    rules, counts, log = reading.rules, Counter[str](), Logging(reading.rules, head, reading.notes)
-    faces, decisions, players = Faces(rules, log), Decisions(rules), Players(reading, strategies, log, head)
+    log, checks = Logging(reading.rules, head, reading.notes), list[_Check]()
     for turns, is_last in chain([(head, is_only)], batches):
         rolls = log.believed(turns)
         if is_last and len(rolls) and rolls[-1]["action"] in (ROLL, BUS):  # the log may be cut off
             rolls[-1]["action"] = NONE
-        if not counts:
-            dice = Dice(rules, rolls, report.alpha, log)
-        faces.see(batch := dice.see(rolls))
-        ends_known = (rolls["action"] == STOP) | (rolls["score"] > 0)
-        ends_known[: -1 if is_last else None] |= log.whole
-        report.example = report.example or _example(turns[0], batch)
-        decisions.see(batch, players.see(turns, batch, is_last), ends_known)
-        played = sum(turn.rolls[0].action not in CORRECTIONS for turn in turns)
-        counts.update(turn=played, roll=len(rolls), rolled=int(rolls["last"].sum()))
+        checks = checks or [
+            _Check(Dice(rules, rolls, alpha, log), Players(reading, read_strategies(rules, spellings), log, head))
+            for rules in readings(reading.rules)
+        ]
+        replayed = {check: check.dice.see(rolls) for check in checks}
+        best = max(check.dice.fit for check in checks)
+        checks = [check for check in checks if check.dice.fit > best - check.dice.price + CLEARLY]
+        for check in checks:
+            check.see(turns, replayed[check], is_last)
+    report, either = _best_reading(checks)
+    if not reading.rules.refill_is_given and report.mechanisms["refill"] != "wrong":
+        report.refill = "either" if either else report.rules.refill
+    return report
 
-    counts["game"], cases = players.ending.games, dice.cases(counts["turn"])
-    cases |= decisions.cases(cases, dice.refills, bool(strategies), log.whole)
-    cases |= {"faces": faces.case(report.alpha, counts["turn"]), "ending": players.ending.case(log.whole)}
-    cases["log"] = log.case(list(cases.get("log", Case()).breaches))
-    report.cases = {name: cases[name] for name in RULES if name in cases}
-    report.sample = ", ".join(plural(counts[unit], unit) for unit in ("game", "turn", "roll") if counts[unit])
-    report.comparisons = [*faces.comparisons(), dice.sound.get("draws", dice.main).draws.comparison()]
-    wrong = [cases[name] for name, found in report.findings.items() if found.status == "wrong"]
-    unseen = [f"{name}: {found.text}" for name, found in report.findings.items() if found.status == "unseen"]
-    report.find_suspects = lambda: [suspect for case in wrong for suspect in (*case.suspects, *case.others)]
-    report.find_blind_spots, report.find_lost = lambda: unseen, lambda: decisions.lost(counts["rolled"])
+
+def _best_reading(checks: "list[_Check]") -> tuple[Report, bool]:
+    """The report with least wrong, the printed reading's unless another is clearly likelier; and if both would do."""
+    reports = {check: check.report() for check in checks}
+    wrong = {check: [*report.mechanisms.values()].count("wrong") for check, report in reports.items()}
+    sound = [check for check in checks if wrong[check] == min(wrong.values())]
+    likely = [check for check in sound if check.dice.fit > max(other.dice.fit for other in sound) - CLEARLY]
+    return reports[likely[0]], len(likely) > 1
+
+
+class _Check:
+    """A log under one rule set."""
+
+    def __init__(self, dice: Dice, players: Players) -> None:
+        self.dice, self.players, self.log = dice, players, dice.logging
+        self.faces, self.decisions = Faces(dice.rules, self.log), Decisions(dice.rules)
+        self.counts, self.example = Counter[str](), ""
+
+    def see(self, turns: list[Turn], batch: Replayed, is_last: bool) -> None:
+        self.faces.see(batch)
+        rolls = batch.rolls
+        ends_known = (rolls["action"] == STOP) | (rolls["score"] > 0)
+        ends_known[: -1 if is_last else None] |= self.log.whole
+        self.example = self.example or _example(turns[0], batch)
+        self.decisions.see(batch, self.players.see(turns, batch, is_last), ends_known)
+        played = sum(turn.rolls[0].action not in CORRECTIONS for turn in turns)
+        self.counts.update(turn=played, roll=len(rolls), rolled=int(rolls["last"].sum()))
+
+    def report(self) -> Report:
+        dice, faces, decisions, log, counts = self.dice, self.faces, self.decisions, self.log, self.counts
+        report, ending = Report(dice.alpha, dice.rules, example=self.example), self.players.ending
+        counts["game"], cases = ending.games, dice.cases(counts["turn"])
+        cases |= decisions.cases(cases, dice.refills, bool(self.players.strategies), log.whole)
+        cases |= {"faces": faces.case(report.alpha, counts["turn"]), "ending": ending.case(log.whole)}
+        cases["log"] = log.case(list(cases.get("log", Case()).breaches))
+        report.cases = {name: cases[name] for name in RULES if name in cases}
+        report.sample = ", ".join(plural(counts[unit], unit) for unit in ("game", "turn", "roll") if counts[unit])
+        report.comparisons = [*faces.comparisons(), dice.sound.get("draws", dice.main).draws.comparison()]
+        wrong = [cases[name] for name, found in report.findings.items() if found.status == "wrong"]
+        unseen = [f"{name}: {found.text}" for name, found in report.findings.items() if found.status == "unseen"]
+        report.find_suspects = lambda: [suspect for case in wrong for suspect in (*case.suspects, *case.others)]
+        report.find_blind_spots, report.find_lost = lambda: unseen, lambda: decisions.lost(counts["rolled"])
+        return report
 
 
 def _batches(turns: Iterator[Turn]) -> Iterator[tuple[list[Turn], bool]]:

@@ -55,6 +55,7 @@ class Dice:
         self.gains = dict.fromkeys(changes, 0.0)  # in log-likelihood, of each as the one fault of its mechanism
         self.leads = {name: (0.0, list[str]()) for name in self.sound}  # likewise, of the faults that were found
         self.refills = self.batches = 0
+        self.fit = -self.price * len(engine.changes)  # the log-likelihood so far, less the price of the faults found
 
     def _that_fit(self, engine: Engine, head: Records) -> Engine:
         """To be the likeliest is not enough. A fault stays only if it leaves nothing wrong with its mechanism."""
@@ -91,6 +92,7 @@ class Dice:
     def see(self, rolls: Records) -> Replayed:
         """Returns the rolls under the engine that fits."""
         _, _, trace = batch = self.main.see(rolls)
+        self.fit += self.engine.fit(rolls)[0]
         self.refills += int((trace["refilled"] & rolls["last"]).sum())
         for name, replay in self.sound.items():
             gains = trace["log_chance"] - (plain := replay.see(rolls, trace)).trace["log_chance"]

@@ -5,7 +5,7 @@
 // to play. A chaser's score and the top score are counted from the best chaser's.
 
 import { range, remembered, repeat } from "../lists.js";
-import { expected, WIDTH } from "./menu.js";
+import { expected } from "./menu.js";
 
 /** @import {Standing} from "../rules/standing.js" */
 /** @import {Menu} from "./menu.js" */
@@ -32,9 +32,11 @@ export class Chase {
     if (winners.length) return scores.map((_, other) => (winners.includes(other) ? 1 / winners.length : 0));
     const [top, bestChaser] = [Math.max(...scores), Math.max(...closing.map((other) => scores[other]))];
     const seats = range(0, scores.length).filter((other) => scores[other] === top || closing.includes(other));
-    const field = scores.map((score, other) => (closing.includes(other) ? Math.max(score - bestChaser, -WIDTH) : null));
+    const field = scores.map((score, other) =>
+      closing.includes(other) ? Math.max(score - bestChaser, -this.menu.width) : null,
+    );
     const tiebreaks = Math.max(tiebreak ? this.tiebreaks - 1 : this.tiebreaks, 0);
-    return this.#among(field, seats, seat, Math.min(top - bestChaser, WIDTH), tiebreaks);
+    return this.#among(field, seats, seat, Math.min(top - bestChaser, this.menu.width), tiebreaks);
   }
 
   /** Each place's chance when only `places` can still win. Play goes on with the first chaser from `onTurn` round.
@@ -65,7 +67,7 @@ export class Chase {
       );
       const unbeaten = everyone.filter((place) => field[place] !== null);
       const ahead = remembered(this.#ahead, `${field} ${chaser} ${tiebreaks}`, () => []);
-      const outlook = range(0, WIDTH).map((brains) => {
+      const outlook = range(0, this.menu.width).map((brains) => {
         const total = (field[chaser] ?? 0) + brains;
         if (total <= top) return total < top ? ifShort : this.#among(led, everyone, chaser, top, tiebreaks);
         ahead[total] ??= this.#among(led, unbeaten, chaser, total, tiebreaks);

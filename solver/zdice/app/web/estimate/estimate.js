@@ -11,8 +11,6 @@ import { MenuGame } from "./menu-game.js";
 /** @import {Rules} from "../rules/ruleset.js" */
 /** @import {Standing} from "../rules/standing.js" */
 
-const LONGEST_TRIO = 18; // the highest target to which three players' game is played out; more would be slow
-const MIDWAY = 8; // the leader's score in that game while the real leader is further from the target
 const FADING = 0.09; // how much less each further player changes
 const LEAST = 1e-12; // no chance is taken to be nearer than this to 0 or 1, so that all odds are finite
 
@@ -46,10 +44,9 @@ function logOdds(game, size, scores, onTurn) {
 export class Estimate {
   /** @param {Rules} rules */
   constructor({ menu, settings }) {
-    this.target = settings.target;
     this.chase = new Chase(new Menu(menu), settings.tiebreak);
     this.duels = new MenuGame(settings, this.chase);
-    this.trios = new MenuGame({ ...settings, target: Math.min(settings.target, LONGEST_TRIO) }, this.chase);
+    this.trios = new MenuGame(settings, this.chase);
   }
 
   /** Each seat's chance to win, a shared win counting as its share. @param {Standing} standing */
@@ -57,15 +54,10 @@ export class Estimate {
     const { scores, seat, closing, winners } = standing;
     if (winners.length || closing.length) return this.chase.chances(standing);
     if (scores.length === 2) return this.duels.chances(scores, seat);
-    // In a long game, what a third player changes is judged from a shorter one with the same gaps to the leader.
-    const skipped = Math.max(this.target - LONGEST_TRIO, 0);
-    const shift = Math.min(Math.max(Math.max(...scores) - MIDWAY, 0), skipped);
-    const near = scores.map((score) => Math.max(score - shift, 0));
-    const nearTheEnd = near.map((score) => score + skipped);
-    const [byTrios, byNearDuels] = [logOdds(this.trios, 3, near, seat), logOdds(this.duels, 2, nearTheEnd, seat)];
+    const byTrios = logOdds(this.trios, 3, scores, seat);
     const weight = (scores.length - 2) / (1 + FADING * (scores.length - 3));
     const rough = logOdds(this.duels, 2, scores, seat).map(
-      (byDuels, other) => 1 / (1 + Math.exp(byDuels + weight * (byTrios[other] - byNearDuels[other]))),
+      (byDuels, other) => 1 / (1 + Math.exp(byDuels + weight * (byTrios[other] - byDuels))),
     );
     return rough.map((chance) => chance / sum(rough));
   }

@@ -2,7 +2,7 @@
 
 import { range, remembered } from "../lists.js";
 import { afterTurn, standingOf } from "../rules/standing.js";
-import { expected, WIDTH } from "./menu.js";
+import { expected } from "./menu.js";
 
 /** @import {Settings} from "../rules/ruleset.js" */
 /** @import {Chase} from "./chase.js" */
@@ -24,7 +24,7 @@ export class MenuGame {
 
   /** @param {number[]} scores */
   #keyOf(scores) {
-    return scores.reduce((key, score) => key * (this.settings.target + WIDTH) + score, 1);
+    return scores.reduce((key, score) => key * (this.settings.target + this.chase.menu.width) + score, 1);
   }
 
   /** Everyone's chances before the final round. @param {number[]} scores @param {number} seat  who is on turn */
@@ -35,10 +35,10 @@ export class MenuGame {
   /** Everyone's chances by the brains that a seat banks, from 1. @param {number[]} scores @param {number} seat */
   #outlook(scores, seat) {
     const [known, key] = [this.#banked[seat], this.#keyOf(scores)];
-    const step = (this.settings.target + WIDTH) ** (scores.length - 1 - seat);
+    const step = (this.settings.target + this.chase.menu.width) ** (scores.length - 1 - seat);
     /** @type {number[][]} */
     const outlook = [[]];
-    for (let brains = 1; brains < WIDTH; brains++) {
+    for (let brains = 1; brains < this.chase.menu.width; brains++) {
       if (!known.has(key + brains * step)) {
         const after = afterTurn(this.settings, standingOf(scores, seat), brains);
         const ending = after.scores[seat] >= this.settings.target;

@@ -1,13 +1,16 @@
 // A menu of turns: a few hundred ways to play a turn, each boiled down to its chance of each score.
 // This folder follows zdice/game/{menu,chase,menu_game,estimate}.py, which say more, and is tested against them.
 
-export const WIDTH = 32; // an entry holds the chances of 0 to 31 brains; the last stands for that many or more
+const LEAST_WIDTH = 32;
 
 export class Menu {
-  #payoff = new Float64Array(WIDTH);
+  #payoff;
 
   /** @param {number[][]} turns  with any zeros at the end left out */
   constructor(turns) {
+    /** An entry has the chances of so many scores, from 0. The last is for that many brains or more. */
+    this.width = Math.max(LEAST_WIDTH, ...turns.map((turn) => turn.length));
+    this.#payoff = new Float64Array(this.width);
     this.turns = turns.map((turn) => Float64Array.from(turn));
     this.blanks = Float64Array.from(turns, (turn) => turn[0]);
   }
@@ -21,9 +24,9 @@ export class Menu {
    * @param {number} seat @param {Float64Array} worths  to fill in */
   worthsOfScoring(outlook, seat, worths) {
     const payoff = this.#payoff;
-    for (let brains = 1; brains < WIDTH; brains++) payoff[brains] = outlook[brains][seat];
+    for (let brains = 1; brains < this.width; brains++) payoff[brains] = outlook[brains][seat];
     let least = 1; // in a final round, most turns score too little to matter
-    while (least < WIDTH && !payoff[least]) least++;
+    while (least < this.width && !payoff[least]) least++;
     for (let entry = 0; entry < worths.length; entry++) {
       const turn = this.turns[entry];
       let worth = 0;

@@ -1,6 +1,6 @@
 // A game under way: its moves, with undo and redo, saved after every change.
 
-import { loadRules } from "../data.js";
+import { loadCatalogue, loadRules } from "../data.js";
 import { Refusal, withSettings } from "../rules/ruleset.js";
 import { afterMove, firstMoment } from "./moments.js";
 import { loadGame, saveGame, saveSetup } from "./store.js";
@@ -12,7 +12,8 @@ import { loadGame, saveGame, saveSetup } from "./store.js";
 
 /** Start a game, and return its id. @param {Setup} setup */
 export async function startGame(setup) {
-  const { fingerprint } = await loadRules(setup.set);
+  const rules = await loadRules(setup.set);
+  const fingerprint = rules.fingerprints[setup.set === "house" ? rules.settings.refill : setup.settings.refill];
   const id = Date.now().toString(36) + Math.random().toString(36).slice(2, 5);
   const { set, settings, players, mode, practice } = setup;
   saveSetup({ set, settings, players, mode, practice });
@@ -24,9 +25,13 @@ export async function startGame(setup) {
 export async function openGame(id) {
   const saved = loadGame(id);
   if (!saved) throw new Refusal("that game is not in this browser, or was saved by a newer version of the app");
-  const rules = await loadRules(saved.set);
-  if (rules.fingerprint !== saved.fingerprint) throw new Refusal("that game was played with a different house set");
-  return new Game(withSettings(rules, saved.settings), saved);
+  // The fingerprint tells the refill, and finds the set even if it was once offered as a house set.
+  const { sets } = await loadCatalogue();
+  for (const { id, fingerprints } of [...sets.filter(({ id }) => id === saved.set), ...sets]) {
+    const refill = Object.keys(fingerprints).find((refill) => fingerprints[refill] === saved.fingerprint);
+    if (refill) return new Game(withSettings(await loadRules(id), { ...saved.settings, refill }), saved);
+  }
+  throw new Refusal("that game was played with a different house set");
 }
 
 export class Game {

@@ -2,7 +2,7 @@
 
 import { actionOf, readKey } from "../rules/play.js";
 import { isStart } from "../rules/position.js";
-import { gameFingerprint } from "../rules/ruleset.js";
+import { gameFingerprintsOf } from "../rules/ruleset.js";
 
 /** @import {Rules} from "../rules/ruleset.js" */
 /** @import {Game} from "./game.js" */
@@ -35,7 +35,9 @@ function diceCells(rules, roll) {
 function rulesCell(rules) {
   const usual = new Map(Object.entries(rules.namedSettings));
   const changed = Object.entries(rules.settings).filter(([key, value]) => usual.get(key) !== value);
-  return `rules ${gameFingerprint(rules)} (${[rules.name, ...changed.map((pair) => pair.join("="))].join(" ")})`;
+  const settings = [...rules.changes, ...changed.map((pair) => pair.join("="))];
+  const words = [rules.name, ...settings.map((setting) => (setting.includes(" ") ? `'${setting}'` : setting))];
+  return `rules ${gameFingerprintsOf(rules)[rules.settings.refill]} (${words.join(" ")})`;
 }
 
 /** @param {Game} game */

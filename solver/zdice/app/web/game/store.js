@@ -5,8 +5,8 @@
 /**
  * @typedef {"always" | "mistakes" | "review"} Mode  When advice is shown.
  * @typedef {{name: string, advised: boolean, bot?: string}} Player  A bot is the app, playing by that strategy.
- * @typedef {{target: number, ending: string, tiebreak: string}} Ending
- * @typedef {{set: string, settings: Ending, players: Player[], mode: Mode, practice: boolean}} Setup
+ * @typedef {{target: number, ending: string, tiebreak: string, refill: string}} Chosen  The settings of a set-up.
+ * @typedef {{set: string, settings: Chosen, players: Player[], mode: Mode, practice: boolean}} Setup
  * @typedef {Setup & {id: string, fingerprint: string, changed: number, moves: Move[], undone: Move[]}} Saved
  */
 

@@ -29,17 +29,18 @@
  * @typedef {object} Rules
  * @property {string} name
  * @property {string} title
- * @property {string} fingerprint  of all that affects a turn
+ * @property {Record<string, string>} fingerprints  of all that affects a turn, by the refill
  * @property {number} shotguns  so many are a bust
  * @property {Settings} settings
  * @property {Settings} namedSettings  those that the name stands for
+ * @property {string[]} changes  any other ways in which it differs from the set of that name
  * @property {Die[]} dice
  * @property {Face[]} bus
  * @property {Record<string, Record<string, Plan>>} plans
  * @property {Outcome[]} outcomes
  * @property {Record<string, number>} results  each roll's outcome
  * @property {Record<string, [number, number][]>} throws  each hand's outcomes, and in how many ways each comes up
- * @property {Record<string, string>} gameFingerprints
+ * @property {Record<string, Record<string, string>>} gameFingerprints
  * @property {number[][]} menu  see estimate/menu.js
  * @property {{settings: Settings, chances: Record<string, number>}} solvedDuel  see estimate/solved.js
  */
@@ -54,7 +55,7 @@ export class Refusal extends Error {}
 export function withSettings(rules, changes) {
   const settings = { ...rules.settings, ...changes };
   const changed = { ...rules, settings };
-  if (!plansOf(changed) || !gameFingerprint(changed)) {
+  if (!plansOf(changed) || !gameFingerprintsOf(changed)) {
     const said = Object.entries(changes).map(([name, value]) => `${name}=${value}`);
     throw new Refusal(`${rules.name} cannot be played with ${said.join(", ")}`);
   }
@@ -66,8 +67,8 @@ function plansOf({ plans, settings }) {
   return plans[`${settings.refill} ${settings.leave_bus}`];
 }
 
-/** What a log names its rules by. @param {Rules} rules */
-export function gameFingerprint({ gameFingerprints, settings }) {
+/** What a log names its rules by, for each refill. @param {Rules} rules */
+export function gameFingerprintsOf({ gameFingerprints, settings }) {
   return gameFingerprints[`${settings.target} ${settings.ending} ${settings.tiebreak}`];
 }
 

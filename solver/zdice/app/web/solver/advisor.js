@@ -16,7 +16,7 @@ const MOST_REMEMBERED = 5000; // answers; a long game has a few hundred
 
 /** @param {Rules} rules */
 function nameOf(rules) {
-  return `${rules.fingerprint} ${rules.name} ${Object.values(rules.settings)}`;
+  return `${Object.values(rules.fingerprints)} ${rules.name} ${Object.values(rules.settings)}`;
 }
 
 export class Advisor {

@@ -18,6 +18,12 @@ import { sentence } from "./words.js";
 
 const LONGEST_NAME = 40; // as in the coach's logs
 
+/** @type {[string, string, string][]} */
+const REFILLS = [
+  ["below-three", "When it has fewer than three dice", "As the rule sheet says."],
+  ["when-short", "Only when it runs out", "When it cannot supply the dice that you need."],
+];
+
 /** @typedef {{heroes: boolean, santa: boolean, bus: boolean, house: boolean}} Boxes */
 
 /** @param {string} set @returns {Boxes} */
@@ -54,8 +60,15 @@ function firstSetup({ usual }, practice) {
   return { ...structuredClone(usual), players, mode: practice ? "review" : "always", practice };
 }
 
-/** @param {Setup} setup @param {Catalogue} catalogue */
-function boxes(setup, { sets }) {
+/** @param {Setup} setup */
+function refills({ settings }) {
+  return radios("Brains go back in the cup", REFILLS, settings.refill, (value) => {
+    settings.refill = value;
+  });
+}
+
+/** @param {Setup} setup @param {Catalogue} catalogue @param {HTMLElement} refillChooser  hidden for a house set */
+function boxes(setup, { sets }, refillChooser) {
   const house = sets.find(({ id }) => id === "house");
   const on = boxesOf(setup.set);
   /** @param {keyof typeof on} box @param {string} label @param {string} about @param {string[][]} dice */
@@ -63,7 +76,7 @@ function boxes(setup, { sets }) {
     const changed = (/** @type {boolean} */ ticked) => {
       on[box] = ticked;
       setup.set = setOf(on);
-      expansions.hidden = on.house;
+      expansions.hidden = refillChooser.hidden = on.house;
     };
     const picture = element(
       "span.sample",
@@ -82,6 +95,7 @@ function boxes(setup, { sets }) {
     tick("santa", "Santa", "From Double Feature", [["santa", "helmet"]]),
     tick("bus", "The School Bus", "The twelve-sided die", [["bus", "bus"]]),
   );
+  refillChooser.hidden = on.house;
   return group(
     "Besides the base game",
     house && element("div.list", {}, tick("house", house.title, "Your house set", [])),
@@ -208,6 +222,9 @@ export async function setupScreen(practice) {
   const catalogue = await loadCatalogue();
   const setup = lastSetup(practice) ?? firstSetup(catalogue, practice);
   if (!catalogue.sets.some(({ id }) => id === setup.set)) setup.set = catalogue.usual.set;
+  const { refill: wanted } = { ...catalogue.usual.settings, ...setup.settings };
+  setup.settings.refill = (REFILLS.find(([value]) => value === wanted) ?? REFILLS[0])[0];
+  const refillChooser = refills(setup);
   const problem = element("p.problem", { role: "alert" });
   /** @param {"game" | "join"} route */
   const begin = async (route) => {
@@ -229,8 +246,9 @@ export async function setupScreen(practice) {
   return page(
     practice ? "Practice" : "New game",
     practice ? opponent(setup) : playerList(setup.players),
-    boxes(setup, catalogue),
+    boxes(setup, catalogue, refillChooser),
     endings(setup),
+    refillChooser,
     modeChooser(setup.mode, (mode) => {
       setup.mode = mode;
     }),

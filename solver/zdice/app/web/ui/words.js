@@ -59,7 +59,8 @@ const CHANCE = {
 
 /** @param {import("../solver/answers.js").Objective} objective @returns {Measure} */
 export function measureOf({ standing, need }) {
-  if (standing) return CHANCE;
+  // A game of three or more is estimated, to within a point or two.
+  if (standing) return standing.scores.length > 2 ? { ...CHANCE, value: (value) => percent(value) } : CHANCE;
   if (need) return { ...CHANCE, name: `chance of ${need} or more`, unit: `for ${need}` };
   return {
     name: "brains on average",
