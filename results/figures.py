@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from zdice import load_rules, match
+from zdice.advice.variant import Variant
 from zdice.charts.wins_sheet import stopping_points
 from zdice.game import dependent
 from zdice.game.menu import WIDTH
@@ -24,9 +24,8 @@ from zdice.turn import Goal, solve_for_need, turn_of
 PLAYERS = range(2, 7)
 MOST_STATES = 200_000  # with more, a match against `win` takes many minutes, and the win card's chance is estimated
 TURNS_DEALT = 3_000_000  # for that estimate
-GAMES_TIMED, SEED = 3000, 1  # the seed is not the search's, so that the win card is measured on games of its own
+SEED = 1  # not the search's, so that the win card is measured on games of its own
 GAMES_SAMPLED, TURNS_SOLVED = 200, 24  # where the game is not solved
-LONGEST_START = 3  # brains
 OWN_SCORE = 4  # in the picture of how bold to be
 HABITS = {
     "The win card": "win-card",
@@ -47,10 +46,10 @@ HABITS = {
 
 
 def turn_figures(rules: RuleSet) -> dict[str, Any]:
-    best = spread(read_strategy(rules, "optimal"))
+    best = Variant(rules, 2)
     return {
         "bust": best.bust,
-        "target in passing": float(best.scores[rules.target :].sum()),
+        "target in passing": sum(best.scores[rules.target :]),
         "target if trying": solve_for_need(rules, rules.target).value,
     }
 
@@ -118,33 +117,22 @@ def _ways_with_the_bus(rules: RuleSet) -> dict[str, float]:
     return {name: spread(way.chart(rules)).mean for name, way in ways.items()}
 
 
-def _seats(rules: RuleSet) -> dict[int, dict[str, list[float]]]:
-    """Each seat's chance, and the head starts that bring the best seat and the worst nearest together."""
-    chances, found = cache(lambda scores: estimated(rules).chances(Standing(scores))), {}
-    for players in PLAYERS:
-        rising = [(0, *rest) for rest in combinations_with_replacement(range(LONGEST_START + 1), players - 1)]
-        starts = min([*rising, *(start[::-1] for start in rising)], key=lambda start: np.ptp(chances(start)))
-        level = chances((0,) * players)
-        found[players] = {"chances": level.tolist(), "starts": list(starts), "evened": chances(starts).tolist()}
-    return found
+def _seats(rules: RuleSet) -> dict[int, dict[str, Any]]:
+    variants = {players: Variant(rules, players) for players in PLAYERS}
+    return {
+        players: {
+            "chances": one.seats,
+            "starts": one.head_start,
+            "evened": one.evened,
+            "solved": "seats" not in one.estimated,
+        }
+        for players, one in variants.items()
+    }
 
 
 def _lengths(rules: RuleSet) -> dict[int, dict[str, float]]:
-    """Turns in a game where everyone follows the win card, drawing each turn's score from its true distribution."""
-    player, random, at_most = read_strategy(rules, "win-card"), np.random.default_rng(SEED), {}
-
-    def length(standing: Standing) -> int:
-        turns = 0
-        while not standing.winners:
-            if (situation := player.situation(standing)) not in at_most:
-                at_most[situation] = spread(player, standing).scores.cumsum()[:-1]
-            standing = after_turn(rules, standing, int(at_most[situation].searchsorted(random.random())))
-            turns += 1
-        return turns
-
     found = {}
-    for players in PLAYERS:
-        turns = [length(Standing((0,) * players)) for _ in range(GAMES_TIMED)]
-        low, high = np.quantile(turns, (0.05, 0.95), method="nearest").tolist()
-        found[players] = {"mean": float(np.mean(turns)), "low": low, "high": high}
+    for one in (Variant(rules, players) for players in PLAYERS):
+        low, high = np.searchsorted(one.length.cumsum(), (0.05, 0.95)).tolist()
+        found[one.players] = {"mean": one.rounds * one.players, "low": low, "high": high}
     return found

@@ -6,7 +6,7 @@ from string import Template
 from typing import Any
 
 import numpy as np
-from figures import GAMES_TIMED, OWN_SCORE
+from figures import OWN_SCORE
 from guide_pictures import ENDINGS
 from scipy.stats import binom
 
@@ -96,8 +96,11 @@ def _words(figures: Figures) -> dict[str, object]:
         "thirteen_turns": roughly(1 / turn["target if trying"]),
         "thirteen_passing": roughly(1 / turn["target in passing"]),
         "agreement": f"{max(abs(one['two'] - one['two, estimated']) for one in measured) * 100:.2f}",
-        "games_timed": f"{GAMES_TIMED:,}",
     }
+
+
+def _seat_chance(seats: dict[str, Any], chance: float) -> str:
+    return f"{chance:.1%}" if seats["solved"] else f"≈ {chance:.0%}"
 
 
 def _game_tables(game: dict[str, Any]) -> dict[str, str]:
@@ -126,10 +129,10 @@ def _game_tables(game: dict[str, Any]) -> dict[str, str]:
                 (
                     ending if players == "2" else "",
                     players,
-                    f"{one['chances'][0]:.1%}",
-                    f"{one['chances'][-1]:.1%}",
+                    _seat_chance(one, one["chances"][0]),
+                    _seat_chance(one, one["chances"][-1]),
                     ", ".join(map(str, one["starts"])),
-                    f"{min(one['evened']):.1%} to {max(one['evened']):.1%}",
+                    f"{_seat_chance(one, min(one['evened']))} to {_seat_chance(one, max(one['evened'])).lstrip('≈ ')}",
                 )
                 for ending, players, one in seats
             ),

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from zdice.advice.advise import Advice, advise
+    from zdice.advice.compare import compare
     from zdice.advice.match import match
     from zdice.advice.odds import odds
     from zdice.advice.survey import survey
@@ -40,6 +41,7 @@ __all__ = [
     "advise",
     "assert_consistent",
     "chart",
+    "compare",
     "exact_value",
     "load_rules",
     "match",
@@ -57,6 +59,7 @@ __all__ = [
 
 _HOMES = {
     "advice.advise": ("Advice", "advise"),
+    "advice.compare": ("compare",),
     "advice.match": ("match",),
     "advice.odds": ("odds",),
     "advice.survey": ("survey",),

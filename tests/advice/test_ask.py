@@ -6,11 +6,14 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
 
+import numpy as np
 import pytest
 
 import zdice
-from support import VALUES, slow
+from support import VALUES, WHEN_SHORT, slow
 from zdice import InputError, advise, position, survey
+from zdice.advice.fitting import fitting, position_at
+from zdice.reading.description import describe
 from zdice.rules.chance import outcomes
 from zdice.rules.moves import prepare
 from zdice.rules.position import Action
@@ -119,7 +122,8 @@ def test_bare_counts_are_weighted_by_ordinary_play(rules, brains, shotguns):
         bust += share * advice.actions["roll"].bust
     assert found.shares == pytest.approx({action: shares[action] for action in found.shares}, abs=1e-5)
     assert found.likely == max(shares, key=shares.get)
-    assert (found.cost, found.risks["roll"].mean) == pytest.approx((cost, bust), rel=0.04)  # these two are sampled
+    assert found.cost == pytest.approx(cost, abs=1e-5)
+    assert found.risks["roll"].mean == pytest.approx(bust, rel=0.04)  # it is sampled
 
 
 def test_bare_counts_lead_with_a_guess_and_one_thing_to_look_at(zdice_cli, zdice_json):
@@ -148,6 +152,16 @@ def test_bare_counts_give_the_chance_to_bust_when_it_is_known(zdice_cli, zdice_j
         ("4 2", "--brains 4 --shotguns 2"),
         ("4 1 2", "--brains 4 --shotguns 1 --feet 2"),
         ("4 brains, 1 shotgun", "-b 4 -s 1"),
+        ("I have 3 brains and 2 shotguns", "3 2"),
+        ("should I roll with 5 brains and one shotgun?", "5 1"),
+        ("5 brains no shotguns", "5 0"),
+        ("I've got a brain and two shotguns, should I stop?", "1 2"),
+        ("3 brains 2 shotguns helmet --rules santa", "3 2 --item helmet --rules santa"),
+        ("2 brains 1 shotgun on the bus --rules bus", "2 1 --bus riding --rules bus"),
+        ("1 2 ggg", "1 2 -f GGG"),
+        ("3/1", "3 1"),
+        ("brains=3 shotguns=1", "3 1"),
+        ("shotguns: 1, brains 3, feet=gy", "3 1 -f GY"),
         ("4 1 gf rf", "-b 4 -s 1 --footprints GR"),
         ("gb gb yb rs gf yf", "--brains GGY --shotguns R --feet GY"),
         ("2 green brains and a red shotgun", "-b GG -s R"),
@@ -158,6 +172,49 @@ def test_bare_counts_give_the_chance_to_bust_when_it_is_known(zdice_cli, zdice_j
 )
 def test_a_question_in_a_players_words(words, options, zdice_json):
     assert zdice_json("ask", *words.split()) == zdice_json("ask", *options.split())
+
+
+@pytest.mark.parametrize("aim", [{}, {"need": 5}, {"scores": [8, 11], "seat": 1}])
+@pytest.mark.parametrize("rules", ["base", *slow("bus")])
+def test_counts_give_each_actions_usual_value_and_its_range(rules, aim):
+    met, found = ordinary_positions(rules, 1, 2), survey(rules, brains=1, shotguns=2, **aim)
+    every = list(fitting(describe(zdice.load_rules(rules), brains=1, shotguns=2)))
+    advised = {here: advise(here, **aim).actions for here in (position_at(every, n) for n in range(found.positions))}
+    assert set(found.actions) == {action for actions in advised.values() for action in actions}
+    for action, (value, low, high) in found.actions.items():
+        values = {here: actions[action].value for here, actions in advised.items() if action in actions}
+        assert (low, high) == pytest.approx((min(values.values()), max(values.values())), abs=1e-12)
+        shares = [met.get(here, 0) for here in values]
+        assert value == pytest.approx(np.average(list(values.values()), weights=shares), abs=1e-5)
+
+
+def test_the_figures_for_counts_in_json(zdice_json):
+    answer = zdice_json("ask", 4, 1, "--scores", "8,11,2", "--seat", 1)
+    assert answer["actions"]["roll"]["low"] < answer["actions"]["roll"]["value"] < answer["actions"]["roll"]["high"]
+    assert answer["actions"]["stop"]["share"] == 0
+    assert (answer["chances"][0], sum(answer["chances"])) == (answer["actions"]["roll"]["value"], pytest.approx(1))
+    many = zdice_json("ask", 10**30, 2, "-f", "RRR")["actions"]
+    assert (many["stop"]["value"], many["roll"]["high"]) == pytest.approx((1e30, 1e30 / 8))
+
+
+@pytest.mark.parametrize(
+    ("question", "understood"),
+    [
+        ("4 1 --need 10", "Position: 4 brains, 1 shotgun, any feet. Objective: 10 in all, so 6 more."),
+        ("2 shotguns", "Position: 0 brains (none given), 2 shotguns, any feet."),
+        ("1 2 ggg", "1 brain, 2 shotguns, 3 feet (3 green)"),
+        ("gb gb rs --scores 13,5 --seat 2", "Objective: to win from seat 2, at 13, 5, in the final round."),
+        ("--scores 0,0 --seat 1", "Each seat's chance to win, after rolling: 46.5%, 53.5%."),
+    ],
+)
+def test_it_says_what_it_understood(question, understood, zdice_cli):
+    assert understood in zdice_cli("ask", *question.split())[1]
+
+
+@pytest.mark.parametrize(("question", "detail"), [("4 1", "positions fit, weighted"), ("gb gb rs", "floating point")])
+def test_the_method_is_told_only_when_asked_for(question, detail, zdice_cli):
+    assert detail not in zdice_cli("ask", question)[1]
+    assert detail in zdice_cli("ask", question, "--explain")[1]
 
 
 def test_dice_with_no_aliases_go_by_their_initials():
@@ -230,7 +287,7 @@ def test_bare_counts_with_any_number_of_brains(zdice_json):
 
 
 def test_the_explanation_adds_up(zdice_json):
-    answer = zdice_json("ask", "--feet", "GGG", "--brain-tokens", 5, "--explain")
+    answer = zdice_json("ask", "--feet", "GGG", "--brain-tokens", 5, "--explain", *WHEN_SHORT)
     told = answer["explain"]["roll"]
     assert sum(Fraction(row["chance"]) for row in told["outcomes"]) == 1
     total = sum(Fraction(row["chance"]) * row["worth"] for row in told["outcomes"])
@@ -252,6 +309,13 @@ def test_a_hopeless_need_still_says_roll():
         ("sab gb gb --rules bus", "bus has no santa die; those dice fit --rules santa-bus"),
         ("4 2 --brains 3", "give it once"),
         ("4 2 gb", "not both"),
+        ("not 3 brains", "cannot read 'not 3 brains'"),
+        ("3 brains and he has 2 shotguns", "cannot read 'he has"),
+        ("3 brains 2 shotguns no helmet --rules santa", "cannot read 'no helmet'"),
+        ("3 brains 2 shotguns 9 banked", "cannot read '9 banked'"),
+        ("3 brains 2 brains", "only once"),
+        ("3 brains 2 shotguns helmet", "those dice fit --rules santa"),
+        ("3.5 1", "cannot read"),
         ("four", "like 4 2"),
         ("0 0 0 --rules bus --bus riding", "no position fits"),
         ("--brains 7g", "7 green dice"),

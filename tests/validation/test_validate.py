@@ -41,9 +41,7 @@ def test_the_simulator_and_the_solver_agree(name, played, checked):
     assert_consistent(simulate("optimal", name, turns=50_000, seed=2), "optimal", name)
 
 
-@pytest.mark.parametrize(
-    "setting", ["refill=never", *slow("refill=leftovers-first", "leave_bus=only-chasing")]
-)
+@pytest.mark.parametrize("setting", ["refill=never", *slow("refill=leftovers-first", "leave_bus=only-chasing")])
 def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, checked):
     rule = "stop when shotguns >= 2; bus when rolls == 2"
     log = played(rule, "--rules", "base-bus", "--set", setting, "--turns", 10_000, "--log", "rolls")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from zdice.advice.objective import Objective, objective_for, risk_of, standing_of
 from zdice.advice.wording import (
     WORTHS,
-    cup_text,
     doing,
     headline,
     holding_text,
+    kind_text,
     lead_text,
     loss_text,
-    small_print,
+    seats_text,
 )
 from zdice.errors import InputError
 from zdice.phrases import aligned, listed, percent, short_fraction
@@ -155,11 +155,12 @@ class Advice:
         return explain(self._basis, self.position, Action(action))
 
     def workings(self) -> list[str]:
-        """Every explanation in words, each after an empty line."""
+        """The kind of the values, and every explanation in words, each after an empty line."""
         from zdice.advice.explain import explanation_lines
 
         risky = [action for action in self.actions if action is not Action.STOP]
-        return [line for action in risky for line in ("", *explanation_lines(self._basis, self.position, action))]
+        sums = [line for action in risky for line in ("", *explanation_lines(self._basis, self.position, action))]
+        return [kind_text(self.kind), *sums]
 
     def lines(self, called: str | None = None) -> list[str]:
         """The answer in words, with the rule set `called` as the user knows it."""
@@ -182,14 +183,16 @@ class Advice:
         holding = (
             "The first roll is compulsory." if position.is_start else holding_text(position.brains, self.holds_up_to)
         )
+        rough = self.kind == "approximate"
+        seats = seats_text(self.chances, doing(self.best, position.bus), rough) if self.chances else ""
         return [
             *lead,
             "",
             *aligned([["action", WORTHS[self.objective], "chance to bust"], *rows], left=(0, 2)),
             "",
             *self._fractions(),
-            *filter(None, [self.differs, holding, f"Cup: {cup_text(position)}."]),
-            *small_print(position.rules, called, self.objective, self.kind, self._basis.caveat),
+            *filter(None, [self.differs, seats, holding]),
+            *self._basis.small_print(str(position), position.brains, called),
         ]
 
     def _fractions(self) -> list[str]:

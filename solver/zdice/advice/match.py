@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
+from zdice.errors import InputError
 from zdice.game import dependent, independent
 from zdice.game.independent import Endings
 from zdice.game.spelling import Spelling, given_name, read_strategies
@@ -29,6 +30,7 @@ class Match:
     strategies: list[str]
     endings: dict[tuple[int, ...], float]  # the chance of each set of winners
     games: int | None = None  # how many were simulated; None if the chances are computed
+    heeds_scores: bool = True  # whether any of the strategies does
 
     @property
     def wins(self) -> list[float]:
@@ -54,6 +56,7 @@ def match(
     rules: RuleSet | str = "base",
     *,
     shuffle_seats: bool = False,
+    scores: Sequence[int] | None = None,
     games: int = 5000,
     seed: int = 0,
 ) -> Match:
@@ -62,7 +65,7 @@ def match(
     A strategy is `"optimal"`, `"card"`, `"win"`, a rule of thumb, the path of a chart, or a function of a position.
     The chances are computed, unless a strategy looks at the scores and the game is too large to follow. Then `games`
     games are simulated from `seed`, and the result has `intervals`. Raises `InputError` for a strategy that cannot be
-    read, or a game that would never end.
+    read, or a game that would never end. `scores` are head starts, which go with the strategies wherever they sit.
 
     >>> found = match(["stop when shotguns >= 2", "stop when shotguns >= 1"])
     >>> [round(chance, 4) for chance in found.wins]
@@ -70,16 +73,20 @@ def match(
     """
     rules = load_rules(rules)
     check_players(len(strategies))
+    start = [0] * len(strategies) if scores is None else list(scores)
+    if len(start) != len(strategies) or not all(score in range(rules.target) for score in start):
+        raise InputError(f"give a head start for each strategy, from 0 to {rules.target - 1}")
     seats = read_strategies(rules, list(strategies))
     names = [given_name(typed) or seat.name for typed, seat in zip(strategies, seats, strict=True)]
     if not any(strategy.uses_scores for strategy in seats):
         turns = {strategy: spread(strategy).scores for strategy in set(seats)}
-        return Match(names, dict(independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats)))
+        endings = independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats, start)
+        return Match(names, dict(endings), heeds_scores=False)
     if len(seats) == 2 or (len(seats) == 3 and turn_of(rules).size <= SMALL):
         _expect(rules, seats, rules.target ** len(seats) * (len(seats) if shuffle_seats else 1))
-        return Match(names, dict(_followed(rules, seats, shuffle_seats)))
+        return Match(names, dict(_followed(rules, seats, shuffle_seats, start)))
     _expect(rules, seats, round(games * rules.target / BRAINS_A_ROUND))
-    counts = Counter(game.winners for game in play_games(rules, seats, games, seed, shuffle=shuffle_seats))
+    counts = Counter(game.winners for game in play_games(rules, seats, games, seed, shuffle=shuffle_seats, start=start))
     return Match(names, {winners: count / games for winners, count in counts.items()}, games)
 
 
@@ -89,14 +96,14 @@ def _expect(rules: RuleSet, seats: list[Strategy], turns_each: int) -> None:
     expect("Playing the match", seconds_for(rules, looking * turns_each))
 
 
-def _followed(rules: RuleSet, seats: list[Strategy], shuffle: bool) -> Endings:
+def _followed(rules: RuleSet, seats: list[Strategy], shuffle: bool, start: list[int]) -> Endings:
     orders = list(permutations(range(len(seats)))) if shuffle else [tuple(range(len(seats)))]
     turns: dependent.Turns = {}
-    seated: dict[tuple[Strategy, ...], Endings] = {}
+    seated: dict[tuple[tuple[Strategy, int], ...], Endings] = {}
     result: Endings = defaultdict(float)
     for order in orders:
-        if (table := tuple(seats[n] for n in order)) not in seated:
-            seated[table] = dependent.endings(rules, table, turns)
+        if (table := tuple((seats[n], start[n]) for n in order)) not in seated:
+            seated[table] = dependent.endings(rules, [seats[n] for n in order], turns, [start[n] for n in order])
         for winners, chance in seated[table].items():
             result[tuple(sorted(order[seat] for seat in winners))] += chance / len(orders)
     return result

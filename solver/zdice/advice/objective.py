@@ -1,11 +1,13 @@
 """Which solved turn answers a question. It must stay light: a warm `zdice ask` loads it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from zdice.advice.wording import estimate_text, worth_text
+from zdice.advice.wording import aim_text, estimate_text, set_text, worth_text
 from zdice.errors import InputError
+from zdice.numeric.arrays import Array
+from zdice.phrases import percent
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
 from zdice.rules.position import Action, Position
@@ -26,14 +28,27 @@ class Objective(NamedTuple):
     standing: Standing | None = None
     command: str | None = None  # what would solve the game, if its chances are estimates
     caveat: str | None = None  # what to say of them then
+    chances: Callable[[Standing], Array] | None = None  # each seat's, at any standing that can follow
+    need: int | None = None
 
     @property
     def name(self) -> str:
         return self.solved.objective
 
-    def text(self, worth: float) -> str:
-        """A worth to the digits that it has."""
-        return worth_text(self.name, worth, 0 if self.kind == "approximate" else 2)
+    def text(self, worth: float, rough: bool = False) -> str:
+        """A worth to the digits that it has; or if it is a `rough` one, to fewer."""
+        if self.kind == "approximate":
+            return percent(worth, 0)
+        return worth_text(self.name, worth, (0 if self.name == "brains" else 1) if rough else 2)
+
+    def small_print(self, table: str, brains: int | None, called: str | None) -> list[str]:
+        """What was understood of the `table` and the aim, the rules that are assumed, and any caveat."""
+        rules = self.solved.rules
+        return [
+            f"Position: {table}. Objective: {aim_text(self.need, self.standing, brains)}.",
+            f"Rules: {rules.called(called or rules.name)} ({set_text(rules)}).",
+            *filter(None, [self.caveat]),
+        ]
 
     def shown(self, position: Position) -> Position:
         return position._replace(brain_tokens=position.brain_tokens - self.skipped) if self.skipped else position
@@ -86,12 +101,12 @@ def objective_for(
         skipped, outlook = max(tokens - SHOWN, 0), outlook_for(rules, standing)
         solved = solve_for_win(rules, standing, skipped)
         if outlook.solved:
-            return Objective(solved, skipped, standing=standing)
+            return Objective(solved, skipped, standing=standing, chances=outlook.chances)
         caveat = estimate_text(outlook.command)
-        return Objective(solved, skipped, "approximate", standing, outlook.command, caveat)
+        return Objective(solved, skipped, "approximate", standing, outlook.command, caveat, outlook.chances)
     if need is None:
         return Objective(solve_from(only) if only else solve(rules))
     if need < 1:
         raise InputError("the brains needed must be 1 or more")
     skipped = max(tokens - SHOWN, 0) if need > SMALL_NEED else 0
-    return Objective(solve_for_need(rules, max(need - skipped, 1)), skipped)
+    return Objective(solve_for_need(rules, max(need - skipped, 1)), skipped, need=need)

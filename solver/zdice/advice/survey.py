@@ -11,7 +11,9 @@ from zdice.advice.clues import ACTIONS, Clue, best_clue, depends_on
 from zdice.advice.fitting import column, count_of, fitting, only, position_at
 from zdice.advice.objective import Objective, objective_for, standing_of
 from zdice.advice.ordinary import ordinary_visits
-from zdice.advice.wording import doing, gap_text, headline, small_print
+from zdice.advice.seats import chances_after
+from zdice.advice.wording import WORTHS, doing, gap_text, headline, kind_text, said_text, seats_text
+from zdice.advice.worths import Worth, Worths
 from zdice.errors import InputError
 from zdice.numeric.arrays import Array, examples_of, kinds_of
 from zdice.phrases import aligned, listed, percent
@@ -19,7 +21,7 @@ from zdice.reading.description import Description, Dice, describe
 from zdice.reading.rule_files import load_rules
 from zdice.rules import moves
 from zdice.rules.chance import bust_chance
-from zdice.rules.position import Action, Bus, Lot, Position, start
+from zdice.rules.position import Action, Lot, Position, start
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.base import legal_form
 
@@ -37,28 +39,53 @@ class Risk(NamedTuple):
 class Survey(NamedTuple):
     """The answer for bare counts. Printed, it reads as `zdice ask` does."""
 
-    objective: str
-    kind: str
+    said: Description
+    basis: Objective
     best: Action | None  # None where it depends on what was not said
+    actions: dict[Action, Worth]  # each that is legal in any of the positions
     shares: dict[Action, float]  # how often each action is the right one
     positions: int  # how many fit
     weighted: bool  # by how often ordinary play meets each; equally, if not
     depends_on: list[str]  # the fewest parts whose colours would settle it
-    example: Position
+    example: Position  # the one that is met most often
     likely: Action  # the action that is right most often
     cost: float  # what always taking it gives away on average, in brains or in chance
     clue: Clue | None
     risks: dict[Action, Risk]
-    command: str | None  # what would solve the game, if the chances are estimates
-    caveat: str | None  # what to say of them then
+
+    @property
+    def objective(self) -> str:
+        return self.basis.name
+
+    @property
+    def kind(self) -> str:
+        return self.basis.kind
+
+    @property
+    def command(self) -> str | None:
+        """What would solve the game, if the chances are estimates."""
+        return self.basis.command
+
+    @property
+    def chances(self) -> list[float] | None:
+        """When playing to win, each seat's usual chance. The rivals share theirs as they do in the `example`."""
+        if not (standing := self.basis.standing):
+            return None
+        action = legal_form(self.likely, moves.legal_actions(self.example))
+        chances, own = np.array(chances_after(self.basis, self.example, action)), self.actions[self.likely].value
+        chances[standing.seat] = 0
+        if not chances.any():
+            chances = 1.0 * (np.arange(len(chances)) != standing.seat)
+        chances *= (1 - own) / chances.sum()
+        chances[standing.seat] = own
+        return [float(chance) for chance in chances]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
-    def lines(self, called: str | None = None) -> list[str]:
+    def lines(self, called: str | None = None, explain: bool = False) -> list[str]:
         """The answer in words, with the rule set `called` as the user knows it."""
-        ending = small_print(self.example.rules, called, self.objective, self.kind, self.caveat)
-        return [*(_settled(self) if self.best else _open(self)), *ending]
+        return _lines(self, called, explain)
 
 
 def survey(
@@ -98,14 +125,15 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
         brain_tokens=said.brain_tokens and said.brain_tokens - hidden,
     )
     if found := list(fitting(shown)):
-        return _surveyed(found, objective, hidden)
+        return _surveyed(said, found, objective, hidden)
     if any((*said.places, said.brain_tokens, said.shotgun_tokens, said.item)) or said.bus != start(rules).bus:
         raise InputError("no position fits those counts; the last roll must have left its dice on the table")
-    bust = bust_chance(start(rules))
+    bust, value = bust_chance(start(rules)), objective.worth(start(rules), Action.ROLL)
     return Survey(
-        objective=objective.name,
-        kind=objective.kind,
+        said=said,
+        basis=objective,
         best=Action.ROLL,
+        actions={Action.ROLL: Worth(value, value, value)},
         shares={Action.ROLL: 1.0},
         positions=1,
         weighted=False,
@@ -115,37 +143,31 @@ def survey_of(said: Description, need: int | None, scores: Sequence[int] | None,
         cost=0.0,
         clue=None,
         risks={Action.ROLL: Risk(float(bust), bust)},
-        command=objective.command,
-        caveat=objective.caveat,
     )
 
 
-def _surveyed(found: list[Position], objective: Objective, hidden: int) -> Survey:
-    best, example = np.concatenate([*map(objective.solved.best_of_each, found)]), position_at(found, 0)
-    # Once the bus is caught, the weights take as long as a solve: too long, if they could not change the answer.
-    needless = example.bus in (Bus.RIDING, Bus.GONE) and bool((best == best[0]).all())
-    visits = np.zeros(len(best)) if hidden or needless else ordinary_visits(found)
+def _surveyed(said: Description, found: list[Position], objective: Objective, hidden: int) -> Survey:
+    best, worths = np.concatenate([*map(objective.solved.best_of_each, found)]), Worths(objective, found, hidden)
+    visits = np.zeros(len(best)) if hidden else ordinary_visits(found)
     weights = visits / visits.sum() if visits.any() else np.full(len(best), 1 / len(best))
-    totals = np.bincount(best, weights)
+    totals, example = np.bincount(best, weights), position_at(found, int(weights.argmax()))
     shares = {ACTIONS[place]: float(totals[place] / totals.sum()) for place in np.unique(best)}
     likely, settled = max(shares, key=shares.__getitem__), len(shares) == 1
-    wrong = weights * (best != ACTIONS.index(likely))
     risks = {action: _risk(found, weights, action) for action in (Action.ROLL, Action.BUS)}
     return Survey(
-        objective=objective.name,
-        kind=objective.kind,
+        said=said,
+        basis=objective,
         best=likely if settled else None,
+        actions=worths.summary(weights),
         shares=shares,
         positions=len(best),
         weighted=bool(visits.any()),
         depends_on=[] if settled else depends_on(found, best),
         example=example._replace(brain_tokens=example.brain_tokens + hidden),
         likely=likely,
-        cost=sum((weight * _cost(objective, position_at(found, row), likely) for row, weight in _sample(wrong)), 0.0),
+        cost=0.0 if settled else float(weights @ worths.lost_by(likely)),
         clue=None if settled else best_clue(found, best, weights, likely),
-        risks={action: risk for action, risk in risks.items() if risk and (risk.known is not None or not needless)},
-        command=objective.command,
-        caveat=objective.caveat,
+        risks={action: risk for action, risk in risks.items() if risk},
     )
 
 
@@ -156,11 +178,6 @@ def _sample(weights: Array) -> list[tuple[int, float]]:
     running, step = weights.cumsum(), weights.sum() / SAMPLED
     places, times = np.unique(np.searchsorted(running, (np.arange(SAMPLED) + 0.5) * step), return_counts=True)
     return list(zip(places.tolist(), (times * step).tolist(), strict=True))
-
-
-def _cost(objective: Objective, position: Position, wish: Action) -> float:
-    solved, taken = objective.solved, legal_form(wish, moves.legal_actions(position))
-    return max(solved.premium(position, solved.best(position)) - solved.premium(position, taken), 0.0)
 
 
 def _risk(found: list[Position], weights: Array, action: Action) -> Risk | None:
@@ -199,45 +216,43 @@ def _prepared(positions: Any, action: Action) -> Iterator[tuple[Array, Position]
             yield rows, ready._replace(lots=tuple(lots))
 
 
-def _settled(found: Survey) -> list[str]:
-    fit = f"That is right in all {found.positions:,} positions that fit."
-    risks = [f"{_risk_text(risk)} by {doing(action, found.example.bus)}" for action, risk in found.risks.items()]
-    lines = [f"{headline(found.likely, found.example.bus)}, whatever the colours", "", fit]
-    return [*lines, f"Chance to bust: {', '.join(risks)}."] if risks else lines
-
-
-def _open(found: Survey) -> list[str]:
-    bus, clue = found.example.bus, found.clue
-    sureness = "Almost surely" if found.shares[found.likely] >= NEARLY_ALWAYS else "Probably"
-    lead = f"{sureness} {headline(found.likely, bus)}."
-    if clue:
-        lead += f" {headline(clue.action, bus).capitalize()} if {clue.when}."
-    rows = [
-        [
-            headline(action, bus).lower(),
-            _share_text(found.shares[action]) if action in found.shares else "never",
-            _risk_text(found.risks[action]) if action in found.risks else "",
-        ]
-        for action in sorted([Action.STOP, *found.risks], key=lambda action: -found.shares.get(action, -1))
-    ]
-    cost = f"Always {doing(found.likely, bus)} costs {gap_text(found.objective, found.cost)} on average."
-    if clue:
-        cost += f" With the exception above, you are right {percent(clue.share)} of the time."
+def _lines(found: Survey, called: str | None, explain: bool) -> list[str]:
+    bus, clue, basis = found.example.bus, found.clue, found.basis
+    if found.best:
+        lead, advice = f"{headline(found.likely, bus)}, whatever the colours", []
+    else:
+        sureness = "Almost surely" if found.shares[found.likely] >= NEARLY_ALWAYS else "Probably"
+        lead = f"{sureness} {headline(found.likely, bus)}."
+        cost = f"Always {doing(found.likely, bus)} costs {gap_text(found.objective, found.cost)} on average."
+        if clue:
+            lead += f" {headline(clue.action, bus).capitalize()} if {clue.when}."
+            cost += f" With the exception above, you are right {percent(clue.share)} of the time."
+        parts = listed(found.depends_on).replace("discarded", "discards")
+        advice = [cost, f"To be sure, give the colours of your {parts}."]
+    heading = ["action", WORTHS[found.objective], "range", "is best", "chance to bust"]
+    rows = [heading, *(_row(found, action) for action in found.actions)]
+    if found.best:
+        rows = [[*row[:3], row[4]] for row in rows]
     how = "weighted by how often ordinary play meets each" if found.weighted else "counted equally"
+    chances = found.chances
     return [
         lead,
         "",
-        *aligned([["action", "is best", "chance to bust"], *rows], left=(0, 2)),
+        *aligned(rows, left=(0, len(rows[0]) - 1)),
         "",
-        cost,
-        f"To be sure, give the colours of your {listed(found.depends_on).replace('discarded', 'discards')}.",
-        f"{found.positions:,} positions fit, {how}.",
+        *advice,
+        *([seats_text(chances, doing(found.likely, bus), rough=True)] if chances else []),
+        *basis.small_print(said_text(found.said), found.said.brains_named, called),
+        *([f"{found.positions:,} positions fit, {how}. {kind_text(found.kind)}"] if explain else []),
     ]
 
 
-def _share_text(share: float) -> str:
-    """Each action listed is best somewhere, even if ordinary play never gets there."""
-    return percent(min(max(share, 1e-9), 1 - 1e-9))
+def _row(found: Survey, action: Action) -> list[str]:
+    value, low, high = (found.basis.text(worth, rough=True) for worth in found.actions[action])
+    # An action is listed as best if it is so anywhere, even if ordinary play never gets there.
+    best = percent(min(max(found.shares[action], 1e-9), 1 - 1e-9)) if action in found.shares else "never"
+    risk = _risk_text(found.risks[action]) if action in found.risks else ""
+    return [action, value, "" if low == high else f"{low} to {high}", best, risk]
 
 
 def _risk_text(risk: Risk) -> str:

@@ -3,14 +3,11 @@
 from typing import NamedTuple
 
 from zdice.phrases import percent, plural
-from zdice.rules.position import Action, Bus, Position
+from zdice.reading.description import Description, Said
+from zdice.rules.position import Action, Bus
 from zdice.rules.ruleset import RuleSet, write_dice
+from zdice.rules.standing import Standing
 
-OBJECTIVES = {
-    "brains": "the most brains this turn, on average",
-    "need": "the best chance of banking the brains needed this turn",
-    "win": "the best chance to win the game",
-}
 WORTHS = {"brains": "expected brains", "need": "chance to get them", "win": "chance to win"}
 
 
@@ -73,29 +70,55 @@ def set_text(rules: RuleSet) -> str:
     return f"{cup} and the bus" if rules.bus else cup
 
 
-def cup_text(position: Position) -> str:
-    return write_dice(position.rules, position.cup_counts) if position.cup_count else "empty"
-
-
 def estimate_text(command: str | None) -> str:
     """What to say of chances to win that come from no solved game."""
     remedy = f"To solve it, run: {command}" if command else "It is too large to solve."
     return f"The chances are estimates, as this game has not been solved. {remedy}"
 
 
-def small_print(rules: RuleSet, called: str | None, objective: str, kind: str, caveat: str | None) -> list[str]:
-    """What an answer assumes, and how far it can be trusted."""
-    lines = [
-        f"Rules: {rules.called(called or rules.name)} ({set_text(rules)}).",
-        f"Objective: {OBJECTIVES[objective]} ({kind}).",
+def kind_text(kind: str) -> str:
+    return f"The values are {'in ' * (kind == 'floating point')}{kind}."
+
+
+def aim_text(need: int | None, standing: Standing | None, brains: int | None) -> str:
+    """`brains` are those in hand, if that is known."""
+    if standing:
+        last = ", in a tiebreak" if standing.tiebreak else ", in the final round" if standing.closing else ""
+        return f"to win from seat {standing.seat + 1}, at {', '.join(map(str, standing.scores))}{last}"
+    if need is None:
+        return "the most brains this turn"
+    more = "" if brains is None else f", so {need - brains:,} more" if need > brains else ", which you have"
+    return f"{need:,} in all{more}"
+
+
+def said_text(said: Description) -> str:
+    """Counts and dice as they were given, and what is taken for granted."""
+
+    def part(given: Said, noun: str, nouns: str, extra: int = 0) -> str:
+        if isinstance(given, int):
+            return plural(given, noun, nouns)
+        total = sum(said.named(given)) + sum(said.named(given, True)) + extra
+        return f"{plural(total, noun, nouns)} ({write_dice(said.rules, said.named(given)) if given else 'none given'})"
+
+    by_cup = said.brains is None and said.cup is not None
+    parts = [
+        "" if by_cup else part(said.brains, "brain", "brains", said.brain_tokens or 0),
+        part(said.shotguns, "shotgun", "shotguns", said.shotgun_tokens or 0),
+        "any feet" if said.feet is None else part(said.feet, "foot", "feet"),
+        "" if said.discarded is None else part(said.discarded, "discard", "discards"),
+        "" if said.cup is None else part(said.cup, "die in the cup", "dice in the cup"),
     ]
-    return [*lines, caveat] if caveat else lines
+    return ", ".join(filter(None, [*parts, said.item, said.bus and f"bus {said.bus}"]))
+
+
+def seats_text(chances: list[float], action: str, rough: bool) -> str:
+    by_seat = ", ".join(percent(chance, 0 if rough else 1) for chance in chances)
+    return f"Each seat's chance to win, after {action}: {'about ' * rough}{by_seat}."
 
 
 def holding_text(brains: int, holds_up_to: int | None) -> str:
-    have = f"You have {plural(brains, 'brain')}."
     if holds_up_to is None:
-        return f"{have} With the same dice, the answer is the same however many more you have."
+        return "With the same dice, the answer is the same however many more brains you have."
     if holds_up_to == brains:
-        return f"{have} With the same dice and one more, the answer would change."
-    return f"{have} With the same dice, the answer is the same up to {plural(holds_up_to, 'brain')}."
+        return "With the same dice and one more brain, the answer would change."
+    return f"With the same dice, the answer is the same up to {plural(holds_up_to, 'brain')}."

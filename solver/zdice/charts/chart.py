@@ -12,7 +12,7 @@ from zdice.charts.win_card_picture import draw_win_card
 from zdice.charts.win_card_words import win_card_sheet
 from zdice.charts.wins_sheet import wins_sheet
 from zdice.errors import InputError, unknown
-from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules
+from zdice.reading.rule_files import built_in_name, load_rules
 from zdice.rules.chance import check_can_score
 from zdice.rules.ruleset import RuleSet
 from zdice.storage.output import sparing
@@ -68,7 +68,7 @@ def _sheet(rules: RuleSet, kind: str, size: str | None, settings: dict[str, obje
     if kind == "win":
         return win_card_sheet(rules)
     if kind == "overview":
-        return overview_sheet({name: _scoring(load_rules(name, **settings)) for name in BUILT_IN})
+        return overview_sheet(settings)
     return full_sheet(_scoring(rules)) if kind == "full" else wins_sheet(_scoring(rules))
 
 

@@ -2,21 +2,25 @@
 
 from itertools import product
 
+from zdice.advice.compare import variants_of
 from zdice.charts.sheet import Cell, Grid, Sheet
-from zdice.rules.ruleset import RuleSet
-from zdice.turn import solve
+from zdice.phrases import percent
+from zdice.reading.rule_files import BUILT_IN
 
 
-def overview_sheet(sets: dict[str, RuleSet]) -> Sheet:
-    """`sets` holds the eight built-in rule sets, by name."""
-    value = {name: solve(rules).value for name, rules in sets.items()}
+def overview_sheet(settings: dict[str, object]) -> Sheet:
+    """The settings change every set."""
+    variants = dict(zip(BUILT_IN, variants_of(BUILT_IN, 2, {}, settings), strict=True))
+    turns = {name: (one.mean, one.bust) for name, one in variants.items()}
+    value = {name: mean for name, (mean, _) in turns.items()}
     rows = [
         [
-            Cell(name),
+            Cell(variants[name].rules.label),
             Cell(f"{mean:.4f}", bar=mean / max(value.values())),
             Cell("" if name == "base" else f"{mean - value['base']:+.4f}"),
+            Cell(percent(bust)),
         ]
-        for name, mean in value.items()
+        for name, (mean, bust) in turns.items()
     ]
     additions = {
         "the bus": {name: f"{name}-bus" for name in ("base", "heroes", "santa", "sequel")},
@@ -39,7 +43,11 @@ def overview_sheet(sets: dict[str, RuleSet]) -> Sheet:
         for name, other in pairs.items()
     ]
     grids = [
-        Grid("The eight rule sets", [[Cell("rule set"), Cell("brains a turn"), Cell("against base")]], rows),
+        Grid(
+            "The eight rule sets",
+            [[Cell("rule set"), Cell("brains a turn"), Cell("against base"), Cell("turns that bust")]],
+            rows,
+        ),
         Grid("What each expansion is worth", [[Cell("expansion"), Cell("brains a turn"), Cell("change")]], worths),
     ]
     return Sheet("Zombie Dice: the rule sets side by side", ["Mean brains a turn with optimal play."], grids)

@@ -1,6 +1,7 @@
 """Plots of distributions: a strategy's scores, and a simulator's counts against those expected."""
 
 import textwrap
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +15,7 @@ from zdice.rules.ruleset import RuleSet
 
 if TYPE_CHECKING:
     from zdice.advice.odds import Odds
+    from zdice.advice.variant import Variant
     from zdice.validation.report import Report
 
 
@@ -36,6 +38,27 @@ def draw_scores(found: "list[Odds]", rules: RuleSet, path: str) -> None:
         panels[-1].set_xlabel("brains banked in a turn")
         panels[0].legend(frameon=False)
         figure.suptitle(textwrap.fill(f"{rules.called(rules.title)}: the score of a turn", 64), weight="bold")
+        save([figure], path)
+
+
+def draw_variants(variants: "list[Variant]", path: str) -> None:
+    """The scores of a turn, and the seats' chances, with a line for each variant."""
+    last = max(score for one in variants for score, chance in enumerate(one.scores) if chance >= 2e-3)
+    players = variants[0].players
+    with house_style():
+        figure = Figure((9, 3.9 + 0.22 * len(variants)), layout="constrained")
+        turn, game = figure.subplots(1, 2, width_ratios=(3, 2))
+        for one, marker in zip(variants, cycle("osD^vPX"), strict=False):
+            label = f"{textwrap.shorten(harmless(one.rules.label), 90)}: {one.mean:.2f} brains a turn"
+            turn.plot(one.scores[: last + 1], marker=marker, markersize=5, label=f" {label}")
+            game.plot(range(1, players + 1), one.seats, marker=marker, ls="--" if "seats" in one.estimated else "-")
+        game.axhline(1 / players, color="#999999", lw=0.8, zorder=0)
+        turn.set(xlabel="brains banked (a bust is 0)", ylim=(0, None), xticks=range(0, last + 1, 1 + last // 20))
+        game.set(xlabel="seat (a dashed line is an estimate)", xticks=range(1, players + 1), xlim=(0.7, players + 0.3))
+        for axes, title in ((turn, "The chance of each score in a turn"), (game, "Each seat's chance to win")):
+            axes.set_title(title, loc="left", weight="bold")
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+        figure.legend(loc="outside lower left", frameon=False)
         save([figure], path)
 
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "chart": "Print a strategy card or chart.",
     "odds": "What a strategy scores in a turn.",
     "match": "Each strategy's chance to win a whole game.",
+    "compare": "What a house rule does to the game.",
     "solve": "Solve a rule set, and prove the result.",
     "rules": "List the rule sets, or show one as a file to edit.",
     "validate": "Check a simulator's output, and name the fault.",

@@ -69,9 +69,9 @@ def ask(
 
         found = survey_of(said, need, banked, seat)
         if found.positions > 1:
-            if exact or explain or run_over:
-                raise InputError("--exact, --explain and --run-over need one position; give the dice's colours")
-            return echo_json(_survey_json(found)) if as_json else _echo(found.lines(called), found.likely)
+            if exact or run_over:
+                raise InputError("--exact and --run-over need one position; give the dice's colours")
+            return echo_json(_survey_json(found)) if as_json else _echo(found.lines(called, explain), found.likely)
     position = found.example if said.is_bare else settle(said)
     advice = advise(position, run_over=run_over, need=need, scores=banked, seat=seat, exact=exact)
     if advice.kind == "proved":
@@ -95,7 +95,8 @@ def _json(advice: Advice) -> dict[str, Any]:
     def action(prospect: Prospect) -> dict[str, Any]:
         fractions = {"bust": prospect.bust, "exact": prospect.exact}
         fractions |= dict(zip(("lower", "upper"), prospect.bounds or (), strict=False))
-        return {"value": prospect.value} | {key: fraction_text(f) for key, f in fractions.items() if f is not None}
+        values = dict.fromkeys(("value", "low", "high"), prospect.value)  # as for counts that fit many positions
+        return values | {key: fraction_text(f) for key, f in fractions.items() if f is not None}
 
     report: dict[str, Any] = {
         "rules": advice.position.rules.label,
@@ -137,7 +138,10 @@ def _survey_json(found: "Survey") -> dict[str, Any]:
         "likely": found.likely,
         "cost": found.cost,
         "clue": found.clue and found.clue._asdict(),
-        "actions": {action: {"share": share} for action, share in found.shares.items()},
+        "actions": {
+            action: worth._asdict() | {"share": found.shares.get(action, 0.0)}
+            for action, worth in found.actions.items()
+        },
         "risks": {
             action: {"mean": risk.mean, "bust": None if risk.known is None else fraction_text(risk.known)}
             for action, risk in found.risks.items()
@@ -146,4 +150,4 @@ def _survey_json(found: "Survey") -> dict[str, Any]:
         "weighted": found.weighted,
         "depends_on": found.depends_on,
     }
-    return report | {"command": found.command} if found.objective == "win" else report
+    return report | {"chances": found.chances, "command": found.command} if found.objective == "win" else report

@@ -74,11 +74,10 @@ def rules_options(command: Command) -> Command:
     return with_rules
 
 
-def rules_were_given() -> bool:
-    context = click.get_current_context()
-    return any(
-        context.get_parameter_source(key) is ParameterSource.COMMANDLINE for key in ("name", "source", "changes")
-    )
+def rules_were_given(*keys: str) -> bool:
+    """By these parameters; or with none, by any."""
+    source = click.get_current_context().get_parameter_source
+    return any(source(key) is ParameterSource.COMMANDLINE for key in keys or ("name", "source", "changes"))
 
 
 def _inputs(context: click.Context) -> Iterator[str | int]:

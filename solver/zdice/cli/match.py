@@ -1,22 +1,32 @@
 import click
 
 from zdice.advice.match import match as play
-from zdice.cli.common import echo_json, echo_table, json_option, percent, rules_options
+from zdice.cli.common import echo_json, echo_table, json_option, numbers, percent, rules_options
+from zdice.reading.rule_files import as_options
 from zdice.rules.ruleset import RuleSet
 
 
 @click.command()
 @click.argument("strategies", nargs=-1, required=True, metavar="STRATEGY STRATEGY...")
 @click.option("--shuffle-seats", is_flag=True, help="Seat them at random, not in the order given.")
+@click.option("--scores", metavar="A,B,...", help="Head starts, one for each strategy.")
 @click.option("--games", type=click.IntRange(1), default=5000, metavar="N", help="Games to play, if it must simulate.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="S", help="The seed, if it must simulate.")
 @json_option
 @rules_options
 def match(
-    rules: RuleSet, strategies: tuple[str, ...], shuffle_seats: bool, games: int, seed: int, as_json: bool
+    rules: RuleSet,
+    strategies: tuple[str, ...],
+    shuffle_seats: bool,
+    scores: str | None,
+    games: int,
+    seed: int,
+    as_json: bool,
 ) -> None:
     """Each strategy's chance to win a whole game."""
-    found = play(strategies, rules, shuffle_seats=shuffle_seats, games=games, seed=seed)
+    found = play(
+        strategies, rules, shuffle_seats=shuffle_seats, scores=numbers(scores, "--scores"), games=games, seed=seed
+    )
     kind = "simulated" if found.games else "floating point"
     if as_json:
         report = {
@@ -35,5 +45,12 @@ def match(
     echo_table([["seat", "strategy", "wins", "95% interval" if found.games else ""], *rows], left=(1,))
     if rules.tiebreak != "until-decided":
         click.echo(f"A shared win: {percent(found.shared, 4)}, counted above by shares.")
+    if scores:
+        click.echo(f"Head starts: {', '.join(map(str, numbers(scores, '--scores') or ()))}.")
+    if not found.heeds_scores and not shuffle_seats:
+        click.echo(
+            "These players ignore the score, so none gains by knowing what to beat. For each seat's chance when all "
+            f"play to win: zdice compare --players {len(strategies)} {as_options(rules)}"
+        )
     how = f"Simulated, over {found.games:,} games" if found.games else "Computed in floating point"
     return click.echo(f"{how} ({rules.label}).")

@@ -7,8 +7,11 @@ from zdice.cli.common import echo_json, json_option, numbers, rules_options
 from zdice.cli.solve_game import final_round_report, game_report, tiebreaks_report
 from zdice.errors import InputError
 from zdice.export.policy_csv import write_policy
+from zdice.game.win_table import MOST_SOLVED
 from zdice.phrases import fraction_text, short_fraction
+from zdice.reading.rule_files import as_options
 from zdice.rules.ruleset import RuleSet
+from zdice.rules.standing import MOST_PLAYERS
 from zdice.storage.output import ending, writing
 from zdice.turn import Solution, check_fraction, exact_value, has_fractions, proof_of
 
@@ -19,7 +22,10 @@ ROUNDING_UP = 1.05  # so that a bound shown to two digits is still a bound
 @click.option("--exact", is_flag=True, help="Give the value as a fraction.")
 @click.option("--prove", is_flag=True, help="Prove bounds on every value, and that every action is optimal.")
 @click.option(
-    "--players", type=click.IntRange(2, 3), metavar="2|3", help="Solve the whole game, for the chance to win."
+    "--players",
+    type=click.IntRange(2, MOST_PLAYERS),
+    metavar="2|3",
+    help="Solve the whole game, for the chance to win.",
 )
 @click.option("--tiebreaks", is_flag=True, help="Solve every tiebreak now, so that crowded final rounds are quick.")
 @click.option("--scores", metavar="A,B,...", help="Solve a final round: the banked scores, in seat order.")
@@ -45,6 +51,11 @@ def solve(
     as_json: bool,
 ) -> None:
     """Solve a turn, a final round, or a whole game."""
+    if players and players > MOST_SOLVED:
+        raise InputError(
+            f"a whole game can be solved for 2 or 3 players; to estimate one of {players}, "
+            f"run: zdice compare --players {players} {as_options(rules)}"
+        )
     final_round = scores is not None or seat is not None
     if final_round and (players or tiebreaks or exact or prove or out):
         raise InputError("--scores and --seat do not go with --players, --tiebreaks, --exact, --prove or --out")

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from zdice.errors import InputError
 from zdice.game.independent import Endings
@@ -18,17 +18,23 @@ MOST_TURNS = 5_000_000
 Turns = dict[tuple[Strategy, Hashable], list[float]]
 
 
-def endings(rules: RuleSet, seats: Sequence[Strategy], turns: Turns) -> Endings:
+def endings(rules: RuleSet, seats: Sequence[Strategy], turns: Turns, start: Sequence[int] = ()) -> Endings:
     """`turns` remembers each strategy's chances of each score, and may be shared between calls."""
-    result: Endings = defaultdict(float)
-    waiting: dict[Standing, float] = {}
-    queue: list[tuple[int, int, Standing]] = []
 
     def scores_at(standing: Standing) -> list[float]:
         strategy = seats[standing.seat]
         if (key := (strategy, strategy.situation(standing))) not in turns:
             turns[key] = spread(strategy, standing).scores.tolist()
         return turns[key]
+
+    return played_out(rules, Standing(tuple(start) or (0,) * len(seats)), scores_at)
+
+
+def played_out(rules: RuleSet, opening: Standing, scores_at: Callable[[Standing], list[float]]) -> Endings:
+    """`scores_at` gives the chance of each score of the player on turn."""
+    result: Endings = defaultdict(float)
+    waiting: dict[Standing, float] = {}
+    queue: list[tuple[int, int, Standing]] = []
 
     def add(standing: Standing, chance: float) -> None:
         if standing.winners:
@@ -38,8 +44,8 @@ def endings(rules: RuleSet, seats: Sequence[Strategy], turns: Turns) -> Endings:
             heapq.heappush(queue, (sum(standing.scores), -len(standing.closing), standing))
         waiting[standing] = waiting.get(standing, 0.0) + chance
 
-    add(Standing((0,) * len(seats)), 1.0)
-    with task("Playing out every game", rules.target ** len(seats) * len(seats)) as advance:
+    add(opening, 1.0)
+    with task("Playing out every game", rules.target ** len(opening.scores) * len(opening.scores)) as advance:
         for _ in range(MOST_TURNS):
             if not queue:
                 return result

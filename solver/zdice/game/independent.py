@@ -20,8 +20,8 @@ Seats = tuple[int, ...]
 Endings = dict[Seats, float]  # the chance of each set of winners
 
 
-def endings(rules: RuleSet, turns: Sequence[Array], shuffle: bool) -> Endings:
-    """`turns` holds each seat's chance of each score in a turn."""
+def endings(rules: RuleSet, turns: Sequence[Array], shuffle: bool, start: Sequence[int] = ()) -> Endings:
+    """`turns` holds each seat's chance of each score in a turn, and `start` any head starts."""
     width, target = max(map(len, turns)), rules.target
     turn = np.array([np.pad(scores / scores.sum(), (0, width - len(scores))) for scores in turns])
     if turn[:, 1:].sum() < NEVER:
@@ -30,7 +30,7 @@ def endings(rules: RuleSet, turns: Sequence[Array], shuffle: bool) -> Endings:
     for score in range(target):
         step[:, score, score : score + width] = turn
     short = np.zeros((len(turn), target))  # each seat's score, for as long as it has not reached the target
-    short[:, 0] = 1.0
+    short[range(len(turn)), list(start) or 0] = 1.0
     leading = np.zeros(2 ** len(turn))
     for _ in range(MOST_ROUNDS // BATCH):
         befores = []
@@ -114,3 +114,17 @@ def _after_tiebreaks(rules: RuleSet, turn: Array, leading: Array) -> Array:
         else:
             leading[parts[:-1]] += leading[leaders] * onward[:-1] / parted
     return winning
+
+
+def turns_played(rules: RuleSet, scores: Array, players: int) -> Array:
+    """The chance that a game lasts each number of turns, tiebreaks aside, if all have these chances of each score."""
+    short, still = np.eye(1, rules.target)[0], [1.0]  # `still`: one player's chance to be short after each round
+    while still[-1] ** players >= UNFINISHED:
+        if len(still) > MOST_ROUNDS:
+            raise InputError(f"these dice score so rarely that a game may pass the limit of {MOST_ROUNDS:,} rounds")
+        short = np.convolve(short, scores)[: rules.target]
+        still.append(float(short.sum()))
+    rounds, played = np.divmod(np.arange((len(still) - 1) * players), players)
+    going_on = np.take(still, rounds + 1) ** played * np.take(still, rounds) ** (players - played)
+    to_come = {"finish-round": players - 1 - played, "last-turn": players - 1, "instant": 0}[rules.ending]
+    return np.bincount(np.arange(1, len(going_on) + 1) + to_come, -np.diff(going_on, append=0))

@@ -17,7 +17,9 @@ CARDS = {"card": "large", "card-medium": "medium", "card-small": "small"}
 WORDS = ("optimal", "win", "win-card", *CARDS)  # these are never taken for files
 
 # A name may stand before a strategy. A rule's own `=` comes later than its opening words, which no name may be.
-_NAMED = re.compile(r"(?!\s*(?:stop|bus)\s+(?:when|if|always|never)\b)\s*([^=<>!]{1,80}?)\s*=\s*([^=].*)", re.I | re.S)
+_NAMED = re.compile(
+    r"(?!\s*(?:stop|roll|bus)\s+(?:when|if|while|always|never)\b)\s*([^=<>!]{1,80}?)\s*=\s*([^=].*)", re.I | re.S
+)
 
 
 def given_name(spelling: Spelling) -> str | None:

@@ -54,6 +54,13 @@ def outlook_for(rules: RuleSet, standing: Standing) -> Outlook:
     return estimated(rules, _command(rules, f"--players {players}"))
 
 
+def outlook_at_hand(rules: RuleSet, players: int) -> Outlook:
+    """A whole game: solved if it is shipped or cached, and otherwise estimated."""
+    if players <= MOST_SOLVED and (game := game_of(rules, players)).is_solved:
+        return Outlook(game.chances, True, game.reach)
+    return estimated(rules)
+
+
 def _final_round(rules: RuleSet, standing: Standing) -> Outlook:
     game = game_of(rules, len(standing.scores))
     tiebreaks, the_rest = (seconds_for(rules, turns) for turns in game.final_rounds.turns_to_solve(standing))

@@ -53,6 +53,13 @@ class Description(NamedTuple):
         return [int(bool(self.item) and kind == self.rules.item_die) for kind in range(len(self.rules.dice))]
 
     @property
+    def brains_named(self) -> int | None:
+        """How many in all, unless only the cup tells of them."""
+        if isinstance(self.brains, int) or (self.brains is None and self.cup is not None):
+            return self.brains
+        return sum(self.named(self.brains)) + sum(self.named(self.brains, True)) + (self.brain_tokens or 0)
+
+    @property
     def shotgun_total(self) -> int:
         if isinstance(self.shotguns, int):
             return self.shotguns

@@ -32,6 +32,7 @@ def play_games(
     shuffle: bool = False,
     fault: Faults = None,
     log: bool = False,
+    start: Sequence[int] = (),
 ) -> Iterator[PlayedGame]:
     check_players(len(strategies))
     simulator = Simulator(rules, seed, fault)
@@ -41,7 +42,7 @@ def play_games(
             seating = (
                 simulator.generator.permutation(len(strategies)).tolist() if shuffle else list(range(len(strategies)))
             )
-            yield _game(played_by, simulator, strategies, seating, log)
+            yield _game(played_by, simulator, strategies, seating, log, start or [0] * len(strategies))
             advance(1)
 
 
@@ -51,9 +52,10 @@ def _game(
     strategies: Sequence[Strategy],
     seating: list[int],
     log: bool,
+    start: Sequence[int],
 ) -> PlayedGame:
     seats = range(len(seating))
-    scores, turns = [0] * len(seating), list[tuple[int, Turns]]()
+    scores, turns = [start[player] for player in seating], list[tuple[int, Turns]]()
 
     def take_turn(seat: int, closing: Sequence[int] = (), tiebreak: bool = False) -> None:
         if len(turns) == MOST_TURNS:

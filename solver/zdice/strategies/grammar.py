@@ -17,7 +17,7 @@ from zdice.strategies.facts import fact_name, facts
 
 GRAMMAR = r"""
 rule: clause (";" clause)* ";"?
-clause: (STOP | BUS) (("when"i | "if"i) any_of | ALWAYS | NEVER)
+clause: (STOP | ROLL | BUS) (("when"i | "if"i | "while"i) any_of | ALWAYS | NEVER)
 
 ?any_of: all_of (("or"i | "||") all_of)*
 ?all_of: test (("and"i | "&&") test)*
@@ -34,6 +34,7 @@ clause: (STOP | BUS) (("when"i | "if"i) any_of | ALWAYS | NEVER)
 brackets: "(" any_of CLOSE
 
 STOP: "stop"i
+ROLL: "roll"i
 BUS: "bus"i
 ALWAYS: "always"i
 NEVER: "never"i
@@ -79,7 +80,7 @@ _SPELLINGS = {"=": "==", "is": "==", "≥": ">=", "≤": "<=", "≠": "!="}
 _ITEMS = {"none": 0, "helmet": 1, "drink": 2}
 _TOO_DEEP = f"nested deeper than the limit of {DEEPEST}"
 _WANTED = {  # what to say of a slip, by the first of these that could have stood there
-    "STOP": "a clause begins with 'stop' or 'bus'",
+    "STOP": "a clause begins with 'stop', 'roll' or 'bus'",
     "ALWAYS": "expected 'when', 'always' or 'never'",
     "NUMBER": "expected a number, or a fact such as brains",
     "CLOSE": "expected ')'",
@@ -116,13 +117,13 @@ class ParsedRule(Interpreter[Token, Any]):
 
     def clause(self, node: Node) -> None:
         word, test = node.children
-        action = str(word).lower()
+        said = str(word).lower()
+        action = "stop" if said == "roll" else said  # to roll when a test holds is to stop when it does not
         if action in self.clauses:
-            self._fail(node, f"there is a {action} clause already; join the two with 'or'")
-        if isinstance(test, Token):
-            self.clauses[action] = ALWAYS if test.type == "ALWAYS" else NEVER
-        else:
-            self.clauses[action] = self._test(test)
+            which = "bus" if action == "bus" else "stop or roll"
+            self._fail(node, f"there is a {which} clause already; join the two with 'or'")
+        holds = (ALWAYS if test.type == "ALWAYS" else NEVER) if isinstance(test, Token) else self._test(test)
+        self.clauses[action] = Logic("not", (holds,)) if said == "roll" else holds
 
     def any_of(self, node: Node) -> Test:
         return Logic("or", tuple(map(self._test, node.children)))

@@ -16,6 +16,7 @@ from zdice.turn.model import Turn, turn_of
 from zdice.turn.options import BUS, ROLL, STOP
 from zdice.turn.proof import proof_of, prove
 from zdice.turn.rational import ExactFlow
+from zdice.turn.rolls import payoffs_of, premiums_of
 from zdice.turn.solved import SHOWN, SolvedTurn
 from zdice.turn.stages import Stage, stage_of
 from zdice.turn.states import NOWHERE
@@ -28,7 +29,7 @@ __all__ = [  # noqa: RUF022
     "edges_from", "count_edges", "risks", "gains",
     # Best play, for the most brains or for any other payoff
     "SolvedTurn", "EQUAL", "SHOWN", "Solution", "solve", "solve_from", "would_take_long",
-    "Goal", "solve_for_need", "out_of_reach", "Marks", "is_a_ladder",
+    "Goal", "solve_for_need", "out_of_reach", "Marks", "is_a_ladder", "premiums_of", "payoffs_of",
     # Any play
     "Policy", "follow", "ExactFlow",
     # Proofs and fractions
