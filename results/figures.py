@@ -1,7 +1,7 @@
 """The figures that the guide quotes."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -100,8 +100,9 @@ def _habits(rules: RuleSet) -> dict[str, dict[str, float | None]]:
     turns: dependent.Turns = {}
     for name, spelling in HABITS.items():
         habit = read_strategy(rules, spelling)
-        first, second = (dependent.endings(rules, seats, turns) for seats in ((habit, best), (best, habit)))
-        found[name] = {"mean": None if habit.uses_scores else spread(habit).mean, "wins": (first[0,] + second[1,]) / 2}
+        own, rival = (partial(dependent.scores_of, one, turns=turns) for one in (habit, best))
+        wins = dependent.share_of_duels(rules, own, rival)
+        found[name] = {"mean": None if habit.uses_scores else spread(habit).mean, "wins": wins}
     return found
 
 

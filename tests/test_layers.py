@@ -13,6 +13,8 @@ LAYERS = [
     "errors",
     "progress",
     "phrases",
+    "checked",
+    "shown",
     "storage",
     "numeric",
     "rules",
@@ -23,11 +25,13 @@ LAYERS = [
     "simulator",
     "advice",
     "validation",
+    "grading",
     "coach",
     "app",
     "charts",
     "export",
     "bot",
+    "gym",
     "cli",
 ]
 
@@ -82,7 +86,7 @@ def test_no_module_reaches_into_the_private_members_of_another():
         own |= {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
         used = {node.attr for node in attributes} | {name.rpartition(".")[2] for name in imported_modules(tree)}
         private = {name for name in used if name.startswith("_") and not name.startswith("__")}
-        assert private <= own | {"_replace", "_asdict", "_fields", "_make"}, path
+        assert private <= own | {"_replace", "_asdict", "_fields", "_make", "_getframe", "_current_frames"}, path
 
 
 def modules_imported_by(path):

@@ -5,7 +5,7 @@
 >>> print(zdice.advise(here).best)
 roll
 
-The names in `__all__`, and `zdice.bot`, are the public interface. Each is imported when first used.
+The names in `__all__`, `zdice.bot` and `zdice.gym` are the public interface. Each is imported when first used.
 """
 
 from importlib import import_module
@@ -16,11 +16,14 @@ if TYPE_CHECKING:
     from zdice.advice.compare import compare
     from zdice.advice.match import match
     from zdice.advice.odds import odds
+    from zdice.advice.outcomes import outcomes
     from zdice.advice.survey import survey
     from zdice.advice.whole_game import solve_game
     from zdice.charts.chart import chart
     from zdice.coach.review import review
     from zdice.errors import InputError
+    from zdice.export.objects import model
+    from zdice.grading.grade import grade
     from zdice.reading.description import position
     from zdice.reading.rule_files import load_rules
     from zdice.reading.typed_rolls import play
@@ -43,9 +46,12 @@ __all__ = [
     "chart",
     "compare",
     "exact_value",
+    "grade",
     "load_rules",
     "match",
+    "model",
     "odds",
+    "outcomes",
     "play",
     "position",
     "prove",
@@ -62,6 +68,9 @@ _HOMES = {
     "advice.compare": ("compare",),
     "advice.match": ("match",),
     "advice.odds": ("odds",),
+    "advice.outcomes": ("outcomes",),
+    "export.objects": ("model",),
+    "grading.grade": ("grade",),
     "advice.survey": ("survey",),
     "advice.whole_game": ("solve_game",),
     "charts.chart": ("chart",),

@@ -1,5 +1,6 @@
 """A player for tournaments in the `zombiedice` package, which it does not need until it takes a turn.
 
+from zdice.grading.zombies import RULES
 from zdice.bot import WinZombie
 zombiedice.runTournament([WinZombie("zdice"), my_bot], numGames=1000)
 """
@@ -7,8 +8,8 @@ zombiedice.runTournament([WinZombie("zdice"), my_bot], numGames=1000)
 from typing import Any
 
 from zdice.game.winning import Win
+from zdice.grading.zombies import RULES
 from zdice.reading.logged_rolls import read_roll
-from zdice.reading.rule_files import load_rules
 from zdice.rules.play import play
 from zdice.rules.position import Action, start
 from zdice.rules.standing import MOST_PLAYERS, standing_from
@@ -21,7 +22,7 @@ class WinZombie:
 
     def __init__(self, name: str = "zdice") -> None:
         self.name = name
-        self._rules = load_rules("base", refill="when-short", tiebreak="one-round")
+        self._rules = RULES
         self._strategy = Win(self._rules)
 
     def turn(self, gameState: dict[str, Any]) -> None:

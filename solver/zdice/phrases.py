@@ -1,6 +1,7 @@
 """Numbers in words, and users' text made fit to show. It must stay light: a warm `zdice ask` loads it."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
@@ -31,6 +32,18 @@ def percent(chance: float, places: int = 1) -> str:
     return text
 
 
+class TableLine(str):
+    """A row of a table as text, which keeps its `cells` for a notebook."""
+
+    cells: tuple[str, ...]
+
+    @classmethod
+    def of(cls, text: str, cells: Iterable[str]) -> "TableLine":
+        line = cls(text)
+        line.cells = tuple(map(harmless, cells))
+        return line
+
+
 def aligned(rows: Sequence[Sequence[str]], left: Container[int] = (0,)) -> list[str]:
     """Rows as indented lines. The columns are aligned right, but for those in `left`."""
     columns = [[harmless(cell) for cell in column] for column in zip(*rows, strict=True)]
@@ -39,7 +52,13 @@ def aligned(rows: Sequence[Sequence[str]], left: Container[int] = (0,)) -> list[
         widest = max(map(_width, column))
         gaps = [(cell, " " * (widest - _width(cell))) for cell in column]
         padded.append([cell + gap if number in left else gap + cell for cell, gap in gaps])
-    return [("  " + "   ".join(row)).rstrip() for row in zip(*padded, strict=True)]
+    texts = (("  " + "   ".join(row)).rstrip() for row in zip(*padded, strict=True))
+    return list(map(TableLine.of, texts, rows))
+
+
+def indented(sentence: object) -> str:
+    """Wrapped to fit a screen."""
+    return textwrap.fill(str(sentence), 100, initial_indent="  ", subsequent_indent="    ")
 
 
 def _width(text: str) -> int:

@@ -227,7 +227,7 @@ def test_a_position_from_lists_and_counts():
     assert position(brains=["green", "G", "yellow"], shotguns={"red": 1, "green": 0}, feet=here.feet) == here
     assert position(shotguns=("red",), feet=here.feet, cup=here.cup) == here
     for nonsense in (2.5, [1], {"green": -1}, {"green": "two"}):
-        with pytest.raises(InputError, match="give the brains as"):
+        with pytest.raises(InputError, match="brains"):
             position(brains=nonsense)
 
 

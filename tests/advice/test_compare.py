@@ -43,6 +43,7 @@ def test_the_length_of_a_game_against_simulated_ones(ending):
     assert Variant(rules, 3).rounds * 3 == pytest.approx(np.mean(turns), abs=4 * np.std(turns) / 2000**0.5)
 
 
+@pytest.mark.large
 def test_the_skill_is_near_what_a_match_computes():
     rules = load_rules(target=5)
     assert Variant(rules, 2).skill == pytest.approx(

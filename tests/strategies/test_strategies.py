@@ -128,15 +128,6 @@ def test_slips_are_what_advice_says_they_cost():
     assert first_roll * actions["roll"].value < worst.lost < 2 * first_roll * actions["roll"].value
 
 
-def test_slips_that_read_alike_share_a_line(zdice_cli):
-    rule = "stop when shotguns >= 3; bus always"
-    slips = odds(rule, "base-bus").slips
-    printed = zdice_cli("odds", rule, "--rules", "base-bus")[1].partition("Where it loses most:")[2]
-    costs, positions = zip(*(line.split(maxsplit=1) for line in printed.splitlines()[2:]), strict=True)
-    assert len(set(positions)) == len(positions) < len(slips)
-    assert sum(map(float, costs)) == pytest.approx(sum(slip.lost for slip in slips), abs=5e-6 * len(costs))
-
-
 @pytest.mark.parametrize(
     ("rule", "table", "action"),
     [

@@ -16,10 +16,12 @@ from zdice.advice.wording import (
     loss_text,
     seats_text,
 )
+from zdice.checked import checked
 from zdice.errors import InputError
 from zdice.phrases import aligned, listed, percent, short_fraction
 from zdice.rules import moves
 from zdice.rules.position import Action, Bus, Position
+from zdice.shown import Shown
 from zdice.turn import EQUAL, exact_worth, has_fractions, prove, would_take_long
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ class Prospect(NamedTuple):
     bounds: tuple[Fraction, Fraction] | None = None
 
 
-class Advice:
+class Advice(Shown):
     """The answer for one position. `best` is ready at once; the rest is worked out when first read.
 
     Get one from `advise`. Printed, it reads as `zdice ask` does.
@@ -65,9 +67,6 @@ class Advice:
 
     def __repr__(self) -> str:
         return f"<advice: {self.best}>"
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
 
     @cached_property
     def _premiums(self) -> dict[Action, float]:
@@ -205,6 +204,7 @@ class Advice:
         return lines
 
 
+@checked
 def advise(
     position: Position,
     *,

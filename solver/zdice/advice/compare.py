@@ -8,12 +8,14 @@ from math import prod
 from typing import Any
 
 from zdice.advice.variant import Variant
+from zdice.checked import checked
 from zdice.errors import InputError
 from zdice.phrases import aligned, percent, plural
 from zdice.progress import task
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import check_players
+from zdice.shown import Shown
 
 MOST_VARIANTS = 16
 FIGURES = ("mean", "bust", "stop_at", "seats", "head_start", "evened", "rounds", "skill", "estimated", "scores")
@@ -21,18 +23,18 @@ FIGURES = ("mean", "bust", "stop_at", "seats", "head_start", "evened", "rounds",
 Source = RuleSet | str | os.PathLike[str]
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison:
+@dataclass(frozen=True)
+class Comparison(Shown):
     """Get one from `compare`. Printed, it reads as `zdice compare` does."""
 
     variants: list[Variant]
 
-    def __repr__(self) -> str:
+    def lines(self) -> list[str]:
         notes = [
             "A turn, and the rounds, are for players who go for the most brains. The seats all play to win.",
             '"About" marks an estimate. The last line is for two players, with the seats shuffled.',
         ]
-        return "\n".join([*aligned(self.rows()), "", *notes])
+        return [*aligned(self.rows()), "", *notes]
 
     def figures(self) -> list[dict[str, Any]]:
         """Each variant's, by name."""
@@ -85,6 +87,7 @@ def variants_of(
     return [Variant(load_rules(one, **{**settings, **change}), players) for one, change in product(sources, changes)]
 
 
+@checked
 def compare(
     *rules: Source | Iterable[Source],
     players: int = 2,

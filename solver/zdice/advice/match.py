@@ -2,18 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import permutations
 
+from zdice.checked import checked
 from zdice.errors import InputError
 from zdice.game import dependent, independent
 from zdice.game.independent import Endings
 from zdice.game.spelling import Spelling, given_name, read_strategies
 from zdice.game.work import seconds_for
+from zdice.phrases import aligned, percent
 from zdice.progress import expect
-from zdice.reading.rule_files import load_rules
+from zdice.reading.rule_files import as_options, load_rules
 from zdice.rules.ruleset import RuleSet
 from zdice.rules.standing import check_players
+from zdice.shown import Shown
 from zdice.simulator.games import play_games
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
@@ -24,13 +28,16 @@ SMALL = 20_000  # states: few enough to follow every standing of three players
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Shown):
     """Chances are in the order that the strategies were given."""
 
+    rules: RuleSet
+    seats: list[Strategy] = field(repr=False)
     strategies: list[str]
+    shuffled: bool
+    start: list[int]
     endings: dict[tuple[int, ...], float]  # the chance of each set of winners
     games: int | None = None  # how many were simulated; None if the chances are computed
-    heeds_scores: bool = True  # whether any of the strategies does
 
     @property
     def wins(self) -> list[float]:
@@ -50,7 +57,26 @@ class Match:
         halves = [(p + z * z / (2 * n), z * (p * (1 - p) / n + (z / (2 * n)) ** 2) ** 0.5) for p in self.wins]
         return [((middle - half) / (1 + z * z / n), (middle + half) / (1 + z * z / n)) for middle, half in halves]
 
+    def lines(self) -> list[str]:
+        ranges = [f"{low:.1%} to {high:.1%}" for low, high in self.intervals or ()] or [""] * len(self.wins)
+        rows = [
+            ["any" if self.shuffled else str(seat), name, percent(chance, 1 if self.games else 4), interval]
+            for seat, (name, chance, interval) in enumerate(zip(self.strategies, self.wins, ranges, strict=True), 1)
+        ]
+        lines = aligned([["seat", "strategy", "wins", "95% interval" if self.games else ""], *rows], left=(1,))
+        if self.rules.tiebreak != "until-decided":
+            lines.append(f"A shared win: {percent(self.shared, 4)}, counted above by shares.")
+        if any(self.start):
+            lines.append(f"Head starts: {', '.join(map(str, self.start))}.")
+        how = f"Simulated, over {self.games:,} games" if self.games else "Computed in floating point"
+        lines.append(f"{how} ({self.rules.label}).")
+        if not (self.shuffled or any(seat.uses_scores for seat in self.seats)):
+            command = f"zdice compare --players {len(self.seats)} {as_options(self.rules)}"
+            lines.append(f"These players ignore the score. For each seat's chance when all play to win: {command}")
+        return lines
 
+
+@checked
 def match(
     strategies: Sequence[Spelling],
     rules: RuleSet | str = "base",
@@ -78,16 +104,17 @@ def match(
         raise InputError(f"give a head start for each strategy, from 0 to {rules.target - 1}")
     seats = read_strategies(rules, list(strategies))
     names = [given_name(typed) or seat.name for typed, seat in zip(strategies, seats, strict=True)]
+    result = partial(Match, rules, seats, names, shuffle_seats, start)
     if not any(strategy.uses_scores for strategy in seats):
         turns = {strategy: spread(strategy).scores for strategy in set(seats)}
         endings = independent.endings(rules, [turns[strategy] for strategy in seats], shuffle_seats, start)
-        return Match(names, dict(endings), heeds_scores=False)
+        return result(dict(endings))
     if len(seats) == 2 or (len(seats) == 3 and turn_of(rules).size <= SMALL):
         _expect(rules, seats, rules.target ** len(seats) * (len(seats) if shuffle_seats else 1))
-        return Match(names, dict(_followed(rules, seats, shuffle_seats, start)))
+        return result(dict(_followed(rules, seats, shuffle_seats, start)))
     _expect(rules, seats, round(games * rules.target / BRAINS_A_ROUND))
     counts = Counter(game.winners for game in play_games(rules, seats, games, seed, shuffle=shuffle_seats, start=start))
-    return Match(names, {winners: count / games for winners, count in counts.items()}, games)
+    return result({winners: count / games for winners, count in counts.items()}, games)
 
 
 def _expect(rules: RuleSet, seats: list[Strategy], turns_each: int) -> None:

@@ -4,13 +4,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from zdice.advice.decisions import decisions_of
+from zdice.advice.habits import Habit, habits_in
 from zdice.advice.objective import objective_for
 from zdice.advice.slips import Slip, slips
+from zdice.checked import checked
 from zdice.errors import InputError
 from zdice.game.spelling import Spelling, given_name, read_strategy
+from zdice.phrases import aligned, harmless, indented, percent, short_fraction
 from zdice.progress import expect, task
 from zdice.reading.rule_files import load_rules
 from zdice.rules.ruleset import RuleSet
+from zdice.shown import Shown
 from zdice.strategies.base import Best, Strategy
 from zdice.strategies.clauses import Clauses
 from zdice.strategies.spread import spread
@@ -29,9 +34,11 @@ class ExactOdds(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(Shown):
     """The distribution of one turn's score, in floating point. A bust counts as 0."""
 
+    rules: RuleSet
+    need: int | None
     strategy: str
     mean: float
     deviation: float
@@ -39,13 +46,35 @@ class Odds:
     scores: dict[int, float]
     beyond: float  # the chance of a score past the last
     lost: float  # brains a turn, against optimal play
-    slips: list[Slip]  # the positions where most of that goes
+    habits: list[Habit]  # where most of that goes
+    slips: list[Slip]  # the single positions where it loses most
     exact: ExactOdds | None = None
 
     def at_least(self, brains: int) -> float:
         return sum(chance for score, chance in self.scores.items() if score >= brains) + self.beyond
 
+    def __repr__(self) -> str:
+        return f"<odds of {self.strategy}: {self.mean:.6f} brains a turn>"
 
+    def lines(self) -> list[str]:
+        lines = [f"{harmless(self.strategy)} ({self.rules.label}; {'exact' if self.exact else 'floating point'})"]
+        if self.need is not None:
+            lines.append(f"Banks {self.need} or more: {percent(self.at_least(self.need), 4)}.")
+        bust = percent(self.bust, 2)
+        lines.append(f"Mean {self.mean:.6f} brains, standard deviation {self.deviation:.4f}, bust {bust}.")
+        if self.exact:
+            lines += [f"Mean = {short_fraction(self.exact.mean)}", f"Bust = {short_fraction(self.exact.bust)}"]
+        if self.lost:
+            share = self.lost / (self.mean + self.lost)
+            lines.append(f"Loses {self.lost:.6f} brains a turn against optimal ({share:.2%}).")
+        last, tallest = max(n for n, p in self.scores.items() if p >= 2e-4), max(self.scores.values())
+        rows = [[str(n), percent(p, 2), "#" * round(50 * p / tallest)] for n, p in self.scores.items() if n <= last]
+        rows.append(["more", percent(self.at_least(last + 1), 2), ""])
+        lines += ["", *aligned([["score", "chance", ""], *rows], left=(2,))]
+        return [*lines, "", "Where the loss goes:", *map(indented, self.habits)] if self.habits else lines
+
+
+@checked
 def odds(
     strategy: Spelling = "optimal", rules: RuleSet | str = "base", *, need: int | None = None, exact: bool = False
 ) -> Odds:
@@ -69,6 +98,8 @@ def odds(
     expect("Working out the odds", 0 if optimal else turn_of(rules).size / STATES_A_SECOND)
     found = spread(played, visits_below=LISTED if looked_for else 0)
     return Odds(
+        rules=rules,
+        need=need,
         strategy=given_name(strategy) or played.name,
         mean=found.mean,
         deviation=found.deviation,
@@ -76,6 +107,7 @@ def odds(
         scores=dict(enumerate(found.scores.tolist())),
         beyond=found.beyond,
         lost=0.0 if optimal and need is None else max(solve(rules).value - found.mean, 0.0),
+        habits=habits_in(rules, decisions_of(rules, found)) if looked_for else [],
         slips=slips(played, found) if looked_for else [],
         exact=_exact(played, need) if exact else None,
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from zdice.advice.ordinary import ordinary_visits
 from zdice.advice.seats import chances_after
 from zdice.advice.wording import WORTHS, doing, gap_text, headline, kind_text, said_text, seats_text
 from zdice.advice.worths import Worth, Worths
+from zdice.checked import checked
 from zdice.errors import InputError
 from zdice.numeric.arrays import Array, examples_of, kinds_of
 from zdice.phrases import aligned, listed, percent
@@ -23,6 +25,7 @@ from zdice.rules import moves
 from zdice.rules.chance import bust_chance
 from zdice.rules.position import Action, Lot, Position, start
 from zdice.rules.ruleset import RuleSet
+from zdice.shown import Shown
 from zdice.strategies.base import legal_form
 
 SAMPLED = 200  # a mean over more kinds of position than this is taken from a sample, spread evenly by weight
@@ -36,7 +39,8 @@ class Risk(NamedTuple):
     known: Fraction | None  # if it is the same in every position that fits
 
 
-class Survey(NamedTuple):
+@dataclass(frozen=True)
+class Survey(Shown):
     """The answer for bare counts. Printed, it reads as `zdice ask` does."""
 
     said: Description
@@ -80,14 +84,12 @@ class Survey(NamedTuple):
         chances[standing.seat] = own
         return [float(chance) for chance in chances]
 
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
-
     def lines(self, called: str | None = None, explain: bool = False) -> list[str]:
         """The answer in words, with the rule set `called` as the user knows it."""
         return _lines(self, called, explain)
 
 
+@checked
 def survey(
     rules: RuleSet | str = "base",
     *,

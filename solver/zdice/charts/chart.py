@@ -11,6 +11,7 @@ from zdice.charts.sheet import Sheet
 from zdice.charts.win_card_picture import draw_win_card
 from zdice.charts.win_card_words import win_card_sheet
 from zdice.charts.wins_sheet import wins_sheet
+from zdice.checked import checked
 from zdice.errors import InputError, unknown
 from zdice.reading.rule_files import built_in_name, load_rules
 from zdice.rules.chance import check_can_score
@@ -21,6 +22,7 @@ from zdice.strategies.card import SIZES
 KINDS = ("card", "win", "full", "overview", "two-players")
 
 
+@checked
 def chart(
     rules: RuleSet | str = "base",
     kind: str = "card",

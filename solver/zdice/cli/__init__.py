@@ -22,6 +22,7 @@ COMMANDS = {
     "coach": "Follow a real game, with advice after each roll.",
     "review": "Luck, skill and mistakes in a saved game.",
     "chart": "Print a strategy card or chart.",
+    "grade": "How good a bot is, and what to change.",
     "odds": "What a strategy scores in a turn.",
     "match": "Each strategy's chance to win a whole game.",
     "compare": "What a house rule does to the game.",

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -10,8 +11,7 @@ from click.core import ParameterSource
 
 from zdice.errors import InputError, quoted
 from zdice.game.spelling import WORDS
-from zdice.phrases import aligned, harmless, listed
-from zdice.phrases import percent as percent
+from zdice.phrases import TableLine, aligned, harmless, listed
 from zdice.reading.rule_files import BUILT_IN, built_in_name, load_rules, read_settings, set_of_boxes
 from zdice.rules.position import Action
 from zdice.rules.ruleset import OPTIONS, RuleSet
@@ -117,8 +117,13 @@ def echo_json(content: object) -> None:
 
 def echo_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> None:
     """The first row is the heading. Columns are aligned right, but for those in `left`."""
-    for number, line in enumerate(aligned(rows, left)):
-        click.secho(line, dim=not number or None)
+    echo_lines(aligned(rows, left))
+
+
+def echo_lines(lines: Sequence[str]) -> None:
+    """The first line of each table is its heading, and is dimmed."""
+    for before, line in pairwise(["", *lines]):
+        click.secho(line, dim=(isinstance(line, TableLine) and not isinstance(before, TableLine)) or None)
 
 
 def typed_name(rules: RuleSet) -> str:

@@ -1,8 +1,7 @@
 import click
 
 from zdice.advice.match import match as play
-from zdice.cli.common import echo_json, echo_table, json_option, numbers, percent, rules_options
-from zdice.reading.rule_files import as_options
+from zdice.cli.common import echo_json, echo_lines, json_option, numbers, rules_options
 from zdice.rules.ruleset import RuleSet
 
 
@@ -37,20 +36,4 @@ def match(
             "shared": found.shared,
         }
         return echo_json(report | ({"games": found.games, "intervals": found.intervals} if found.games else {}))
-    ranges = [f"{low:.1%} to {high:.1%}" for low, high in found.intervals or ()] or [""] * len(strategies)
-    rows = [
-        ["any" if shuffle_seats else str(seat), name, percent(chance, 1 if found.games else 4), interval]
-        for seat, (name, chance, interval) in enumerate(zip(found.strategies, found.wins, ranges, strict=True), 1)
-    ]
-    echo_table([["seat", "strategy", "wins", "95% interval" if found.games else ""], *rows], left=(1,))
-    if rules.tiebreak != "until-decided":
-        click.echo(f"A shared win: {percent(found.shared, 4)}, counted above by shares.")
-    if scores:
-        click.echo(f"Head starts: {', '.join(map(str, numbers(scores, '--scores') or ()))}.")
-    if not found.heeds_scores and not shuffle_seats:
-        click.echo(
-            "These players ignore the score, so none gains by knowing what to beat. For each seat's chance when all "
-            f"play to win: zdice compare --players {len(strategies)} {as_options(rules)}"
-        )
-    how = f"Simulated, over {found.games:,} games" if found.games else "Computed in floating point"
-    return click.echo(f"{how} ({rules.label}).")
+    return echo_lines(found.lines())

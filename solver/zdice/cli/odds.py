@@ -1,5 +1,4 @@
 import csv
-from collections import defaultdict
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -8,8 +7,7 @@ import click
 
 from zdice.advice.odds import Odds
 from zdice.advice.odds import odds as odds_of
-from zdice.advice.slips import Slip
-from zdice.cli.common import echo_json, echo_table, json_option, rules_options
+from zdice.cli.common import echo_json, echo_lines, echo_table, json_option, rules_options
 from zdice.errors import InputError
 from zdice.game.spelling import given_name, read_strategies
 from zdice.phrases import fraction_text, harmless, percent, short_fraction
@@ -46,7 +44,7 @@ def odds(
         reports = [_json(one, need) for one in found]
         echo_json(head | (reports[0] if len(found) == 1 else {"strategies": reports}))
     elif len(found) == 1:
-        _echo(found[0], rules, need)
+        echo_lines(found[0].lines())
     else:
         _echo_league(found, rules, need)
 
@@ -54,6 +52,7 @@ def odds(
 def _json(found: Odds, need: int | None) -> dict[str, Any]:
     report: dict[str, Any] = {"strategy": found.strategy, "kind": "exact" if found.exact else "floating point"}
     report |= {key: getattr(found, key) for key in ("mean", "deviation", "bust", "lost", "scores", "beyond")}
+    report["habits"] = [habit._asdict() for habit in found.habits]
     report["slips"] = [slip._asdict() | {"position": str(slip.position)} for slip in found.slips]
     if need is not None:
         report |= {"need": need, "value": found.at_least(need)}
@@ -61,39 +60,6 @@ def _json(found: Odds, need: int | None) -> dict[str, Any]:
         report["exact"] = {key: fraction_text(getattr(found.exact, key)) for key in ("mean", "bust", "beyond")}
         report["exact"]["scores"] = {score: fraction_text(chance) for score, chance in found.exact.scores.items()}
     return report
-
-
-def _echo(found: Odds, rules: RuleSet, need: int | None) -> None:
-    click.secho(
-        f"{harmless(found.strategy)} ({rules.label}; {'exact' if found.exact else 'floating point'})", bold=True
-    )
-    if need is not None:
-        click.echo(f"Banks {need} or more: {percent(found.at_least(need), 4)}.")
-    click.echo(
-        f"Mean {found.mean:.6f} brains, standard deviation {found.deviation:.4f}, bust {percent(found.bust, 2)}."
-    )
-    if found.exact:
-        click.echo(f"Mean = {short_fraction(found.exact.mean)}\nBust = {short_fraction(found.exact.bust)}")
-    if found.lost:
-        click.echo(
-            f"Loses {found.lost:.6f} brains a turn against optimal ({found.lost / (found.mean + found.lost):.2%})."
-        )
-    last, tallest = max(n for n, p in found.scores.items() if p >= 2e-4), max(found.scores.values())
-    rows = [[str(n), percent(p, 2), "#" * round(50 * p / tallest)] for n, p in found.scores.items() if n <= last]
-    click.echo()
-    echo_table([["score", "chance", ""], *rows, ["more", percent(found.at_least(last + 1), 2), ""]], left=(2,))
-    if found.slips:
-        _echo_slips(found.slips)
-
-
-def _echo_slips(slips: list[Slip]) -> None:
-    """A position is printed without saying which dice show brains, so several slips may read alike and share a line."""
-    lost = defaultdict[tuple[str, str, str], float](float)
-    for slip in slips:
-        lost[slip.played, slip.best, str(slip.position)] += slip.lost
-    rows = [[f"{lost[line]:.5f}", *line] for line in sorted(lost, key=lost.__getitem__, reverse=True)]
-    click.echo("\nWhere it loses most:")
-    echo_table([["a turn", "plays", "best", "position"], *rows], left=(1, 2, 3))
 
 
 def _echo_league(found: list[Odds], rules: RuleSet, need: int | None) -> None:

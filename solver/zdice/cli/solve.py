@@ -15,8 +15,6 @@ from zdice.rules.standing import MOST_PLAYERS
 from zdice.storage.output import ending, writing
 from zdice.turn import Solution, check_fraction, exact_value, has_fractions, proof_of
 
-ROUNDING_UP = 1.05  # so that a bound shown to two digits is still a bound
-
 
 @click.command()
 @click.option("--exact", is_flag=True, help="Give the value as a fraction.")
@@ -86,7 +84,7 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
         raise InputError("the policy is written as .csv or .csv.gz")
     solution = Solution(rules, fresh=True) if fresh else turn.solve(rules)
     report: dict[str, Any] = {"objective": "brains", "kind": "floating point", "value": solution.value, **solution.size}
-    lines = ["{tables:,} states, {edges:,} edges, {values:,} values.".format(**solution.size)]
+    lines = solution.lines()[1:]
     if prove and not fresh:
         check_fraction(proof_of(solution))
     if exact:
@@ -111,13 +109,9 @@ def _turn(rules: RuleSet, exact: bool, prove: bool, fresh: bool, out: str | None
             "ties": proof.ties,
             "undecided": proof.undecided,
         }
-        lines += [
-            f"Proved to lie between {proof.lower} and {proof.upper}.",
-            f"No value's bounds are further apart than {float(proof.width) * ROUNDING_UP:.1e}.",
-            f"Decisions: {proof.proved:,} proved, {proof.ties:,} exact ties, {proof.undecided:,} undecided.",
-        ]
+        lines += proof.lines()
     if out:
         with writing(out) as file:
             write_policy(solution, file)
         lines.append(f"Wrote the policy to {out}.")
-    return report, [f"{rules.label}: {solution.value:.12f} brains a turn with best play ({report['kind']}).", *lines]
+    return report, [solution.lines(report["kind"])[0], *lines]

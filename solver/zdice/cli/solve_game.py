@@ -3,6 +3,7 @@
 from typing import Any
 
 from zdice.advice.objective import standing_of
+from zdice.advice.whole_game import by_seat, game_lines
 from zdice.errors import InputError
 from zdice.game.solver import Game
 from zdice.game.win_table import MOST_TIED
@@ -16,17 +17,9 @@ def game_report(rules: RuleSet, players: int, fresh: bool, out: str | None) -> t
     wins = game.chances(game.opening).tolist()
     report = {"objective": "win", "kind": "floating point", "players": players, "value": wins[0], "wins": wins}
     report |= {"residual": game.table.residual} | ({"error": game.error} if players == 2 else {})
-    lines = [f"{rules.label}, {players} players, each playing to win (floating point):"]
-    lines += _by_seat(wins)
-    if players == 2:
-        lines.append(f"Estimated error {game.error:.0e}, from the residuals and the scores left out; it is not proved.")
-    else:
-        lines.append(
-            f"Largest residual {game.table.residual:.1e}. Between equal actions a player stops, or else rolls."
-        )
     if out:
         _write_chances(game, f"--players {players}", out)
-    return report, lines
+    return report, game_lines(game)
 
 
 def final_round_report(
@@ -41,7 +34,7 @@ def final_round_report(
         wins = game.chances(standing).tolist()
     report = {"objective": "win", "kind": "floating point", "players": game.players, "wins": wins}
     lines = [f"{rules.label}, the final round from seat {seat}'s turn, each playing to win (floating point):"]
-    return report | {"residual": game.table.residual}, [*lines, *_by_seat(wins)]
+    return report | {"residual": game.table.residual}, [*lines, *by_seat(wins)]
 
 
 def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict[str, Any], list[str]]:
@@ -54,10 +47,6 @@ def tiebreaks_report(rules: RuleSet, fresh: bool, out: str | None) -> tuple[dict
     if out:
         _write_chances(game, "--tiebreaks", out)
     return {"objective": "win", "kind": "floating point", "tiebreaks": found, "residual": game.table.residual}, lines
-
-
-def _by_seat(wins: list[float]) -> list[str]:
-    return [f"  seat {seat} wins {chance:.9f}" for seat, chance in enumerate(wins, 1)]
 
 
 def _write_chances(game: Game, option: str, out: str) -> None:

@@ -96,7 +96,7 @@ class Adviser:
     def _name(self, moment: Moment) -> str:
         """An estimate must not stand in for the answer once the game has been solved."""
         game = (moment.standing, outlook_for(self.rules, moment.standing).solved) if self.objective == "win" else None
-        return digest((game, moment.position, [die.name for die in self.rules.dice], bool(moment.choices)))
+        return digest((game, tuple(moment.position), [die.name for die in self.rules.dice], bool(moment.choices)))
 
 
 def states_after(position: Position) -> int:

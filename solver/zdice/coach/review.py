@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zdice.advice.wording import doing, gap_text, loss_text, verb
+from zdice.checked import checked
 from zdice.coach.adviser import Adviser
 from zdice.coach.log import GameLog
 from zdice.coach.session import Correction, Moment, Session, Step, Total
@@ -18,6 +19,7 @@ from zdice.rules.moves import Loss
 from zdice.rules.play import Roll, action_of
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
+from zdice.shown import Shown
 
 TRIFLES = {"win": 0.002, "brains": 0.02}  # a smaller loss counts against skill, but is not listed
 LISTED = 3  # mistakes printed for each player
@@ -46,7 +48,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Shown):
     """Printed, it reads as `zdice review` does."""
 
     rules: RuleSet
@@ -56,7 +58,7 @@ class Review:
     winners: list[str]  # none, if the game is not over
     players: list[Record]
 
-    def __str__(self) -> str:
+    def lines(self) -> list[str]:
         scale, places = (100, 1) if self.objective == "win" else (1, 2)
         rows = [
             [
@@ -75,7 +77,7 @@ class Review:
         for one in self.players:
             for mistake in one.mistakes[:LISTED]:
                 lines += ["", *self._told(one.name, mistake)]
-        return "\n".join(lines)
+        return lines
 
     def _told(self, name: str, mistake: Mistake) -> list[str]:
         bus = mistake.position.bus
@@ -91,6 +93,7 @@ class Review:
         ]
 
 
+@checked
 def review(path: str | os.PathLike[str], rules: RuleSet | str | None = None, *, objective: str = "win") -> Review:
     """Each player's luck, skill and mistakes in a game that the coach or the app saved.
 

@@ -33,6 +33,7 @@ class Model(NamedTuple):
     actions: Array
     reward: Array
     weights: "sparse.csr_array[np.int64]"  # choices by states; a probability is a weight over its row's sum
+    cells: Array  # for each state but the end: the number of its stage, its state within that, and its brains
 
 
 class _Choices(NamedTuple):
@@ -144,8 +145,11 @@ def _renumbered(numbering: _Numbering, choices: _Choices, words: Array) -> Model
         f"{kind} brains={held + lost} {dice}"
         for (kind, lost, dice), held in zip(map(described.__getitem__, places.tolist()), brains.tolist(), strict=True)
     ]
+    within = places % numbering.decisions
+    stages = np.searchsorted(numbering.firsts, within, "right") - 1
+    cells = np.column_stack([stages, within - numbering.firsts[stages], brains])
     first_choice = np.searchsorted(number[state[kept]], np.arange(len(reached) + 1))
-    return Model([*names, "end"], first_choice, words[action[kept]], reward[kept], matrix)
+    return Model([*names, "end"], first_choice, words[action[kept]], reward[kept], matrix, cells)
 
 
 def _described(numbering: _Numbering, places: Array) -> Iterator[tuple[int, tuple[str, int, str]]]:
@@ -186,7 +190,7 @@ def _dice_text(position: Position, held: str) -> str:
 
 
 def write_drn(exported: Model, rules: RuleSet, file: IO[str]) -> None:
-    names, first_choice, actions, reward, weights = exported
+    names, first_choice, actions, reward, weights, _ = exported
     file.write(
         f'// A turn of Zombie Dice ({rules.label}), from zdice. Ask for: Rmax=? [F "end"]\n@type: MDP\n@parameters\n\n'
         f"@reward_models\nbrains\n@nr_states\n{len(names)}\n@nr_choices\n{len(actions)}\n@model\n"
@@ -210,7 +214,7 @@ def write_drn(exported: Model, rules: RuleSet, file: IO[str]) -> None:
 
 def write_npz(exported: Model, rules: RuleSet, file: IO[bytes]) -> None:
     """`scipy.sparse.load_npz` reads the probabilities from it, and `numpy.load` the rest."""
-    names, first_choice, actions, reward, weights = exported
+    names, first_choice, actions, reward, weights, _ = exported
     totals: Array = weights.sum(axis=1)
     np.savez_compressed(
         file,

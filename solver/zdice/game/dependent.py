@@ -16,22 +16,32 @@ NEGLIGIBLE = 1e-15  # a standing less likely than this is given to its leaders
 MOST_TURNS = 5_000_000
 
 Turns = dict[tuple[Strategy, Hashable], list[float]]
+ScoresAt = Callable[[Standing], list[float]]  # the chance of each score of the player on turn
 
 
 def endings(rules: RuleSet, seats: Sequence[Strategy], turns: Turns, start: Sequence[int] = ()) -> Endings:
     """`turns` remembers each strategy's chances of each score, and may be shared between calls."""
-
-    def scores_at(standing: Standing) -> list[float]:
-        strategy = seats[standing.seat]
-        if (key := (strategy, strategy.situation(standing))) not in turns:
-            turns[key] = spread(strategy, standing).scores.tolist()
-        return turns[key]
-
-    return played_out(rules, Standing(tuple(start) or (0,) * len(seats)), scores_at)
+    opening = Standing(tuple(start) or (0,) * len(seats))
+    return played_out(rules, opening, lambda standing: scores_of(seats[standing.seat], standing, turns))
 
 
-def played_out(rules: RuleSet, opening: Standing, scores_at: Callable[[Standing], list[float]]) -> Endings:
-    """`scores_at` gives the chance of each score of the player on turn."""
+def scores_of(strategy: Strategy, standing: Standing, turns: Turns) -> list[float]:
+    if (key := (strategy, strategy.situation(standing))) not in turns:
+        turns[key] = spread(strategy, standing).scores.tolist()
+    return turns[key]
+
+
+def share_of_duels(rules: RuleSet, own: ScoresAt, rival: ScoresAt) -> float:
+    """Of games of two, with the seats shuffled. A shared win counts as half."""
+
+    def share(seat: int) -> float:
+        found = played_out(rules, Standing((0, 0)), lambda at: own(at) if at.seat == seat else rival(at))
+        return sum(chance / len(winners) for winners, chance in found.items() if seat in winners)
+
+    return (share(0) + share(1)) / 2
+
+
+def played_out(rules: RuleSet, opening: Standing, scores_at: ScoresAt) -> Endings:
     result: Endings = defaultdict(float)
     waiting: dict[Standing, float] = {}
     queue: list[tuple[int, int, Standing]] = []

@@ -126,5 +126,5 @@ def turns_played(rules: RuleSet, scores: Array, players: int) -> Array:
         still.append(float(short.sum()))
     rounds, played = np.divmod(np.arange((len(still) - 1) * players), players)
     going_on = np.take(still, rounds + 1) ** played * np.take(still, rounds) ** (players - played)
-    to_come = {"finish-round": players - 1 - played, "last-turn": players - 1, "instant": 0}[rules.ending]
+    to_come = players - 1 - played if rules.ending == "finish-round" else (players - 1) * (rules.ending == "last-turn")
     return np.bincount(np.arange(1, len(going_on) + 1) + to_come, -np.diff(going_on, append=0))

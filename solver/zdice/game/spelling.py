@@ -59,6 +59,8 @@ def read_strategy(rules: RuleSet, spelling: Spelling) -> Strategy:
         from zdice.strategies.win_card import WinCardPlayer
 
         return WinCardPlayer(rules, win_card(rules))
+    if word.endswith(".py"):
+        raise InputError(f"{quoted(text)} is a program, which only this command runs: zdice grade {text}")
     if os.path.exists(text) or word.endswith((".csv", ".tsv", ".txt", ".gz")):
         from zdice.strategies.chart_csv import read_chart
 

@@ -6,6 +6,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from zdice.checked import checked
 from zdice.errors import InputError, Misfit, quoted, unknown
 from zdice.phrases import plural
 from zdice.reading.notation import Named, read_dice
@@ -66,14 +67,15 @@ class Description(NamedTuple):
         return sum(self.named(self.shotguns)) + sum(self.named(self.shotguns, True)) + (self.shotgun_tokens or 0)
 
 
+@checked
 def position(
     rules: RuleSet | str = "base",
     *,
-    brains: Dice | None = None,
-    shotguns: Dice | None = None,
-    feet: Dice | None = None,
-    discarded: Dice | None = None,
-    cup: Dice | None = None,
+    brains: Dice | int | None = None,
+    shotguns: Dice | int | None = None,
+    feet: Dice | int | None = None,
+    discarded: Dice | int | None = None,
+    cup: Dice | int | None = None,
     brain_tokens: int = 0,
     shotgun_tokens: int = 0,
     item: str | None = None,

@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from zdice.checked import checked
 from zdice.errors import InputError, quoted, unknown
 from zdice.phrases import harmless
 from zdice.rules.dice import Die, Face, read_bus_face, read_face, squeezed
@@ -47,6 +48,7 @@ def models_folder() -> Path:
     return package / "models" if (package / "models").is_dir() else package.parents[1] / "models"
 
 
+@checked
 def load_rules(source: str | os.PathLike[str] | RuleSet = "base", /, **settings: object) -> RuleSet:
     """A rule set by its name, the boxes that it needs or its file, with any settings changed.
 

@@ -1,5 +1,6 @@
 """What a player types at the table."""
 
+from zdice.checked import checked
 from zdice.errors import InputError, quoted, unknown
 from zdice.reading.notation import typed_words
 from zdice.reading.table_talk import PARTS, BusDie, Dice, Part, terms
@@ -48,6 +49,7 @@ def read_typed_parts(rules: RuleSet, line: str) -> dict[str, str]:
     return parts | {part: ", ".join(named) for part, named in dice.items()}
 
 
+@checked
 def play(position: Position, action: str, roll: str | Roll | None = None) -> Played:
     """What comes of an action and the roll that it brought. Raises InputError, with the reason, if that cannot happen.
 

@@ -6,13 +6,17 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, prod
+from random import Random
+from typing import TypeVar
 
 from zdice.errors import InputError
 from zdice.rules.dice import BusFace, Face
 from zdice.rules.moves import Ending, Outcome, hand_size, legal_actions, prepare, resolve, take
-from zdice.rules.play import Played, finish
+from zdice.rules.play import Played, Roll, finish, ready_for
 from zdice.rules.position import Action, Bus, Counts, Position, start
 from zdice.rules.ruleset import RuleSet
+
+T = TypeVar("T")
 
 
 def handfuls(limits: Counts, size: int) -> Iterator[Counts]:
@@ -51,6 +55,34 @@ def outcomes(ready: Position) -> Iterator[tuple[Played, Fraction]]:
         total = comb(ready.cup_count, size) * sum(thrown.values())
         for outcome, ways in thrown.items():
             yield finish(hand, outcome), Fraction(draw_ways * ways, total)
+
+
+def random_roll(position: Position, action: Action, random: Random) -> Roll:
+    """What comes up when a legal action is taken."""
+    ready, rules = ready_for(position, action), position.rules
+    hand, cup = (
+        [kind for kind, n in enumerate(dice) for _ in range(n)] for dice in (ready.feet_counts, ready.cup_counts)
+    )
+    hand += random.sample(cup, hand_size(ready.bus) - len(hand))
+    throw = sorted((kind, _side(rules.dice[kind].faces, random)) for kind in hand)
+    return Roll(tuple(throw), _side(rules.bus, random) if action is Action.BUS else None)
+
+
+def _side(faces: tuple[tuple[T, int], ...], random: Random) -> T:
+    return random.choice([face for face, sides in faces for _ in range(sides)])
+
+
+def every_roll(position: Position, action: Action) -> Iterator[tuple[Roll, Fraction]]:
+    """All that can come up when a legal action is taken, and its chance. One roll may be given several times."""
+    ready, dice = ready_for(position, action), position.rules.dice
+    size = hand_size(ready.bus) - ready.feet_count
+    bus: tuple[tuple[BusFace | None, int], ...] = position.rules.bus if action is Action.BUS else ((None, 1),)
+    for drawn, ways in draws(ready.cup_counts, size):
+        hand = [kind for kind, n in enumerate(take(ready, drawn).feet_counts) for _ in range(n)]
+        total = comb(ready.cup_count, size) * prod(dice[kind].sides for kind in hand) * sum(n for _, n in bus)
+        for faces, (bus_face, sides) in product(product(*(dice[kind].faces for kind in hand)), bus):
+            throw = tuple(sorted(zip(hand, (face for face, _ in faces), strict=True)))
+            yield Roll(throw, bus_face), Fraction(ways * sides * prod(n for _, n in faces), total)
 
 
 @lru_cache(maxsize=16)

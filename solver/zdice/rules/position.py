@@ -72,6 +72,9 @@ class Position(NamedTuple):
     item: Face | None = None
     bus: Bus | None = None  # None in a set without the bus
 
+    def __repr__(self) -> str:
+        return f"<position: {self}>"
+
     def __str__(self) -> str:
         extras = [self.item, self.bus and f"bus {self.bus}"]
         counts = ", ".join([plural(self.brains, "brain"), plural(self.shotguns, "shotgun"), *filter(None, extras)])

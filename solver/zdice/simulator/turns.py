@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zdice.checked import checked
 from zdice.errors import InputError
 from zdice.game.spelling import Spelling, read_strategy
 from zdice.reading.rule_files import load_rules
@@ -94,6 +95,7 @@ def batches(simulator: Simulator, strategy: Strategy, turns: int, *, log: bool =
         yield simulator.play(strategy, min(BATCH, turns - done), log=log)
 
 
+@checked
 def simulate(
     strategy: Spelling = "optimal", rules: RuleSet | str = "base", *, turns: int, seed: int, fault: Faults = None
 ) -> Iterator[int]:

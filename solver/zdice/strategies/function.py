@@ -20,6 +20,10 @@ MET = 1e-18  # visits a turn: the function is not asked about a position that is
 ASKED_TWICE = 5000  # of the first positions, to see whether it is random or remembers: each answer is used many times
 
 
+class Unrepeatable(InputError):
+    """A function that is random or remembers, so that its figures cannot be computed."""
+
+
 class Game(NamedTuple):
     """What a function that takes a second argument is told: the same facts that a rule can use, and all the scores."""
 
@@ -41,15 +45,16 @@ class Function(Strategy):
         self._asked = 0
 
     def _action(self, position: Position, standing: Standing | None) -> Action:
-        action, self._asked = self._ask(position, standing), self._asked + 1
-        if self._asked <= ASKED_TWICE and self._ask(position, standing) is not action:
-            raise InputError(
-                f"the strategy {self.name} gave two answers for one position; "
-                "write one that is random or counts its rolls as a rule, such as 'stop when coin or rolls >= 3'"
+        action, self._asked = self.ask(position, standing), self._asked + 1
+        if self._asked <= ASKED_TWICE and self.ask(position, standing) is not action:
+            raise Unrepeatable(
+                f"the strategy {self.name} gave two answers for one position; give one that is random or remembers "
+                "to zdice.grade, or write it as a rule, such as 'stop when coin or rolls >= 3'"
             )
         return action
 
-    def _ask(self, position: Position, standing: Standing | None) -> Action:
+    def ask(self, position: Position, standing: Standing | None) -> Action:
+        """Just once."""
         wish = self._function(position, self._game(standing)) if self.uses_scores else self._function(position)
         if isinstance(wish, bool | np.bool_):
             wish = Action.ROLL if wish else Action.STOP

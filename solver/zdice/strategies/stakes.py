@@ -26,15 +26,18 @@ def stakes_of(rules: RuleSet, visits: dict[Stage, Array], rare: float) -> Iterat
     solution = solve(rules)
     for stage in filter(visits.__contains__, solution.turn.stages):
         states, brains = np.nonzero(visits[stage] > rare)
-        if not len(states):
-            continue
-        premiums, is_set = np.zeros((BUS + 1, len(states))), np.zeros(len(states), bool)
-        for choice, then, leads_to in solution.turn.options(stage):
-            rows = np.flatnonzero(leads_to[states] != NOWHERE)
-            premiums[choice, rows] = _rough_premiums(solution, then, leads_to[states[rows]], brains[rows])
-            alone = rows[~is_set[rows]]
-            premiums[ROLL + BUS - choice, alone], is_set[rows] = premiums[choice, alone], True
-        yield Stakes(stage, states, brains, visits[stage][states, brains], premiums)
+        if len(states):
+            yield stakes_in(solution, stage, states, brains, visits[stage][states, brains])
+
+
+def stakes_in(solution: Solution, stage: Stage, states: Array, brains: Array, visits: Array) -> Stakes:
+    premiums, is_set = np.zeros((BUS + 1, len(states))), np.zeros(len(states), bool)
+    for choice, then, leads_to in solution.turn.options(stage):
+        rows = np.flatnonzero(leads_to[states] != NOWHERE)
+        premiums[choice, rows] = _rough_premiums(solution, then, leads_to[states[rows]], brains[rows])
+        alone = rows[~is_set[rows]]
+        premiums[ROLL + BUS - choice, alone], is_set[rows] = premiums[choice, alone], True
+    return Stakes(stage, states, brains, visits, premiums)
 
 
 def _rough_premiums(solution: Solution, stage: Stage, states: Array, brains: Array) -> Array:

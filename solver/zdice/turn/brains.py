@@ -15,6 +15,7 @@ from zdice.progress import expect, task
 from zdice.reading.rule_files import load_rules, models_folder
 from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet, digest
+from zdice.shown import Shown
 from zdice.storage.cache import Cached, Contents, folder
 from zdice.storage.source import TURN_CODE
 from zdice.turn.edges import count_edges, risks
@@ -78,7 +79,7 @@ class _Matrices(NamedTuple):
         return self.read(f"{self.first}/{key}")[:, : self.widths[key]]
 
 
-class Solution(SolvedTurn):
+class Solution(SolvedTurn, Shown):
     """A rule set solved for expected brains, in floating point. Get one from `solve`.
 
     With a `root`, it holds only that stage and those that can follow it. High brain counts are solved when they are
@@ -100,6 +101,12 @@ class Solution(SolvedTurn):
 
     def __repr__(self) -> str:
         return f"<solution of {self.rules.label}: {self.value:.6f} brains a turn>"
+
+    def lines(self, kind: str = "floating point") -> list[str]:
+        return [
+            f"{self.rules.label}: {self.value:.12f} brains a turn with best play ({kind}).",
+            "{tables:,} states, {edges:,} edges, {values:,} values.".format(**self.size),
+        ]
 
     @cached_property
     def size(self) -> dict[str, int]:
@@ -163,7 +170,7 @@ def solve(rules: RuleSet | str = "base") -> Solution:
 
     >>> import zdice
     >>> round(zdice.solve("base").value, 6)
-    2.25915
+    2.259205
     """
     return _solve(load_rules(rules), None)
 

@@ -16,6 +16,7 @@ from zdice.rules import moves
 from zdice.rules.chance import outcomes
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
+from zdice.shown import Shown
 from zdice.turn.brains import FIRST_VOLUME, Solution, solve
 from zdice.turn.checker import Refuted, check
 from zdice.turn.edges import count_edges
@@ -23,10 +24,11 @@ from zdice.turn.rational import ExactFlow
 from zdice.turn.states import NOWHERE
 
 STATES_A_SECOND = 50_000  # roughly, on two cores
+ROUNDING_UP = 1.05  # so that a bound shown to two digits is still a bound
 
 
 @dataclass(frozen=True)
-class Proof:
+class Proof(Shown):
     """The turn is worth between `lower` and `upper`, and no value's bounds are further apart than `width`.
 
     A decision is a state and a brain count; all the counts from which a state stops for good are one decision. Each is
@@ -41,6 +43,13 @@ class Proof:
     undecided: int
     rules: RuleSet = field(repr=False)
     _solution: Solution = field(repr=False)
+
+    def lines(self) -> list[str]:
+        return [
+            f"Proved to lie between {self.lower} and {self.upper}.",
+            f"No value's bounds are further apart than {float(self.width) * ROUNDING_UP:.1e}.",
+            f"Decisions: {self.proved:,} proved, {self.ties:,} exact ties, {self.undecided:,} undecided.",
+        ]
 
     def bounds(self, position: Position, action: Action) -> tuple[Fraction, Fraction]:
         """Proved bounds on the brains expected from a legal action."""

@@ -1,6 +1,5 @@
 """The verdict: what was found of each mechanism, and the evidence for it."""
 
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from zdice.phrases import harmless, listed, plural
+from zdice.phrases import TableLine, harmless, listed, plural
 from zdice.rules.ruleset import RuleSet
+from zdice.shown import Shown
 
 SHOWN = 3  # examples of each kind of impossible event, and failed tests of each mechanism
 MOST_NOTES, MOST_SUSPECTS, WIDTH = 6, 8, 116
@@ -103,7 +103,7 @@ class Comparison(NamedTuple):
 
 
 @dataclass
-class Report:
+class Report(Shown):
     """What `validate` found. Its text is the report that the command prints."""
 
     alpha: float
@@ -196,11 +196,12 @@ class Report:
         named = [*(suspect.text for suspect in case.suspects), *(f"or {suspect.text}" for suspect in case.others)]
         return Finding("wrong", "; ".join(named[:SHOWN]) or f"no known fault fits: {symptom}", tuple(evidence))
 
-    def __str__(self) -> str:
+    def lines(self) -> list[str]:
         wrong = [name for name, status in self.mechanisms.items() if status == "wrong"]
         lines = [self.verdict.upper(), f"{self.sample}; wrong: {listed(wrong)}." if wrong else f"{self.sample}.", ""]
         for name, (status, text, _) in self.findings.items():
-            lines.append(f"  {name:<10} {status.upper() if status == 'wrong' else status:<7} {text}")
+            word = status.upper() if status == "wrong" else status
+            lines.append(TableLine.of(f"  {name:<10} {word:<7} {text}", (name, word, text)))
         for name in wrong:
             lines += ["", f"{name}: {self.findings[name].text}", f"  The rule: {RULES[name]}"]
             lines += [f"  {line}" for line in self.findings[name].evidence]
@@ -215,7 +216,7 @@ class Report:
         if self.lost is not None:
             cost = f"lose {self.lost:.4f} brains a turn against" if round(self.lost, 4) else "are as good as"
             lines.append(f"How well it plays is no part of the verdict: its decisions {cost} optimal play.")
-        return re.sub("\n{3,}", "\n\n", "\n".join(_wrapped(harmless(line)) for line in lines))
+        return [_wrapped(line) for line, before in zip(lines, ["", *lines], strict=False) if line or before]
 
     def _unplaced(self, case: Case) -> list[str]:
         """Scores and wins show that something is wrong, but seldom what: so list all that would fit."""
@@ -239,4 +240,5 @@ def _result(test: Test, word: str) -> str:
 
 
 def _wrapped(line: str) -> str:
-    return textwrap.fill(line, WIDTH, subsequent_indent=" " * 21 if line.startswith("  ") else "  ")
+    text = textwrap.fill(harmless(line), WIDTH, subsequent_indent=" " * 21 if line.startswith("  ") else "  ")
+    return TableLine.of(text, line.cells) if isinstance(line, TableLine) else text

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from zdice.checked import checked
 from zdice.errors import InputError, unknown
 from zdice.game.spelling import Spelling, read_strategies
 from zdice.reading.lines import read_lines
@@ -21,6 +22,7 @@ from zdice.validation.wins import check_finals, check_wins, tally
 Data = str | os.PathLike[str] | Iterable[int] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
 
 
+@checked
 def validate(
     data: Data,
     strategy: Spelling | list[Spelling] | None = None,
@@ -114,6 +116,7 @@ def _check_results(
     return report
 
 
+@checked
 def assert_consistent(
     data: Data,
     strategy: Spelling | list[Spelling] | None = None,

@@ -1,0 +1,1 @@
+"""How good is this bot, and what would make it better?"""
