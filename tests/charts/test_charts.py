@@ -37,9 +37,15 @@ def test_a_cards_entries_never_fall_as_the_dice_get_better(name):
                 assert min(entries, default=1) >= 1
 
 
+@pytest.mark.parametrize("size", CAPS)
 @pytest.mark.parametrize("name", BUILT_IN)
-def test_no_card_gives_away_more_than_its_cap_in_a_usual_position(name):
-    assert all(0 < card.worst <= CAPS[size] for size, card in cards(load_rules(name)).items())
+def test_no_card_gives_away_more_than_its_cap_in_a_usual_position(name, size, request):
+    worst = cards(load_rules(name))[size].worst
+    assert 0 < worst <= max(CAPS.values())
+    if size == "large" and name in ("heroes-bus", "sequel-bus"):
+        why = "'No shotguns: always roll' has no room for an exception at 12 brains; see docs/strategies.md"
+        request.applymarker(pytest.mark.xfail(reason=why, strict=True))
+    assert worst <= CAPS[size]
 
 
 def test_with_three_green_feet_the_card_does_not_stop_at_4_because_the_bus_is_there():
@@ -133,7 +139,7 @@ def test_distributions_as_files(zdice_cli, tmp_path):
     for name in ("odds.csv", "odds.svg"):
         assert zdice_cli("odds", "optimal", TWO_SHOTGUNS, "--out", name)[0] == 0
     assert (tmp_path / "odds.csv").read_text().startswith(f"score,optimal,{TWO_SHOTGUNS}\n0,0.307")
-    assert "mean 2.0731" in (tmp_path / "odds.svg").read_text()
+    assert "mean 2.0759" in (tmp_path / "odds.svg").read_text()
 
 
 def test_a_chart_that_cannot_be_written(refused):

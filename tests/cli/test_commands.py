@@ -145,6 +145,6 @@ def test_a_public_call_has_an_example_that_runs(name):
 
 
 def test_a_range_is_told_in_words(refused, zdice_cli):
-    assert "--players takes a whole number from 2 to 3, not '4'" in refused("solve", "--players", 4)
+    assert "--players takes a whole number from 2 to 12, not '14'" in refused("compare", "--players", 14)
     assert "--turns takes a whole number, 1 or more, not 'many'" in refused("simulate", "--turns", "many")
     assert "<=" not in zdice_cli("solve", "--help")[1]

@@ -8,7 +8,7 @@ import threading
 import pexpect
 import pytest
 
-from support import DATA
+from support import DATA, VALUES
 from zdice import advise, load_rules, position, review, solve, validate
 from zdice.coach.adviser import Adviser
 from zdice.coach.conversation import Conversation
@@ -303,7 +303,7 @@ def test_a_stored_game_opens_whole(piped, tmp_path):
 
 def test_luck_and_skill_account_for_the_whole_result(zdice_json):
     ann, bo = (one["luck"] + one["skill"] for one in zdice_json("review", STORED)["players"])
-    assert advise(position(), scores=[0, 0], seat=1).actions["roll"].value + ann - bo == pytest.approx(1)
+    assert VALUES["first_seat_wins"][0]["value"] + ann - bo == pytest.approx(1)
 
 
 def test_the_review_says_who_when_what_and_what_was_best(piped):
@@ -385,7 +385,7 @@ def test_a_game_played_alone_is_reviewed_in_brains(tmp_path):
     found = review(tmp_path / "alone.csv")
     (ann,) = found.players
     assert (found.objective, found.scores) == ("brains", (15,))
-    assert 2 * solve().value + ann.luck + ann.skill == pytest.approx(5 + 9)
+    assert 2 * solve(found.rules).value + ann.luck + ann.skill == pytest.approx(5 + 9)
 
 
 def test_passing_the_turn_drops_the_one_under_way(piped):

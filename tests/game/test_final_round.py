@@ -40,7 +40,7 @@ def test_the_second_of_eight_is_solved_when_asked(zdice_json):
     table = ("--brains", "GGY", "--shotguns", "R", "--feet", "GY")
     answer = zdice_json("ask", *table, "--scores", "14,9,11,4,2,7,3,10", "--seat", 2)
     assert (answer["kind"], answer["command"]) == ("floating point", None)
-    assert answer["actions"]["roll"]["value"] == pytest.approx(0.20557579869205764, abs=1e-11)  # by commit 71aa5bd
+    assert answer["actions"]["roll"]["value"] == pytest.approx(0.20516634644421422, abs=1e-11)  # by commit 891195d
     assert sum(answer["chances"]) == pytest.approx(1)
 
 

@@ -59,7 +59,7 @@ def test_only_the_cards_for_brains_have_a_size(refused):
 def test_the_printed_card(zdice_cli):
     out = zdice_cli("chart", "--kind", "win")[1]
     assert re.search(
-        r"^sum of scores\W+13\W+19\W+17\W+22$.*^6\+ behind\W+9\W+2\W+7\W+2$", out, re.MULTILINE | re.DOTALL
+        r"^sum of scores\W+13\W+19\W+17\W+22$.*^6\+ behind\W+11\W+2\W+7\W+2$", out, re.MULTILINE | re.DOTALL
     )
     assert re.findall(r"^- Step (\d)", out, re.MULTILINE) == list("1234")  # in the order in which they override
 

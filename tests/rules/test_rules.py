@@ -212,7 +212,8 @@ def test_the_stop_sign_banks_the_brains():
 def test_a_move_tells_of_its_events_in_order():
     here = position("sequel-bus", brains="5g1y1r hottie", discarded="R", feet="YR", bus="riding")
     assert rolled(here, "santa drink, hunk feet, dead end").events[0] == ("discard", "", ("yellow", "red"))
-    here = position("sequel-bus", brains="5g2y1r hottie santa", feet="R hunk", bus="gone")
+    short = load_rules("horde", refill="when-short")
+    here = position(short, brains="5g2y1r hottie santa", feet="R hunk", bus="gone")
     assert [event.kind for event in rolled(here, "hunk shotgun, rs, rs").events] == ["rescue", "bust"]
     here = position("sequel", brains="5g2y2r hottie santa", feet="R hunk")
     refill, item = rolled(here, "hunk shotgun, rs, santa helmet").events

@@ -152,7 +152,7 @@ def test_what_a_rule_does(rule, table, action):
         ("stop when shotgnus >= 2", "when -->shotgnus >= 2': unknown fact 'shotgnus'; did you mean 'shotguns'"),
         ("stop when brains >=", ">=-->'"),
         ("stop when (brains > 2", "expected ')'"),
-        ("roll when brains < 2", "begins with 'stop' or 'bus'"),
+        ("go when brains < 2", "begins with 'stop', 'roll' or 'bus'"),
         ("stop when __import__('os')", "expected a number"),
         ("stop when brains / 0 > 1", "division"),
         ("stop when " + "(" * 200, "nested deeper"),
@@ -174,11 +174,9 @@ def test_a_card_read_back_has_the_mean_printed_on_it(name, zdice_cli, tmp_path):
 def test_a_stored_card_still_opens_however_it_was_saved(tmp_path):
     text = (DATA / "format-1" / "card.csv").read_text()
     (tmp_path / "excel.csv").write_bytes(text.upper().replace(",", ";").replace("\n", "\r\n").encode("utf-16"))
-    assert (
-        odds(DATA / "format-1" / "card.csv").mean
-        == odds(tmp_path / "excel.csv").mean
-        == pytest.approx(2.2557, abs=1e-6)
-    )
+    rules = load_rules(refill="when-short")
+    stored, saved_again = (odds(path, rules).mean for path in (DATA / "format-1" / "card.csv", tmp_path / "excel.csv"))
+    assert stored == saved_again == pytest.approx(2.2557, abs=1e-6)
 
 
 @pytest.mark.parametrize(("form", "lost"), [(1, "token"), (2, "green")])

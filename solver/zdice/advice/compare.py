@@ -101,7 +101,7 @@ def compare(
     >>> import zdice
     >>> found = zdice.compare("base", vary={"ending": ["finish-round", "instant"]})
     >>> [round(variant.seats[0], 2) for variant in found.variants]
-    [0.46, 0.55]
+    [0.46, 0.57]
     """
     groups = ([one] if isinstance(one, str) or not isinstance(one, Iterable) else one for one in rules)
     variants = variants_of([source for group in groups for source in group] or ["base"], players, vary or {}, settings)

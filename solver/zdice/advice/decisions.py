@@ -11,9 +11,9 @@ from zdice.rules.position import Action, Position
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.facts import facts
 from zdice.strategies.spread import Spread
-from zdice.strategies.stakes import Stakes, stakes_in, stakes_of
+from zdice.strategies.stakes import Stakes, in_full, stakes_in, stakes_of
 from zdice.strategies.tabulate import view_of
-from zdice.turn import BUS, ROLL, STOP, Stage, premiums_of, solve, stage_of, turn_of
+from zdice.turn import STOP, Stage, solve, stage_of, turn_of
 
 RARE = 1e-7  # visits a turn
 
@@ -80,14 +80,8 @@ def decisions_seen(rules: RuleSet, seen: Mapping[Decision, int], turns: int) -> 
 
 
 def _in_a_stage(rules: RuleSet, stakes: Stakes, did: Array, rolls: Array) -> Decisions:
-    """The stakes are rough only for a roll that loses to stopping, so those that were taken are worked out in full."""
-    (stage, states, brains, often, rough), solution = stakes, solve(rules)
-    premiums = rough.copy()
-    for choice, then, leads_to in solution.turn.options(stage):
-        if len(rows := np.flatnonzero((did == choice) & (rough[choice] <= 0))):
-            premiums[choice, rows] = premiums_of(solution, then, leads_to[states[rows]], brains[rows])
-            alike = rows[rough[ROLL, rows] == rough[BUS, rows]]  # where one stands in for the other
-            premiums[ROLL + BUS - choice, alike] = premiums[choice, alike]
+    (stage, states, brains, often, _), solution = stakes, solve(rules)
+    premiums = in_full(solution, stakes, np.arange(len(Action))[:, None] == did)
     feet = np.sign(facts(rules)["feet_balance"](view_of(solution.turn, stage))[states, 0])
     return Decisions(np.full(len(did), solution.turn.lives(stage)), brains, feet, rolls, did, often, premiums)
 

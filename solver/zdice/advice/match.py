@@ -95,7 +95,7 @@ def match(
 
     >>> found = match(["stop when shotguns >= 2", "stop when shotguns >= 1"])
     >>> [round(chance, 4) for chance in found.wins]
-    [0.6605, 0.3395]
+    [0.6611, 0.3389]
     """
     rules = load_rules(rules)
     check_players(len(strategies))

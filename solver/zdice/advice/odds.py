@@ -83,7 +83,7 @@ def odds(
     >>> import zdice
     >>> found = zdice.odds("stop when shotguns >= 2")
     >>> round(found.mean, 4), round(found.bust, 4)
-    (2.0731, 0.2584)
+    (2.0759, 0.2582)
     """
     rules = load_rules(rules)
     played = read_strategy(rules, strategy)

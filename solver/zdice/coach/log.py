@@ -92,7 +92,8 @@ class GameLog:
             yield from self._remarks[number]
             cells = list(self._as_read[number]) if number < len(self._as_read) else [""] * len(self._header)
             ours = ["game", *PLAY] if number else COLUMNS
-            row = rows[number] | {"game": cells[self._places["game"]] or "1"} if number < len(rows) else {}
+            kept = {column: uncell(text) for column in ("game", "rules") if (text := cells[self._places[column]])}
+            row = {"game": "1"} | rows[number] | kept if number < len(rows) else {}
             for column in ours:
                 cells[self._places[column]] = cell(row.get(column, ""))
             if any(cells):

@@ -104,7 +104,7 @@ def review(path: str | os.PathLike[str], rules: RuleSet | str | None = None, *, 
     ...     log = pathlib.Path(folder, "game.csv")
     ...     _ = log.write_text(
     ...         "game,player,turn,roll,die1,face1,die2,face2,die3,face3,bus,gave_up,action,score,players,rules\\n"
-    ...         '1,Ann,1,1,g,b,g,b,g,b,,,stop,3,"Ann,Bo",rules 53398538093b210a71bd (base)'
+    ...         '1,Ann,1,1,g,b,g,b,g,b,,,stop,3,"Ann,Bo",rules 974884384a1742c9d78e (base)'
     ...     )
     ...     mistake = zdice.review(log).players[0].mistakes[0]
     >>> print(mistake.turn, mistake.did, mistake.best)

@@ -190,7 +190,7 @@ def model(rules: RuleSet | str = "base", *, cap: int = 13) -> TurnModel:
     >>> import zdice
     >>> turn = zdice.model("base", cap=1)
     >>> turn.positions[0].is_start, turn.policy[0], round(float(turn.values[0]), 4)
-    (True, 'roll', 0)
+    (True, 'roll', 1.3274)
     """
     rules = load_rules(rules)
     if not 1 <= cap <= (most := MOST_CELLS // turn_of(rules).size):

@@ -48,7 +48,7 @@ def grade(bot: object, rules: RuleSet | str | None = None, *, seed: int = 0) -> 
     >>> import zdice
     >>> found = zdice.grade("stop when shotguns >= 1", zdice.load_rules(target=2))
     >>> print(round(found.mean, 2), found.fix)
-    1.65 With 1 shotgun, roll until you have 5 brains, and then stop. It would then score 2.23 brains a turn.
+    1.65 With 1 shotgun, roll until you have 5 brains, and then stop. It would then score 2.17 brains a turn.
     """
     given = None if rules is None else load_rules(rules)
     bots = [one for source in (bot if isinstance(bot, list | tuple) else [bot]) for one in _bots(source, given, seed)]

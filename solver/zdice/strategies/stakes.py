@@ -8,7 +8,7 @@ import numpy as np
 
 from zdice.numeric.arrays import Array
 from zdice.rules.ruleset import RuleSet
-from zdice.turn import BUS, NOWHERE, ROLL, Solution, Stage, Turn, gains, risks, solve
+from zdice.turn import BUS, NOWHERE, ROLL, Solution, Stage, Turn, gains, premiums_of, risks, solve
 
 
 class Stakes(NamedTuple):
@@ -38,6 +38,18 @@ def stakes_in(solution: Solution, stage: Stage, states: Array, brains: Array, vi
         alone = rows[~is_set[rows]]
         premiums[ROLL + BUS - choice, alone], is_set[rows] = premiums[choice, alone], True
     return Stakes(stage, states, brains, visits, premiums)
+
+
+def in_full(solution: Solution, stakes: Stakes, wanted: Array) -> Array:
+    """The premiums, with those that are `wanted`, by choice and position, no longer rough."""
+    rough, premiums = stakes.premiums, stakes.premiums.copy()
+    for choice, then, leads_to in solution.turn.options(stakes.stage):
+        rolls = leads_to[stakes.states]
+        if len(rows := np.flatnonzero(wanted[choice] & (rough[choice] <= 0) & (rolls != NOWHERE))):
+            premiums[choice, rows] = premiums_of(solution, then, rolls[rows], stakes.brains[rows])
+            alike = rows[rough[ROLL, rows] == rough[BUS, rows]]  # where one stands in for the other
+            premiums[ROLL + BUS - choice, alike] = premiums[choice, alike]
+    return premiums
 
 
 def _rough_premiums(solution: Solution, stage: Stage, states: Array, brains: Array) -> Array:

@@ -55,7 +55,7 @@ def exact_value(rules: RuleSet | str = "base", *, fresh: bool = False) -> Fracti
 
     >>> import zdice
     >>> len(str(zdice.exact_value("base").denominator))
-    361
+    481
     """
     rules = load_rules(rules)
     cached = _cached(rules)

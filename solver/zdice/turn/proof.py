@@ -78,7 +78,7 @@ def prove(rules: RuleSet | str = "base") -> Proof:
     >>> import zdice
     >>> proof = zdice.prove("base")
     >>> proof.lower < zdice.exact_value("base") < proof.upper, proof.ties
-    (True, 156)
+    (True, 138)
     """
     return proof_of(solve(rules))
 

@@ -41,11 +41,10 @@ def rolls(turn: Turn, stage: Stage, brains: range, deciding: dict[Stage, Array],
     size = len(states.hand)
     sums, tally = Fixed(*np.zeros((2, size, len(brains)), np.int64)), np.zeros((size, 2), np.int64)
     columns = np.clip([fewest - brains.start, most + (1 - brains.start)], 0, len(brains))
+    shift = brains.start - first  # it is as much as a throw can lose, so no column is before the first
     for then, throws in turn.throws_to(stage).items():
-        _add_throws(
-            sums, tally, states, columns, throws, deciding[then], turn.states(then).number, brains.start - first
-        )
-    _add_throws(sums, tally, states, columns, turn.throws_that_bank(stage), np.zeros((size, 0)), states.number, 0)
+        _add_throws(sums, tally, states, columns, throws, deciding[then], turn.states(then).number, shift)
+    _add_throws(sums, tally, states, columns, turn.throws_that_bank(stage), np.zeros((size, 0)), states.number, shift)
 
     full = np.flatnonzero(states.is_full[states.hand])
     sides, (survived, gained) = turn.throws(stage).sides[states.hand[full]], tally[full].T
