@@ -23,6 +23,12 @@ HORDE = ("--rules", "sequel-bus")
 BARE_COUNTS = ("--brains", "4", "--shotguns", "2")
 SECOND_OF_EIGHT = ("--scores", "14,9,11,4,2,7,3,10", "--seat", "2")
 TWELVE = "5,9,3,11,0,7,8,2,10,6,4,1"
+BOT = """import random, zombiedice
+class Coin:
+    def turn(self, gameState):
+        while zombiedice.roll() and random.random() < 0.5:
+            pass
+"""
 RUNS = 5  # of a quick command, as a single run can be a third off
 
 
@@ -131,6 +137,14 @@ def games(cache: str, baseline: str | None) -> None:
     beside(baseline, "solve --players 2 --fresh, base", "solve", "--players", "2", "--fresh", times=3)
 
 
+def tools(cache: str, baseline: str | None) -> None:
+    """With an empty cache, and then again."""
+    bot = Path(cache, "bot.py")
+    bot.write_text(BOT)
+    for label, command in (("grade", ("grade", str(bot))), ("compare", ("compare", "--vary", "shotguns=2,3,4"))):
+        report(label, zdice(*command, cache=cache), zdice(*command, cache=cache))
+
+
 def duels(cache: str, baseline: str | None) -> None:
     for name in (*EXPANSIONS, "sequel-bus"):
         report(f"solve --players 2 --fresh, {name}", zdice("solve", "--players", "2", "--fresh", "--rules", name))
@@ -139,7 +153,7 @@ def duels(cache: str, baseline: str | None) -> None:
 if __name__ == "__main__":
     parts = {
         part.__name__: part
-        for part in (installed, solve, first, tail, ask, odds, larger, proof, fractions, games, duels)
+        for part in (installed, solve, first, tail, ask, odds, larger, proof, fractions, games, tools, duels)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", metavar="PYTHON")

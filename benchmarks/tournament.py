@@ -10,6 +10,7 @@ from common import TWO_SHOTGUNS, report
 
 import zdice
 from zdice.bot import WinZombie
+from zdice.grading.zombies import RULES
 
 with contextlib.chdir("."):
     import zombiedice
@@ -35,7 +36,7 @@ def play(bot: tuple[str, tuple[int, ...], str | None]) -> None:
     state = zombiedice.TOURNAMENT_STATE
     share, computed = (state["WINS"]["zdice"] + state["TIES"]["zdice"] / 2) / GAMES, ""
     if rule:
-        chance = zdice.match(["win", rule], zdice.load_rules("base", tiebreak="one-round"), shuffle_seats=True).wins[0]
+        chance = zdice.match(["win", rule], RULES, shuffle_seats=True).wins[0]
         computed = f"{chance:.2%} ({(share - chance) / (chance * (1 - chance) / GAMES) ** 0.5:+.1f} standard errors)"
     report(
         f"{kind}{args or ''}",

@@ -14,7 +14,7 @@ VALUES = json.loads((DATA / "values.json").read_text())
 PRINTED, WHEN_SHORT = VALUES["printed_rule"], ("--set", "refill=when-short")
 TWO_SHOTGUNS = "stop when shotguns >= 2"
 
-LARGE = ("santa-bus", "sequel-bus")
+LARGE = ("heroes-bus", "santa-bus", "sequel-bus")
 EVERY_SET = [pytest.param(name, marks=[pytest.mark.large] * (name in LARGE)) for name in BUILT_IN]
 ALL_LARGE = [pytest.param(name, marks=[pytest.mark.large] * (name not in ("base", "base-bus"))) for name in BUILT_IN]
 

@@ -30,6 +30,7 @@ def episodes(env, count):
 
 
 @pytest.mark.parametrize(("name", "best"), [("ZombieDiceTurn-v0", None), ("ZombieDiceGame-v0", 0.5)])
+@pytest.mark.large
 def test_rewards_and_regrets_add_up_to_the_best_value(name, best):
     rules = mini("base", target=3)
     totals = np.sum(list(episodes(gymnasium.make(name, rules=rules), 1500)), axis=1)

@@ -126,6 +126,7 @@ def test_bare_counts_are_weighted_by_ordinary_play(rules, brains, shotguns):
     assert found.risks["roll"].mean == pytest.approx(bust, rel=0.04)  # it is sampled
 
 
+@pytest.mark.large
 def test_bare_counts_lead_with_a_guess_and_one_thing_to_look_at(zdice_cli, zdice_json):
     assert zdice_cli("ask", 4, 1)[1].startswith("Probably ROLL. Stop if you hold a red foot.\n")
     met = ordinary_positions("base", 4, 1)

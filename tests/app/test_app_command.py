@@ -62,6 +62,7 @@ def test_which_sets_are_house_sets():
     assert [set_id(load_rules("santa", **change)) for change in changes] == ["santa", "santa", "house", "house"]
 
 
+@pytest.mark.large
 def test_the_service_worker_lists_every_file_and_changes_with_them():
     files = app_files()
     listed = json.loads(re.search(rb"RELEASE = (\{.*\});", files["service-worker.js"])[1])["files"]
@@ -88,6 +89,7 @@ def test_the_server_has_the_apps_files_and_nothing_else():
 
 
 @pytest.mark.usefixtures("_no_cards")
+@pytest.mark.large
 def test_serving_prints_the_address_and_with_lan_a_qr_code(zdice_cli, refused, monkeypatch):
     def stop_at_once(serving):
         assert serving.server_address[0] == server.THIS_COMPUTER

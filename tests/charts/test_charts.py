@@ -119,6 +119,7 @@ def test_the_two_player_chart_goes_by_the_cups_that_come_up():
 
 
 @pytest.mark.parametrize("kind", ["full", "two-players"])
+@pytest.mark.large
 def test_a_chart_of_the_base_game_is_one_page(kind, monkeypatch):
     pages = []
     monkeypatch.setattr("zdice.charts.picture.save", lambda figures, path: pages.extend(figures))

@@ -123,6 +123,7 @@ def test_other_players_turns_are_their_totals(terminal, tmp_path):
 
 
 @posix
+@pytest.mark.large
 def test_joining_a_game_with_no_names(terminal, tmp_path):
     dialogue = [("scores", "Final round. Player 1: 9, Player 2: 15, Player 3: 9, Player 4: 12. Player 3 to play")]
     assert leave(terminal("--players 4 --scores 9,15,9,12 --seat 3", [*dialogue, ("player 3 bust", "shotgunned")])) == 0

@@ -117,6 +117,7 @@ def test_the_command_named_solves_the_game(zdice_json, monkeypatch):
     assert Game(rules, 2).is_solved
 
 
+@pytest.mark.large
 def test_the_command_named_solves_a_crowded_final_round(zdice_json, monkeypatch):
     monkeypatch.setattr("zdice.game.winning.ON_A_FINAL_ROUND", 0)
     question = ("ask", "gb", "yb", "rs", "--scores", "13,11,9,12", "--seat", 2, *WHEN_SHORT)

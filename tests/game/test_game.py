@@ -37,6 +37,7 @@ def test_the_error_is_not_called_a_bound(zdice_cli):
     assert "at most" not in out
 
 
+@pytest.mark.large
 def test_heroes_to_three(zdice_json):
     """The figure is from an independent solver."""
     answer = zdice_json("solve", "--players", 2, "--rules", "heroes", "--set", "target=3", "--fresh", *WHEN_SHORT)

@@ -33,6 +33,7 @@ def test_a_rule_is_computed_and_its_fix_scores_what_it_says():
     assert found.fix_mean == pytest.approx(odds("stop when shotguns >= 2 or shotguns == 1 and brains >= 5").mean)
 
 
+@pytest.mark.large
 def test_best_play_has_no_habits():
     found = grade("optimal", SMALL)
     assert (found.habits, found.fix) == ([], None)
@@ -63,6 +64,7 @@ def test_a_function_that_is_random_or_counts_its_rolls_is_played(bot, rule):
     assert_near(grade(bot, SMALL), *computed(rule, SMALL))
 
 
+@pytest.mark.large
 def test_a_plain_function_is_computed():
     found = grade(lambda position: position.shotguns < 2, SMALL)
     assert (found.mean, found.mean_error) == (pytest.approx(odds(TWO_SHOTGUNS, SMALL).mean), 0)
@@ -138,6 +140,7 @@ def test_a_bot_that_goes_wrong_gets_one_line_with_its_place(body, line, bot_file
     assert line in refused("grade", bot_file(body))
 
 
+@pytest.mark.large
 def test_a_bot_that_prints_or_rolls_on_is_graded_with_a_note(bot_file, zdice_json):
     (found,) = zdice_json("grade", bot_file("print('grr')\nfor _ in range(30):\n    roll()"))["bots"]
     assert found["notes"] == [

@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from support import ALL_LARGE, DATA, EVERY_SET, PRINTED, TWO_SHOTGUNS, VALUES, WHEN_SHORT, mini
+from support import ALL_LARGE, DATA, EVERY_SET, PRINTED, TWO_SHOTGUNS, VALUES, WHEN_SHORT, mini, slow
 from zdice import InputError, advise, exact_value, load_rules, match, odds, position, simulate, solve
 from zdice.advice.ordinary import COUNTED
 from zdice.game.spelling import read_strategy
@@ -15,7 +15,11 @@ from zdice.strategies.visits import kept_visits, visits_of
 from zdice.turn import turn_of
 
 
-@pytest.mark.parametrize("case", VALUES["strategies"], ids=lambda case: f"{case['rules']}: {case['strategy']}")
+@pytest.mark.parametrize(
+    "case",
+    [*VALUES["strategies"][:3], *slow(*VALUES["strategies"][3:])],
+    ids=lambda case: f"{case['rules']}: {case['strategy']}",
+)
 def test_reference_strategies(case, zdice_json):
     answer = zdice_json("odds", case["strategy"], "--rules", case["rules"], *WHEN_SHORT)
     assert (answer["mean"], answer["bust"]) == pytest.approx((case["mean"], case["bust"]), abs=1e-9)

@@ -138,6 +138,7 @@ def test_where_stopping_has_no_chance_the_policy_goes_on_as_the_advice_does():
 
 
 @pytest.mark.parametrize("name", ["base", "heroes"])
+@pytest.mark.large
 def test_the_slimmest_chances_settle_to_the_last_digit(name):
     chances = [solve_for_need(load_rules(name), need).value for need in (31, 64, 100, 150, 200)]
     assert chances == sorted(set(chances), reverse=True)

@@ -31,6 +31,7 @@ def test_a_setting_holds_an_engine_to_one_reading(refill, played, checked):
 
 
 @pytest.mark.parametrize("refill", READINGS)
+@pytest.mark.large
 def test_a_fault_elsewhere_is_not_laid_on_the_refill(refill, played, checked):
     log = played(BOLD, "--turns", 3000, "--log", "rolls", "--fault", "feet-return", "--set", f"refill={refill}")
     found = checked(log, status=1)["mechanisms"]
@@ -57,6 +58,7 @@ def saved_game(path, rules, dice):
     return path
 
 
+@pytest.mark.large
 def test_a_games_log_is_checked_by_its_own_rules(tmp_path, zdice_json, refused):
     rules = load_rules("horde", shotguns=4, target=9)
     log = saved_game(tmp_path / "game.csv", rules, [("hunk", "double-shotgun"), ("red", "shotgun"), ("santa", "feet")])

@@ -30,6 +30,7 @@ from zdice.strategies.spread import spread
 from zdice.turn import solve, turn_of
 
 MOST_STATES = 100_000  # with more, solving a turn at every standing takes many minutes
+ON_PURPOSE = 0.05  # brains a turn: a bot that plays for the game gives up more
 PARTS = 10  # of a log, from whose differences the error of its wins is told
 FAMILIAR = {
     "the card by heart": "card-small",
@@ -113,7 +114,7 @@ def _graded(duel: Duel, bot: Any, seed: int) -> Grade:
         if not is_code and not bot.uses_scores:
             figures = figures._replace(mean=spread(bot).mean, mean_error=0.0)
         made = decisions_seen(rules, sample.decisions, sum(sample.turns))
-        return _with_advice(rules, figures, made, bot, player.notes)
+        return _with_advice(duel, figures, made, bot, player.notes)
 
     return guard.run(played, seed)
 
@@ -130,7 +131,7 @@ def _computed(duel: Duel, name: str, bot: Any, guard: Guard) -> Grade | None:
         found = spread(strategy, visits_below=LISTED)
         wins = duel.wins_with(lambda standing: found.scores.tolist()) if duel.to_win else None
         figures = Figures(name, found.mean, 0.0, wins, 0.0 if duel.to_win else None)
-        return _with_advice(rules, figures, decisions_of(rules, found), strategy, guard.notes)
+        return _with_advice(duel, figures, decisions_of(rules, found), strategy, guard.notes)
     guard.seconds = 0.0
     return None
 
@@ -149,17 +150,25 @@ def _from_a_log(duel: Duel, log: Logged) -> Grade:
         spread_of_parts = float(np.std([wins(log.scores[part::PARTS]) for part in range(PARTS)], ddof=1))
         figures = figures._replace(wins=wins(log.scores), wins_error=spread_of_parts / PARTS**0.5)
         notes.append(f"Its wins are judged from the scores of its {turns:,} turns, as if it never looked at the game.")
-    return _with_advice(rules, figures, decisions_seen(rules, log.decisions, turns), None, notes)
+    return _with_advice(duel, figures, decisions_seen(rules, log.decisions, turns), None, notes)
 
 
-def _with_advice(rules: RuleSet, figures: Figures, made: Decisions, bot: object, notes: list[str]) -> Grade:
+def _with_advice(duel: Duel, figures: Figures, made: Decisions, bot: object, notes: list[str]) -> Grade:
     """A change is tried on the bot itself if it is a rule or a chart, and otherwise on its likeness."""
+    rules = duel.rules
     habits, fix, fix_mean = habits_in(rules, made), None, None
+    if habits and _plays_to_win(duel, figures):
+        note = "It wins more than the best play for brains does, so it gives some up on purpose. No change is advised."
+        return Grade(*figures, habits, None, None, [*notes, note], made)
     itself = bot if isinstance(bot, Clauses) and not bot.uses_scores else None
     if habits and (found := best_change(itself or Likeness(rules, made), made)):
         fix_mean = min(figures.mean + found[1], solve(rules).value)
         score = f"{fix_mean:.2f}" if itself else f"about {fix_mean:.2f}"
         fix = f"{found[0].text(rules)} It would then score {score} brains a turn."
-    if habits and figures.wins and figures.wins > 0.48:
-        notes = [*notes, "It wins often, so some of these brains may be given up on purpose, for the sake of the win."]
     return Grade(*figures, habits, fix, fix_mean, notes, made)
+
+
+def _plays_to_win(duel: Duel, figures: Figures) -> bool:
+    if figures.wins is None or figures.mean > solve(duel.rules).value - ON_PURPOSE:
+        return False
+    return figures.wins - 2 * (figures.wins_error or 0) > duel.wins_of(read_strategy(duel.rules, "optimal"))

@@ -20,8 +20,8 @@ const LONGEST_NAME = 40; // as in the coach's logs
 
 /** @type {[string, string, string][]} */
 const REFILLS = [
-  ["below-three", "When it has fewer than three dice", "As the rule sheet says."],
-  ["when-short", "Only when it runs out", "When it cannot supply the dice that you need."],
+  ["below-three", "With under three dice left", "As the rule sheet says."],
+  ["when-short", "Only when it runs out", "When it has too few for the draw."],
 ];
 
 /** @typedef {{heroes: boolean, santa: boolean, bus: boolean, house: boolean}} Boxes */
