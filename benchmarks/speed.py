@@ -64,13 +64,13 @@ def installed(cache: str, baseline: str | None) -> None:
 
 def solve(cache: str, baseline: str | None) -> None:
     for name in SETS:
-        beside(baseline, f"solve --fresh, {name}", "solve", "--fresh", "--rules", name, times=3)
+        beside(baseline, f"solve --fresh, {name}", "solve", "--fresh", "--rules", name, times=1)
 
 
 def tail(cache: str, baseline: str | None) -> None:
     """Once Horde is solved: a question whose `holds_up_to` needs every brain count."""
     beside(
-        baseline, "sequel-bus, the far tail", "ask", *HORDE, "--feet", "GG", "--item", "helmet", times=1, solved=True
+        baseline, "sequel-bus, the far tail", "ask", *HORDE, "--feet", "GGG", "--item", "helmet", times=1, solved=True
     )
 
 
@@ -108,8 +108,6 @@ def odds(cache: str, baseline: str | None) -> None:
         "optimal",
         TWO_SHOTGUNS,
         TWO_SHOTGUNS + "; bus always",
-        "stop when rolls >= 5; bus always",
-        "stop when shotguns >= 3; bus always",
     ):
         beside(baseline, f"odds, sequel-bus, {strategy}", "odds", strategy, *HORDE, times=1, solved=True)
 

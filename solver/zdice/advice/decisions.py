@@ -16,6 +16,7 @@ from zdice.strategies.tabulate import view_of
 from zdice.turn import STOP, Stage, solve, stage_of, turn_of
 
 RARE = 1e-7  # visits a turn
+COMMON = 1e-5  # likewise: for a rarer roll that loses to stopping, the rough premium will do
 
 Decision = tuple[Position, int, Action]  # with the number of rolls made
 
@@ -81,7 +82,7 @@ def decisions_seen(rules: RuleSet, seen: Mapping[Decision, int], turns: int) -> 
 
 def _in_a_stage(rules: RuleSet, stakes: Stakes, did: Array, rolls: Array) -> Decisions:
     (stage, states, brains, often, _), solution = stakes, solve(rules)
-    premiums = in_full(solution, stakes, np.arange(len(Action))[:, None] == did)
+    premiums = in_full(solution, stakes, (np.arange(len(Action))[:, None] == did) & (often >= COMMON))
     feet = np.sign(facts(rules)["feet_balance"](view_of(solution.turn, stage))[states, 0])
     return Decisions(np.full(len(did), solution.turn.lives(stage)), brains, feet, rolls, did, often, premiums)
 

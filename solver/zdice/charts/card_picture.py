@@ -3,15 +3,15 @@
 from math import inf
 
 from zdice.charts import card_words as words
-from zdice.charts.canvas import DARK
-from zdice.charts.card_side import BOTTOM, GREY, INSIDE, MARGIN, TINT, WIDTH, Side, height_of, page_of
+from zdice.charts.canvas import DARK, POINTS_A_MM, wrapped
+from zdice.charts.card_side import BOTTOM, GREY, INSIDE, LEADING, MARGIN, TINT, WIDTH, Side, height_of, page_of
 from zdice.charts.card_words import Note
 from zdice.rules.ruleset import RuleSet
 from zdice.strategies.card import Card, Line
 
 LABELS = 28.0  # the width of a grid's first column
 SENTENCE, STRIPE = 22.0, 3.6  # the heights of a rule on the small card, and of a heading on the large one
-BUS_SIZE = 7  # in points, of the rule for the bus on the small card
+BUS_SIZE, HEAD_SIZE = 7, 5  # in points: the small card's rule for the bus, and the large one's headings
 
 
 def draw_cards(rules: RuleSet, cards: list[Card], path: str) -> None:
@@ -67,11 +67,12 @@ def _by_feet(side: Side, rules: RuleSet, card: Card) -> None:
 
 def _by_feet_and_cup(side: Side, rules: RuleSet, card: Card) -> None:
     lines, rows = _opening(side, rules, card, 6.5), words.feet_rows(rules, card)
-    side.used += 6.8
+    room = (INSIDE - LABELS) / len(card.cup) - 1.6
+    heads = [words.balance(rules, cup) for cup in card.cup]
+    side.used += 0.5 + HEAD_SIZE * LEADING * max(len(wrapped(head, room * POINTS_A_MM / HEAD_SIZE)) for head in heads)
     side.text(MARGIN + LABELS - 1.5, side.used - 0.6, "The cup has \u25b8", 6, color=GREY, ha="right", va="bottom")
-    for cup, x in zip(card.cup, _middles(len(card.cup)), strict=True):
-        room = (INSIDE - LABELS) / len(card.cup) - 1.6
-        side.label(x, side.used - 0.6, words.balance(rules, cup), 5, room, ha="center", va="bottom")
+    for head, x in zip(heads, _middles(len(heads)), strict=True):
+        side.label(x, side.used - 0.6, head, HEAD_SIZE, room, ha="center", va="bottom")
     height = min(((BOTTOM - side.used) / max(len(lines), 1) - STRIPE) / len(rows), 8)
     for line in lines:
         side.box(MARGIN, side.used, INSIDE, STRIPE, DARK)

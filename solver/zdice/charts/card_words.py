@@ -71,6 +71,8 @@ def balance(rules: RuleSet, bounds: Range) -> str:
         return more(low, high, safe) if low > 0 else more(-high, -low, risky)
     if low == 0 < high < inf or -inf < low < 0 == high:
         return more(0, high, safe) if high else more(0, -low, risky)
+    if -inf == low < 0 < high or low < 0 < high == inf:
+        return f"at most {more(high, high, safe) if high < inf else more(-low, -low, risky)}"
     sides = [more(1, -low, risky) if low else "", "equal", more(1, high, safe) if high else ""]
     return listed(filter(None, sides), "or")
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from zdice.advice.decisions import Decision
 from zdice.game import dependent
 from zdice.game.spelling import read_strategy
 from zdice.game.winning import Win
-from zdice.grading.table import Turn
+from zdice.grading.table import Turn, regret
 from zdice.progress import task
 from zdice.rules.position import start
 from zdice.rules.ruleset import RuleSet
@@ -20,7 +21,7 @@ from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
 from zdice.turn import solve
 
-MEAN_ERROR, WINS_ERROR = 0.009, 0.0035  # games are played until the standard errors are under these
+MEAN_ERROR, WINS_ERROR = 0.0095, 0.0038  # games are played until the standard errors are under these
 BATCH, FEWEST_GAMES, MOST_GAMES = 100, 1000, 30_000
 
 
@@ -57,6 +58,7 @@ class Duel:
 
     def __init__(self, rules: RuleSet, to_win: bool) -> None:
         self.rules, self._win = rules, Win(rules) if to_win else None
+        self._solution, self._regret = solve(rules), cache(regret)  # for brains, the same positions recur
         self._turns: dependent.Turns = {}
         self._for_brains = None if to_win else spread(read_strategy(rules, "optimal")).scores.tolist()
 
@@ -93,8 +95,8 @@ class Duel:
             if standing.seat == seat:
                 turns += 1
                 player.play(turn := Turn(start(self.rules), standing, random), turns)
-                brains += turn.lost(solve(self.rules))
-                wins += turn.lost(self._win.solved(standing)) if self._win else 0.0
+                brains += turn.lost(self._solution, self._regret)
+                wins += turn.lost(self._win.solved(standing), regret) if self._win else 0.0
                 found.decisions.update(turn.decisions)
                 score = turn.score
             else:

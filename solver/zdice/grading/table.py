@@ -1,5 +1,6 @@
 """A turn with dice that fall at random, and what the choices in it give away."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
@@ -52,7 +53,7 @@ class Turn:
             chances = strategy.chances(self.position, self.rolls, self.standing)
             self.take(*self.random.choices(list(chances), list(chances.values())))
 
-    def lost(self, solved: SolvedTurn) -> float:
+    def lost(self, solved: SolvedTurn, regret: Callable[[SolvedTurn, Position, Action], float]) -> float:
         """What its choices gave away. On average, that is how far the turn falls short of the best."""
         if not self.rolls:
             return solved.value - solved.bust
