@@ -172,7 +172,7 @@ def test_the_library_gives_the_chart_that_the_command_prints(zdice_cli, tmp_path
 
 
 def test_a_users_matplotlib_settings_change_no_chart(tmp_path):
-    zdice.chart(size="small", out=tmp_path / "plain.svg")
+    zdice.chart(size="small", out=tmp_path / "plain.png")
     with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight", "font.family": "serif"}):
-        zdice.chart(size="small", out=tmp_path / "theirs.svg")
-    assert (tmp_path / "theirs.svg").read_bytes() == (tmp_path / "plain.svg").read_bytes()
+        zdice.chart(size="small", out=tmp_path / "theirs.png")
+    assert (tmp_path / "theirs.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
