@@ -61,3 +61,12 @@ def test_a_tiebreak_settles_though_hardly_anyone_scores(blanks, players):
 def test_a_game_of_dice_that_cannot_score_is_refused(command, refused):
     faces = [f"--set=dice.{die}.faces={{feet=4,shotgun=2}}" for die in ("green", "yellow", "red")]
     assert "cannot score" in refused(*command, *faces)
+
+
+def test_a_roll_that_only_a_refill_leads_to_is_not_missed():
+    dice = {
+        "green": (5, {"brain": 3, "feet": 3, "shotgun": 4, "double-shotgun": 1}),
+        "yellow": (5, {"brain": 1, "shotgun": 3, "double-shotgun": 1}),
+    }
+    rules = house(dice, shotguns=4, refill="when-short", bus=["1 shotgun", "run-over"])
+    assert advise(position(rules, shotguns="GGG", feet="YY", discarded="GGYY", bus="riding")).best == "bus"

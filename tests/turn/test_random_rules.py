@@ -55,7 +55,7 @@ def test_values_and_advice_are_the_textbooks(seed):
     worths = action_worths(rules, CAP)
     assert solve(rules).value >= worths[start(rules), Action.ROLL] - 1e-9
     if cap_is_idle(worths, CAP, lambda brains: brains):
-        assert_advice_is(worths)
+        assert_advice_is(action_worths(rules, CAP + 3))  # a roll that loses by itself may still lead to one that pays
 
 
 @pytest.mark.parametrize("seed", SEEDS)

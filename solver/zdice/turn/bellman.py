@@ -49,9 +49,9 @@ def _decide(deciding: Deciding, rolling: Array, rows: Array, leads_to: Array) ->
 
 
 @compiled
-def decide(deciding: Deciding, rolling: Array, rows: Array, leads_to: Array) -> None:
-    """Take an option wherever it is better than the best so far. `rolling` is of the stage that it leads to."""
-    _decide(deciding, rolling, rows, leads_to)
+def decide(deciding: Deciding, rolling: Array, rows: Array, leads_to: Array) -> bool:
+    """Take an option wherever it beats the best so far, and return if any does. `rolling` is of where it leads."""
+    return _decide(deciding, rolling, rows, leads_to)
 
 
 @inlined

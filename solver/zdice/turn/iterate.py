@@ -129,5 +129,8 @@ def _settle(turn: Turn, aim: Aim, stage: Stage, later: Later, rows: Rows, rollin
         if then in later and later[then].premiums.size:
             bellman.throw_and_go_on(leaving, later[then], rows, throws, turn.states(then).number)
     (staying,) = (option.leads_to for option in turn.options(stage) if option.stage == stage)
-    while bellman.sweep(rolling, deciding, leaving, rows, turn.states(stage), throws_to[stage], staying):
-        pass
+    changed = True
+    while changed:
+        changed = bellman.sweep(rolling, deciding, leaving, rows, turn.states(stage), throws_to[stage], staying)
+        # A refill leads to a roll that is swept after the decision to take it, and which may just have risen.
+        changed = changed or bellman.decide(deciding, rolling, rows.every, staying)
