@@ -13,7 +13,7 @@ from zdice.rules.ruleset import RuleSet
 from zdice.strategies.facts import leaning
 
 MOST_HABITS, COVERED = 8, 0.8  # they account for at least this share of the loss
-KEPT = 0.92  # a habit is narrowed by its feet, and then by its brains, if each time this much of its cost is left
+KEPT = 0.92  # a habit names the narrowest feet, and then range of brains, that hold this share of its cost
 TRIFLE = 0.01  # of the loss: a smaller habit is not listed
 NO_LOSS = 1e-9  # brains a turn
 FEET = ((1,), (-1,), (0,), (0, 1), (-1, 0), (-1, 0, 1))  # the ways to narrow by feet, the narrowest first
@@ -25,7 +25,7 @@ class Habit(NamedTuple):
     did: Action
     best: Action
     cost: float  # brains a turn
-    wrong: float  # the share of the times that it does so then, in which that is a mistake
+    wrong: float  # how often `did` is a mistake in the positions that `when` describes, from 0 to 1
 
     def __str__(self) -> str:
         how = "always" if self.wrong > 1 - 1e-6 else "usually" if self.wrong > 0.5 else "sometimes"

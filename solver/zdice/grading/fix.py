@@ -18,7 +18,7 @@ from zdice.turn import BUS, ROLL, STOP
 
 BRAINS, ROLLS = 16, 6  # more than so many are taken to be alike; and as a stopping point, BRAINS is never
 TRIED = 3  # changes that look best from the decisions made, and are then played out in full
-SIMPLER = 0.9  # a change that looks at the feet is preferred only if one that does not gains under this share of it
+SIMPLER = 0.9  # a change that looks at the feet is harder to follow, so only this share of its gain counts
 WORTH_SAYING = 5e-4  # brains a turn
 SIDES = 8  # of the coin by which a likeness makes its random choices
 

@@ -20,12 +20,13 @@ from zdice.reading.spreadsheet import heading
 from zdice.rules.position import Action
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.positions import position_of
-from zdice.simulator.records import BUS, NONE, ROLL, STOP
+from zdice.simulator.records import BUS, ROLL
 from zdice.turn import solve
 from zdice.validation.read.evidence import HEAD, FinalScores, Reading, Tournament
 from zdice.validation.read.forms import from_lines
 from zdice.validation.read.records import LONGEST_DOCUMENT
 from zdice.validation.rolls.check import check_rolls
+from zdice.validation.rolls.decisions import actions_after
 from zdice.validation.rolls.engines import Engine
 from zdice.validation.rolls.logs import Logging
 
@@ -64,7 +65,7 @@ def players_in(path: str, rules: RuleSet | None) -> list[Logged]:
     if not (trace["clear"] | trace["over"]).all():
         raise InputError(f"{path} does not say which brain was given up to Run Over; add a gave_up column")
     turn_of_roll = np.cumsum(rolls["roll"] == 1) - 1
-    actions = np.where(rolls["last"], STOP, np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS))
+    actions = actions_after(rolls)
     if rolls[-1]["action"] in (ROLL, BUS):  # it is cut off
         players = players[:-1]
     lost, decisions, solution = np.zeros(len(players)), {name: Counter[Decision]() for name in players}, solve(rules)

@@ -91,7 +91,7 @@ class Decisions:
     def see(self, batch: Replayed, bots: list[Bot], ends_known: Any) -> None:
         """`bots` has one for each turn. `ends_known` is false for a last roll that may not have been the last."""
         _, rolls, trace = batch
-        actions = np.where(rolls["last"], STOP, np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS))
+        actions = actions_after(rolls)
         at = np.flatnonzero(trace["clear"] & ~trace["over"] & (~rolls["last"] | ends_known))
         action, rows, count = actions[at], trace[list(_SEEN.names or ())].astype(_SEEN).take(at), rolls["roll"][at]
         distinct = {bot: place for place, bot in enumerate(dict.fromkeys(bots))}
@@ -177,6 +177,11 @@ class Decisions:
         )
         lost *= sum(n for *_, n in mistakes) / max(sum(n for *_, n in mistakes[:most]), 1)
         return lost / self.taken.total() * self.met / turns
+
+
+def actions_after(rolls: Records) -> Any:
+    """What the player did after each roll, as the next roll shows. A turn's last roll counts as a stop."""
+    return np.where(rolls["last"], STOP, np.where(np.roll(rolls["thrown"]["side"], -1) == NONE, ROLL, BUS))
 
 
 def _is_late(follows: Any, stops: Any, action: Any, chance: Any) -> Any:
