@@ -1,6 +1,6 @@
 """How often the validator is right, and what it costs: python benchmarks/validator.py [--quick] [--verbose] [PART]...
 
-The parts are faults, alarms and speed. The exit status is 1 if an accuracy is below its target.
+The parts are faults, unknown, alarms and speed. The exit status is 1 if an accuracy is below its target.
 """
 
 import csv
@@ -19,11 +19,15 @@ from scipy.stats import binom
 import zdice
 from zdice.game.spelling import read_strategy
 from zdice.reading.rule_files import BUILT_IN
-from zdice.simulator.faults import BY_MECHANISM, FAULTS, can_plant
+from zdice.simulator.faults import BY_MECHANISM, FAULTS, GAME_FAULTS, MECHANISM_OF, can_plant
 from zdice.simulator.games import play_games
 from zdice.simulator.logs import Log
 from zdice.simulator.turns import Simulator
+from zdice.validation.read.forms import from_table
+from zdice.validation.read.reading import Reading
+from zdice.validation.read.records import table_of
 from zdice.validation.report import Report
+from zdice.validation.rolls.check import check_rolls
 
 QUICK = "--quick" in sys.argv
 TURNS = 6000
@@ -72,7 +76,8 @@ def one_log(seed: int) -> Counter[str]:
     planted = {mechanism: chance.choice(usable[mechanism]) for mechanism in picked}
 
     def without(mechanism: str | None) -> list[dict[str, object]]:
-        return log_of(name, rule, TURNS, seed, [f for m, f in planted.items() if m != mechanism], "ending" in planted)
+        games = bool({*GAME_FAULTS, "own-feet-kept"} & {*planted.values()})
+        return log_of(name, rule, TURNS, seed, [f for m, f in planted.items() if m != mechanism], games)
 
     rows, began = without(None), time.process_time()
     found = checked(name, rule, rows)
@@ -115,6 +120,42 @@ def faults() -> bool:
     report("the slowest diagnosis", f"{slowest:.1f} s")
     within_chance = binom.ppf(0.01, logs, 0.9) if QUICK else 0.9 * logs  # a few logs cannot show a rate closely
     return counts["acting"] >= within_chance and counts["blamed"] <= max(0.02 * logs, 1) and not counts["passed"]
+
+
+def one_unknown(fault: str, seed: int) -> Counter[str]:
+    """A log with just this fault, checked by a validator that does not know it."""
+    usable = [name for name in BUILT_IN if can_plant(zdice.load_rules(name), fault)]
+    name = random.Random(f"{fault} {seed}").choice(usable) if seed % 2 or "base" not in usable else "base"
+    rules, rule, mechanism = zdice.load_rules(name), setting(16 * (seed // 2), name), MECHANISM_OF[fault]
+    games = fault in GAME_FAULTS or fault == "own-feet-kept" or seed % 4 == 3
+    rows = log_of(name, rule, TURNS, seed, [fault], games)
+    if rows == log_of(name, rule, TURNS, seed, [], games):
+        return Counter(idle=1)
+    reading = Reading(rules)
+    turns = from_table(reading, table_of(reading, enumerate(rows, 1), "from Python"))
+    found = check_rolls(turns, reading, [strategy_of(rules, rule)], 0.001, FAULTS.keys() - {fault})
+    assert fault not in [suspect.name for suspect in found.suspects]
+    blamed = [other for other, status in found.mechanisms.items() if status == "wrong" and other != mechanism]
+    if "--verbose" in sys.argv:
+        print(
+            fault, seed, name, found.mechanisms[mechanism], found.verdict, "BLAMED" * bool(blamed), *blamed, flush=True
+        )
+    return Counter({"logs": 1, "blamed": bool(blamed), found.mechanisms[mechanism]: 1, found.verdict: 1})
+
+
+def unknown() -> bool:
+    each = [one_unknown(fault, seed) for fault in FAULTS for seed in range(1 if QUICK else 8)]
+    counts = sum(each, Counter())
+    for text, key in (
+        ("a fault that it does not know: the log is found inconsistent", "inconsistent"),
+        ("the broken mechanism is called wrong", "wrong"),
+        ("the broken mechanism is called unseen", "unseen"),
+        ("the broken mechanism is called right", "right"),
+        ("a sound mechanism is blamed", "blamed"),
+    ):
+        report(text, f"{counts[key]} of {counts['logs']} logs")
+    report("logs left out, as the fault changed nothing in them", counts["idle"])
+    return counts["blamed"] <= 0.02 * counts["logs"] and not counts["right"]
 
 
 def alarms() -> bool:
@@ -173,6 +214,7 @@ def speed() -> bool:
 
 
 if __name__ == "__main__":
-    parts = [part for part in (faults, alarms, speed) if part.__name__ in sys.argv] or (faults, alarms, speed)
+    every = (faults, unknown, alarms, speed)
+    parts = [part for part in every if part.__name__ in sys.argv] or every
     results = [part() for part in parts]
     sys.exit(not all(results))

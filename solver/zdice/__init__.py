@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from zdice.rules.ruleset import RuleSet
     from zdice.simulator.turns import simulate
     from zdice.turn import exact_value, prove, solve
+    from zdice.validation.recorder import Recorder
     from zdice.validation.validate import assert_consistent, validate
 
 __version__ = "0.2.0"
@@ -40,6 +41,7 @@ __all__ = [
     "Advice",
     "InputError",
     "Position",
+    "Recorder",
     "RuleSet",
     "advise",
     "assert_consistent",
@@ -83,6 +85,7 @@ _HOMES = {
     "rules.ruleset": ("RuleSet",),
     "simulator.turns": ("simulate",),
     "turn": ("exact_value", "prove", "solve"),
+    "validation.recorder": ("Recorder",),
     "validation.validate": ("assert_consistent", "validate"),
 }
 

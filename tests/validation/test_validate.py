@@ -51,7 +51,7 @@ def test_each_option_passes_as_itself_and_is_named_otherwise(setting, played, ch
     )
 
 
-IN_TURNS = [fault for fault in FAULTS if fault not in GAME_FAULTS]
+IN_TURNS = [fault for fault in FAULTS if fault not in (*GAME_FAULTS, "own-feet-kept")]
 IN_BASE = [fault for fault in IN_TURNS if can_plant(load_rules("base"), fault)]
 SUBTLE = ("fresh-refill", "refill-shotguns")
 
@@ -123,7 +123,7 @@ def test_twelve_players(played, checked):
     assert checked(played(*[TWO_SHOTGUNS] * 12, "--games", 3, "--log", "rolls"), *BOT)["sample"].startswith("3 games")
 
 
-@pytest.mark.parametrize("fault", [None, *GAME_FAULTS])
+@pytest.mark.parametrize("fault", [None, *GAME_FAULTS, "own-feet-kept"])
 @pytest.mark.large
 def test_faults_in_how_games_end(fault, played, checked):
     log = played(TWO_SHOTGUNS, "optimal", "--games", 200, "--log", "rolls", *(["--fault", fault] if fault else []))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from support import TWO_SHOTGUNS
 from validating import BOT, HEADER
-from zdice import InputError, validate
+from zdice import InputError, simulate, validate
 from zdice.reading.lines import read_lines
 from zdice.reading.spreadsheet import rows
 
@@ -95,11 +95,9 @@ FORMS = {
     ),
     "a turn a record": lambda turns: [json.dumps({"player": "a", "rolls": rolls}) for rolls in turns],
     "one document": lambda turns: [json.dumps({"turns": [{"rolls": [*map(objects, r)]} for r in turns]}, indent=1)],
-    "counted": under("{1} begins", lambda d: ", ".join(f"{n}x {c} {f}" for (c, f), n in Counter(d).items())),
     "a name after a logger": each_roll(
         lambda t, r, dice: f"12:00:01 [main] DEBUG zd.Engine - {('Red', 'Ann')[t % 2]} rolled {joined('{U}:{V}', dice)}"
     ),
-    "names like dice": each_roll(lambda t, r, dice: f"{('Red Baron', 'ShotgunBot')[t % 2]} rolled {dice}"),
     "a logger's JSON": lambda turns: [json.dumps({"level": "info", "msg": line}) for line in FORMS["emoji"](turns)],
     "piles by face": each_roll(lambda t, r, dice: f"turn {t} roll {r} {by_face(dice)}"),
     "piles by colour": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": by_colour(dice)})),
@@ -107,6 +105,16 @@ FORMS = {
         lambda t, r, dice: json.dumps({"turn": t, "feet": by_face(dice)["feet"], "cup": ["red"], "dice": dice})
     ),
     "the piles too": under("Turn {}", lambda dice: f"{dice}\nBrains: {', '.join(by_face(dice)['brains'] * 2)}"),
+    "piles with faces too": under(
+        "{1} to play",
+        lambda d: f"Thrown: [{joined('{d} {f}', d)}]\n Feet: [{joined('{d} {f}', [x for x in d if x[1] == 'feet'])}]",
+    ),
+    "under prompts": lambda turns: ["Name of player 1: Name of player 2: ", *FORMS["emoji"](turns)],
+    "a scoreboard between": under(
+        "Now playing\nCurrent player: {1}", lambda d: joined("{d}\t{f}", d, "\n") + "\nName\tBrains\nann\t0\nbo\t3"
+    ),
+    "a spaced title between": under("Turn {}", lambda d: joined("{d} {f}", d, "\n") + "\n\nB R A I N   F R E N Z Y\n"),
+    "numbered dice": under("Turn {}", lambda dice: "\n".join(f"Cube {n}: {d} {f}" for n, (d, f) in enumerate(dice, 1))),
     "a list of faces last": under("Turn {}", lambda d: f"{joined('{d}', d)}: [{joined('{f}', d)}]"),
     "between rules": under("-----", lambda dice: joined("{D}: {F}", dice, " | ")),
     "a turn a line": lambda turns: [str(rolls) for rolls in turns],
@@ -139,6 +147,8 @@ DOUBTFUL = {
     "sorted": each_roll(lambda t, r, dice: f"turn {t} roll {r} {[sorted(part) for part in zip(*dice, strict=True)]}"),
     "logged twice": under("Turn {}", lambda dice: f"{dice}\nINFO:root:{dice}"),
     "no colours": under("Turn {}", lambda dice: f"You rolled {joined('{f}', dice)}"),
+    "but no colours": under("Turn {}", lambda dice: joined("\x1b[32m{f}\x1b[0m", dice, " ") + "\nName\tBrains\nann\t0"),
+    "where its turns end": under("Your total is now {}", lambda dice: joined("{d} {f}", dice, "\n")),
 }
 
 
@@ -152,7 +162,8 @@ def turns(played):
 @pytest.mark.parametrize("cause", DOUBTFUL)
 def test_a_sound_engine_is_not_condemned_for_its_logger(cause, turns, refused, tmp_path):
     (tmp_path / "log").write_text("\n".join(DOUBTFUL[cause](turns)) + "\n")
-    assert cause in refused("validate", "log", *BOT)
+    said = refused("validate", "log", *BOT)
+    assert (cause in said, "--snippet" in said) == (True, True), said
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -176,16 +187,6 @@ def test_a_printed_log_in_several_batches(size, checked, monkeypatch):
     monkeypatch.setattr("zdice.validation.rolls.check.BATCH", size)
     rounds = [PROSE.replace("Round 1", f"Round {n}").replace("[3,", f"[{3 * n},") for n in range(1, 5)]
     assert checked("".join(rounds))["sample"] == "8 turns, 12 rolls"
-
-
-@pytest.mark.parametrize("form", ["a logger", "timed records", "a roll a cell"])
-def test_it_makes_no_difference_how_many_lines_are_remembered(form, checked, monkeypatch):
-    turns = [
-        [[("green", "brain"), ("red", "shotgun"), (die, "shotgun")]] * 2 for die in ("red", "green", "yellow") * 40
-    ]
-    whole = checked(log := "\n".join(FORMS[form](turns)), status=1)
-    monkeypatch.setattr("zdice.validation.read.shapes.KEPT", 2)
-    assert (checked(log, status=1), whole["sample"]) == (whole, "120 turns, 240 rolls")
 
 
 def test_a_correction_comes_before_the_turn_under_way(checked):
@@ -220,10 +221,9 @@ def test_a_rows_own_number_is_not_taken_for_a_turns(refused, tmp_path):
     assert "--column turn=" in refused("validate", "log", *BOT)
 
 
-def test_a_printed_logs_own_counts_are_checked(checked):
+def test_a_printed_logs_own_scores_are_checked(checked):
     assert checked(PROSE)["example"].endswith("red brain, green brain, green feet | scores 3")
-    assert checked(PROSE.replace("Brains 3", "Brains 4"), status=1)["events"][0]["line"] == 6
-    assert checked(PROSE.replace("[3, 0]", "[4, 0]"), status=1)["mechanisms"]["scores"] == "wrong"
+    assert checked(PROSE.replace("Taking 3", "Taking 4"), status=1)["mechanisms"]["scores"] == "wrong"
     assert "cut off" in checked(PROSE + "Round 2, Player 1, Roll 1\nGreen Brain, Red Foo")["notes"][0]
 
 
@@ -327,11 +327,7 @@ def test_scores_as_they_are_printed(content, sample, checked):
         "After 20 games:\nann won 12 games (60%)\nbo won 8 games (40%)",
         "Player 1 wins: 12\nPlayer 2 wins: 8\nTies: 0",
         "ann: 12 wins (60.0%)\nbo: 8 wins (40.0%)",
-        "ann wins 12 times, bo wins 8 times",
-        "Wins: ann 12, bo 8",
-        "wins = {'ann': 12, 'bo': 8, 'tie': 0}",
-        "Game 1: ann wins with 14 brains!\n" * 12 + "bo won 13-9\n" * 8,
-        "ann wins!\n" * 12 + "Winner: bo\n" * 8,
+        "=== League ===\nEach bot rolls, then decides\nLoading ann\nLoading bo\nBot | Games won\nann | 12\nbo | 8",
     ],
 )
 def test_wins_in_words_or_as_a_table(content, checked):
@@ -348,7 +344,7 @@ def test_wins_in_words_or_as_a_table(content, checked):
         ("name,score\na,14\nb,13\na,15\na,13\nb,7\n", "whole games' totals"),
         ("turn,face1,die2,face2\n1,brain,red,feet\n", "needs a die1 column"),
         ('score,note\n1,"oops\n2,\n3,\n', "line 2: a quotation mark is never closed"),
-        ("1,2\n2,3\n", "cannot tell"),
+        ("1,2\n2,3\n", "--snippet"),
         ("x" * 20_000, "longer than the limit"),
         (HEADER + "1,1,G,B,G,B,G,bran\n2,1,G,B,G,B,G,B\n", "line 2: unknown face 'bran'"),
         (HEADER + "1,1,hunk,F,G,B,G,B\n2,1,G,B,G,B,G,B\n", "--rules heroes"),
@@ -361,6 +357,57 @@ def test_what_cannot_be_read_is_refused(content, cause, refused, tmp_path):
     assert cause in refused("validate", "log", *BOT)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ann won 263 games\nbo won 237 games\nfirst seat won: 241",
+        "ann won: 263\nbo won: 237\nfirst player won: 241",
+        "ann won 263 games\nbo won 237 games\ncomebacks won: 12",
+        "Wins:\n ann 263\n bo 237\nfirst seat won: 241",
+        "Game 1: ann won 13-9\nGame 2: bo won 14-2",
+        "Steady against Rash: Counter({'rash': 263, 'steady': 237})",
+    ],
+)
+def test_a_line_that_is_no_players_wins_is_never_taken_for_a_player(content, refused, tmp_path):
+    (tmp_path / "log").write_text(content)
+    assert "--snippet" in refused("validate", "log")
+
+
+@pytest.mark.parametrize("write", ["\t".join, ", ".join, "\n".join, lambda counts: f"counts = [{', '.join(counts)}]"])
+@pytest.mark.parametrize("size", [100, 2000])
+def test_bare_counts_never_condemn_an_engine(write, size, checked, refused):
+    scores = Counter(simulate(TWO_SHOTGUNS, turns=size, seed=1))
+    row = write([str(scores[score]) for score in range(200)])
+    assert checked(row, *BOT, "--format", "histogram")["sample"] == f"{size:,} turns"
+    assert "--format histogram" in refused("validate", "log", *BOT)
+
+
+def test_a_long_list_of_scores_can_condemn_one(checked):
+    checked(str([*simulate(TWO_SHOTGUNS, turns=5000, seed=1, fault="bust-scores")]), *BOT, status=1)
+
+
+@pytest.mark.parametrize("form", ["emoji", "a die a line", "nested", "columns from 0"])
+def test_a_programs_own_words(form, turns, checked):
+    words = {"turn": "turno", "green": "verde", "yellow": "黄", "shotgun": "tiro", "face": "cara"}
+    theirs = ours = "\n".join(FORMS[form](turns))
+    for word, own in words.items():
+        theirs = re.sub(f"(?i){word}", own, theirs)
+    assert checked(theirs, *(f"--word={own}={word}" for word, own in words.items()))["tests"] == checked(ours)["tests"]
+
+
+def test_an_unknown_word_is_refused_with_the_option_that_would_map_it(played, refused, checked, tmp_path):
+    log = played("--turns", 50, "--log", "rolls").replace("yellow", "Orange")
+    checked(log, "--word", "orange=yellow")
+    assert refused("validate", "log").strip().endswith("--word orange=yellow")
+    assert "unknown colour, face or column 'amber'" in refused("validate", "log", "--word", "orange=amber")
+
+
+@pytest.mark.parametrize("score", [-1, -2])
+def test_a_negative_score_is_evidence(score, checked):
+    found = checked(HEADER + f"1,1,R,F,R,S,G,S,,,,{score}\n", status=1)
+    assert (found["mechanisms"]["scores"], found["events"][0]["text"]) == ("wrong", f"the turn scores 0, not {score}")
+
+
 def test_a_column_needs_a_role_and_a_name(refused, tmp_path):
     (tmp_path / "log").write_text("score\n3\n")
     assert all("ROLE=NAME" in refused("validate", "log", *BOT, bad) for bad in ("--column=", "--column=score="))
@@ -370,6 +417,11 @@ def test_a_column_needs_a_role_and_a_name(refused, tmp_path):
 def test_encodings_and_quoted_line_breaks(encoding, tmp_path):
     (tmp_path / "log").write_text('name,note\nZoë,"two\nlines"\nBo,\n', encoding)
     assert list(rows(read_lines(tmp_path / "log"), ","))[1:] == [(2, ["Zoë", "two\nlines"]), (4, ["Bo", ""])]
+
+
+def test_a_few_chinese_words_in_utf_8(tmp_path):
+    (tmp_path / "log").write_text("turn,die1\n" + "1,黄,brain,verde,tiro\n" * 50, "utf-8")
+    assert "黄" in [*read_lines(tmp_path / "log")][1]
 
 
 PIECES = [

@@ -1,56 +1,137 @@
-"""Logs from an engine that shares no code with ours, with faults that the validator has no name for."""
+"""Logs from an engine that shares no code with ours, mostly with faults that the validator has no name for."""
 
 import random
 
 import pytest
 
+from stranger import Stranger
 from support import TWO_SHOTGUNS
 from zdice import validate
 
-SIDES = {"G": "BBBFFS", "Y": "BBFFSS", "R": "BFFSSS"}
-FULL = list("GGGGGGYYYYRRR")
+pytest_plugins = ["validating"]
+
+MECHANISM_OF = {
+    "red feet dropped": "feet",
+    "feet copied back": "feet",
+    "feet back, late": "feet",
+    "brains back": "draws",
+    "same die twice": "draws",
+    "very early": "refill",
+    "mid-draw": "refill",
+    "cup kept": "reset",
+    "own feet": "reset",
+    "own green feet": "reset",
+    "last roll scores": "scores",
+    "shotguns cost": "scores",
+    "bust wipes": "scores",
+    "banked twice": "scores",
+    "to ten": "ending",
+    "lead of five": "ending",
+    "ends after seat 1": "ending",
+    "running total": "log",
+}
 
 
-def log_of(faults, turns=4000):
-    chance, cup = random.Random(1), []
-    for turn in range(turns):
-        cup = cup if "cup kept" in faults and cup else list(FULL)
-        feet, pile, brains, shotguns, roll = [], [], 0, 0, 0
-        while shotguns < 2:
-            if "red feet dropped" in faults:
-                feet = [die for die in feet if die != "R"]
-            if len(cup) < (7 if "very early" in faults else 3 - len(feet)):
-                cup, pile = list(FULL) if "cup kept" in faults else cup + pile, []
-            if "brains back" in faults:
-                cup, pile = cup + pile, []
-            chance.shuffle(cup)
-            hand = feet + [cup.pop() for _ in range(3 - len(feet))]
-            dice = [(die, chance.choice(SIDES[die])) for die in hand]
-            feet, won = ([die for die, face in dice if face == wanted] for wanted in "FB")
-            brains = len(won) + (0 if "last roll scores" in faults else brains)
-            pile, shotguns, roll = pile + won, shotguns + 3 - len(feet) - len(won), roll + 1
-            score = None if shotguns < 2 else brains if shotguns == 2 else 0
-            yield {"turn": turn, "roll": roll, "dice": dice, "score": score}
+def judged(faults, without=(), seed=1):
+    return validate(Stranger(faults, seed).rows(200, without), TWO_SHOTGUNS)
+
+
+def those(report, status):
+    return [name for name, found in report.mechanisms.items() if found == status]
+
+
+@pytest.mark.parametrize("without", [(), ("total",), ("score",), ("game",), ("game", "player")], ids=str)
+def test_a_sound_engine_passes_whatever_it_leaves_out(without):
+    assert judged([], without).verdict == "consistent"
 
 
 @pytest.mark.parametrize(
-    ("faults", "wrong"),
+    ("fault", "without", "name"),
     [
-        ([], []),
-        (["red feet dropped"], ["feet"]),
-        (["brains back"], ["draws"]),
-        (["last roll scores"], ["scores"]),
-        (["red feet dropped", "last roll scores"], ["feet", "scores"]),
+        ("own feet", (), "own-feet-kept"),
+        ("bust wipes", (), "bust-wipes-bank"),
+        ("bust wipes", ("score",), "bust-wipes-bank"),
+        ("bust wipes", ("total",), "bust-wipes-bank"),
+        ("same die twice", (), "same-die-twice"),
+        ("mid-draw", (), "refill-mid-draw"),
+        ("to ten", ("total",), "target=10"),
+        ("running total", ("total",), "running-total"),
     ],
     ids=str,
 )
+def test_a_known_fault_is_named(fault, without, name):
+    report = judged([fault], without)
+    assert (those(report, "wrong"), report.suspects[0].name) == ([MECHANISM_OF[fault]], name)
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [
+        ["red feet dropped"],
+        ["brains back"],
+        ["very early"],
+        ["cup kept"],
+        ["own green feet"],
+        ["last roll scores"],
+        ["shotguns cost"],
+        ["banked twice"],
+        ["lead of five"],
+        ["red feet dropped", "last roll scores"],
+    ],
+    ids=str,
+)
+def test_the_mechanism_of_a_fault_with_no_name_is_found(faults):
+    assert those(judged(faults), "wrong") == [MECHANISM_OF[fault] for fault in faults]
+
+
+def test_own_feet_are_laid_to_reset_with_no_column_of_players():
+    report = judged(["own feet"], ("game", "player", "total"))
+    assert (those(report, "wrong"), report.mechanisms["draws"]) == (["reset"], "unseen")
+
+
+@pytest.mark.parametrize("fault", ["banked twice", "lead of five"])
+def test_without_totals_a_games_end_is_laid_to_neither_and_is_replayed(fault):
+    report = judged([fault], ("total",))
+    assert (report.verdict, those(report, "wrong")) == ("inconsistent", [])
+    assert {"scores", "ending"} <= {*those(report, "unseen")}
+    assert "the game ends at " in report.findings["ending"].text
+    assert "The first turn that shows it" in str(report)
+
+
+def test_an_ending_with_no_name_says_what_happened():
+    finding = judged(["ends after seat 1"], ("total",)).findings["ending"]
+    assert (finding.status, " at " in finding.text, "(line " in finding.text) == ("wrong", True, True)
+
+
+@pytest.mark.parametrize("meaning", ["before the turn", "of this turn"])
+def test_a_total_that_means_something_else_condemns_nobody(meaning):
+    rows = [*Stranger().rows(40)]
+    for row in (row for row in rows if "total" in row):
+        row["total"] = row["total"] - row["score"] if meaning == "before the turn" else row["score"]
+    report = validate(rows)
+    assert (report.verdict, "total column" in report.notes[0]) == ("consistent", True)
+
+
+def test_a_stray_event_with_a_low_cup_is_not_laid_on_the_refill():
+    rows = [*Stranger(["running total"]).rows(150, ("total",))]
+    stray = next(row for row in rows if row["roll"] > 4 and row["action"] == "stop")
+    stray["score"] += 1
+    assert "refill" not in those(validate(rows), "wrong")
+
+
+def test_a_bot_that_never_stops(played, checked):
+    text = checked(played("stop when brains >= 99", "--turns", 100, "--log", "rolls"))["findings"]["decisions"]["text"]
+    assert text.endswith("it never stops")
+
+
 @pytest.mark.large
-def test_the_mechanism_is_found_and_no_fault_is_named(faults, wrong):
-    report = validate(log_of(faults), TWO_SHOTGUNS)
-    assert ([name for name, status in report.mechanisms.items() if status == "wrong"], report.suspects) == (wrong, [])
-
-
-@pytest.mark.parametrize(("fault", "mechanism"), [("cup kept", "reset"), ("very early", "refill")])
-def test_faults_that_upset_the_cup(fault, mechanism):
-    report = validate(log_of([fault]), TWO_SHOTGUNS)
-    assert [name for name, status in report.mechanisms.items() if status == "wrong"] == [mechanism]
+@pytest.mark.parametrize("seed", range(40))
+def test_in_any_mix_no_sound_mechanism_is_blamed_and_no_broken_one_is_called_right(seed):
+    chance = random.Random(seed)
+    planted = {MECHANISM_OF[fault]: fault for fault in chance.sample([*MECHANISM_OF], chance.randint(1, 3))}
+    if planted.get("feet") == "feet copied back":
+        planted.pop("draws", None)  # together they would be `full-cup`, a fault of the draws alone
+    without = chance.choice([(), ("total",), ("total", "action")])
+    report = judged(planted.values(), without, seed=seed)
+    assert {*those(report, "wrong")} <= planted.keys(), planted
+    assert not {*those(report, "right")} & planted.keys(), planted

@@ -63,7 +63,7 @@ def simulate(
     if (turns is None) == (games is None):
         raise InputError("give either --turns N or --games N")
     if turns and (len(strategies) > 1 or faults & GAME_FAULTS.keys()):
-        raise InputError("several strategies, or a fault in how games end, need --games")
+        raise InputError("several strategies, or a fault that shows only in whole games, need --games")
     if faults & LOG_FAULTS.keys() and not how["log"]:
         raise InputError("a fault in the logging needs --log rolls or --log turns")
     out = how["out"] or ("-" if how["log"] else None)

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal, InvalidOperation
 from importlib import import_module
+from importlib.resources import files
 from typing import Any
 
 import click
@@ -11,12 +12,14 @@ from zdice.cli.common import echo_json, json_option, numbers, rules_options, rul
 from zdice.errors import InputError, quoted
 from zdice.rules.ruleset import RuleSet
 from zdice.validation import validate as library
-from zdice.validation.read.evidence import Reading, Scores, Tournament
-from zdice.validation.read.forms import FORMS, Evidence
+from zdice.validation.evidence import Evidence, Scores, Tournament
+from zdice.validation.read.forms import FORMS
+from zdice.validation.read.reading import Reading
 from zdice.validation.report import Report
 
 _COLOURS = {"CONSISTENT": "green", "INCONSISTENT": "red", "right": "green", "WRONG": "red", "unseen": "yellow"}
 _STATUS = re.compile(r"^(?:IN)?CONSISTENT$|(?<=^  [a-z ]{10} )(?:right|WRONG|unseen)", re.MULTILINE)
+LANGUAGES = ("python", "java", "javascript", "c++")
 _COUNT = click.IntRange(0, 10**15)
 
 
@@ -29,6 +32,8 @@ _COUNT = click.IntRange(0, 10**15)
 @click.option(
     "--column", "columns", multiple=True, metavar="ROLE=NAME", help="Which column is which, by name or number."
 )
+@click.option("--word", "words", multiple=True, metavar="THEIRS=OURS", help="Its word for a colour, face or column.")
+@click.option("--snippet", type=click.Choice(LANGUAGES, False), help="Print a few lines that log an engine's rolls.")
 @click.option("--mean", metavar="X", help="In place of a file: the mean score, to all the digits known.")
 @click.option("--turns", type=_COUNT, metavar="N", help="The number of turns, for --mean or for percentages.")
 @click.option("--busts", type=_COUNT, metavar="N", help="How many of those were busts.")
@@ -42,9 +47,13 @@ def validate(
 ) -> int:
     """Check a simulator's output against the rules, mechanism by mechanism.
 
-    FILE (or - for standard input) is a roll log, turn scores, a histogram, a win table or final scores.
+    FILE (or - for standard input) is a roll log, turn scores, a histogram, a win table or final scores. A roll log
+    shows by far the most, and --snippet prints the lines that write one.
     The exit status is 0 if it is consistent, 1 if not, and 2 if it cannot be read.
     """
+    if how["snippet"]:
+        click.echo(files("zdice.validation").joinpath("snippets", f"{how['snippet']}.txt").read_text("utf-8"), nl=False)
+        return 0
     if plot and not plot.lower().endswith((".png", ".svg", ".pdf")):
         raise InputError("--plot takes a file ending in .png, .svg or .pdf")
     summary = how["mean"] is not None or how["busts"] is not None
@@ -54,12 +63,12 @@ def validate(
         reading = Reading(rules, read_as="a summary" if summary else "a win table")
         report = library.judge(_typed(how, summary), reading, list(strategies), how["alpha"], how["shuffle_seats"])
     else:
-        if bad := [column for column in how["columns"] if not all(map(str.strip, column.partition("=")))]:
-            raise InputError(f"--column takes ROLE=NAME, such as score=points, not {quoted(bad[0])}")
-        columns = dict(column.split("=", 1) for column in how["columns"])
+        columns = _pairs(how["columns"], "--column takes ROLE=NAME, such as score=points")
+        words = _pairs(how["words"], "--word takes THEIRS=OURS, such as tiro=shotgun")
         given = rules if rules_were_given() else None
         options = {key: how[key] for key in ("alpha", "shuffle_seats", "turns")}
-        report = library.validate(file, list(strategies), given, format=how["form"], columns=columns, **options)
+        options |= {"format": how["form"], "columns": columns, "words": words}
+        report = library.validate(file, list(strategies), given, **options)
     if plot:  # Matplotlib takes a second to load, and 40 MB
         import_module("zdice.charts.plots").draw_comparisons(report, plot)
     if as_json:
@@ -67,6 +76,12 @@ def validate(
     else:
         click.echo(_STATUS.sub(lambda word: click.style(word[0], fg=_COLOURS[word[0]], bold=True), str(report)))
     return 0 if report.consistent else 1
+
+
+def _pairs(texts: tuple[str, ...], usage: str) -> dict[str, str]:
+    if bad := [text for text in texts if not all(map(str.strip, text.partition("=")))]:
+        raise InputError(f"{usage}, not {quoted(bad[0])}")
+    return dict(text.split("=", 1) for text in texts)
 
 
 def _typed(how: dict[str, Any], summary: bool) -> Evidence:

@@ -22,8 +22,9 @@ from zdice.rules.ruleset import RuleSet
 from zdice.simulator.positions import position_of
 from zdice.simulator.records import BUS, ROLL
 from zdice.turn import solve
-from zdice.validation.read.evidence import HEAD, FinalScores, Reading, Tournament
+from zdice.validation.evidence import FinalScores, Tournament
 from zdice.validation.read.forms import from_lines
+from zdice.validation.read.reading import HEAD, Reading
 from zdice.validation.read.records import LONGEST_DOCUMENT
 from zdice.validation.rolls.check import check_rolls
 from zdice.validation.rolls.decisions import actions_after
@@ -60,7 +61,7 @@ def players_in(path: str, rules: RuleSet | None) -> list[Logged]:
     report = check_rolls(iter([replace(turn) for turn in turns]), reading, [], ALPHA)
     if wrong := [name for name, status in report.mechanisms.items() if status == "wrong" and name != "ending"]:
         raise InputError(f"{path} gets {listed(wrong)} wrong, so it cannot be graded; see: zdice validate {path}")
-    rules, players = report.rules, np.array([turn.player for turn in turns if turn.rolls[0].dice])
+    rules, players = report.rules, np.array([turn.player for turn in turns if turn.rolls])
     _, rolls, trace = Engine(rules).replayed(Logging(rules, turns, []).believed(turns))
     if not (trace["clear"] | trace["over"]).all():
         raise InputError(f"{path} does not say which brain was given up to Run Over; add a gave_up column")

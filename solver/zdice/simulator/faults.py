@@ -17,6 +17,7 @@ BY_MECHANISM = {
         "biased-draw": "a draw that favours green",
         "with-replacement": "dice that are drawn with replacement, and never leave the cup",
         "draws-twice": "a draw that can pick the same die twice",
+        "same-die-twice": "a draw that can pick the same die twice, and then takes only that one from the cup",
         "fresh-cup": "a fresh cup for every roll",
         "full-cup": "a fresh cup for every roll, with copies of the feet in it",
     },
@@ -30,12 +31,14 @@ BY_MECHANISM = {
         "refill-busts": "a turn that scores 0 when the cup runs short",
         "short-roll": "no refill: fewer than three dice are rolled when the cup runs short",
         "early-refill": "a refill that comes early, as soon as the cup is down to three dice",
+        "refill-mid-draw": "a refill in the middle of a draw, as soon as the cup is down to two dice",
         "fresh-refill": "a refill that is a whole fresh cup",
         "refill-shotguns": "a refill that takes the shotgun dice too",
     },
     "reset": {
         "feet-carry": "feet that are carried into the next turn",
         "feet-copied": "feet that are carried into the next turn, which also gets a full cup",
+        "own-feet-kept": "a player's feet that are kept for their own next turn",
         "cup-not-reset": "a cup that is not filled again between turns",
     },
     "rescue": {
@@ -53,7 +56,10 @@ BY_MECHANISM = {
         "no-dead-end": "a Dead End that does nothing",
         "no-run-over": "a Run Over that takes no brain",
     },
-    "scores": {"bust-scores": "a bust that still scores"},
+    "scores": {
+        "bust-scores": "a bust that still scores",
+        "bust-wipes-bank": "a bust that wipes the player's banked total",
+    },
     "decisions": {
         "stop-late": "a bot that stops one roll late",
         "shotguns-per-roll": "a bot that counts only the last roll's shotguns",
@@ -71,7 +77,8 @@ BY_MECHANISM = {
 }
 FAULTS = {name: text for faults in BY_MECHANISM.values() for name, text in faults.items()}
 MECHANISM_OF = {name: mechanism for mechanism, faults in BY_MECHANISM.items() for name in faults}
-GAME_FAULTS, LOG_FAULTS = BY_MECHANISM["ending"], BY_MECHANISM["log"]
+GAME_FAULTS = BY_MECHANISM["ending"] | {"bust-wipes-bank": FAULTS["bust-wipes-bank"]}
+LOG_FAULTS = BY_MECHANISM["log"]
 TURN_FAULTS = {name: text for name, text in FAULTS.items() if name not in GAME_FAULTS | LOG_FAULTS}
 
 BIAS = 1.25  # how readily a biased draw takes green

@@ -54,6 +54,7 @@ def _game(
     log: bool,
     start: Sequence[int],
 ) -> PlayedGame:
+    simulator.new_game()
     seats = range(len(seating))
     scores, turns = [start[player] for player in seating], list[tuple[int, Turns]]()
 
@@ -63,6 +64,8 @@ def _game(
         standing = Standing(tuple(scores), seat, tuple(closing), tiebreak)
         turns.append((seating[seat], simulator.play(strategies[seating[seat]], 1, standing, log=log)))
         scores[seat] += int(turns[-1][1].scores[0])
+        if "bust-wipes-bank" in simulator.faults and turns[-1][1].busts[0]:
+            scores[seat] = 0
 
     def close(waiting: list[int], tiebreak: bool) -> list[int]:
         for place, seat in enumerate(waiting):

@@ -90,17 +90,24 @@ def _roll(box: Record, turn: Record, job: Record, random: Any, row: Record) -> N
 @inlined
 def _draw(box: Record, turn: Record, random: Any, at: int) -> int:
     """Fill the hand, blind, using the random numbers from `at` on. Returns the place of the first one left."""
-    feet = turn.held
+    feet, picked = turn.held, (NONE, NONE, NONE)  # the places in the cup of the dice drawn
     while turn.held < turn.wanted:
+        if box.refill_mid_draw and turn.cup_size < HAND:
+            steps.refill(box, turn)
         spot = random[at] * turn.cup_size
         place, at = int(spot), at + 1
         if spot - place < box.grip[turn.cup[place]]:  # always, unless the draw is biased
             steps.hold(turn, turn.cup[place])
-            if not (box.with_replacement or box.draws_twice):
+            picked = (place, picked[0], picked[1])
+            if not (box.with_replacement or box.draws_twice or box.same_die_twice):
                 steps.take_from_cup(turn, place)
     if box.draws_twice:
         for die in range(feet, turn.held):
             steps.take_kind_from_cup(turn, turn.hand[die])
+    elif box.same_die_twice:
+        for place in range(turn.cup_size - 1, -1, -1):
+            if place in picked:
+                steps.take_from_cup(turn, place)
     return at
 
 

@@ -13,6 +13,7 @@ Record = Any  # one element of a structured array
 Records = Any
 
 NONE = -1  # no die, face or side
+NO_SCORE = -(10**12)  # as a faulty engine's score may be -1
 FACES, SIGNS, BUS_STATES = list(Face), [None, *Sign], [None, *Bus]
 BRAIN, DOUBLE_BRAIN, FEET, SHOTGUN, DOUBLE_SHOTGUN, HELMET, DRINK = range(len(FACES))
 NO_SIGN, STOP_SIGN, YIELD, DEAD_END, RUN_OVER = range(len(SIGNS))
@@ -112,4 +113,5 @@ def box_of(rules: RuleSet, faults: frozenset[str] = frozenset()) -> Records:
     box["refill"], box["only_chasing"] = OPTIONS["refill"].index(rules.refill), rules.leave_bus == "only-chasing"
     for fault in faults & TURN_FAULTS.keys():
         box[fault.replace("-", "_")] = True
+    box["feet_copied"] |= box["own_feet_kept"] and not box["feet_carry"]  # only each player has their own `TURN`
     return boxes

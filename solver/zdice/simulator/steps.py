@@ -159,12 +159,12 @@ def _top_up(box: Record, turn: Record) -> bool:
         take_from_cup(turn, turn.cup_size - 1)
     low = (box.refill == BELOW_THREE and turn.cup_size < HAND) or (box.early_refill and turn.cup_size <= HAND)
     if short or low:
-        _refill(box, turn)
+        refill(box, turn)
     return bool(turn.cup_size >= turn.wanted - turn.held)
 
 
 @inlined
-def _refill(box: Record, turn: Record) -> None:
+def refill(box: Record, turn: Record) -> None:
     """The brain pile and the discarded dice join the cup, and the brains are kept as tokens."""
     turn.tokens, turn.refilled = brains(box, turn), True
     for kind in range(box.kinds):

@@ -46,12 +46,18 @@ class Simulator:
         self.faults, self._turn = read_faults(self.rules, fault), np.zeros(1, records.TURN)
         self._state = records.box_of(rules or self.rules, self.faults), self._turn, self._job
         kernel.begin(self._state)
+        self._first_turn, self._own_turns = self._turn.copy(), dict[int, Records]()
+
+    def new_game(self) -> None:
+        self._own_turns.clear()
 
     def play(self, strategy: Strategy, turns: int, standing: Standing | None = None, *, log: bool = False) -> Turns:
         results = np.empty(turns, kernel.RESULT)
         rolls = np.empty(USUAL_ROLLS * (turns + 2) if log else 1, records.ROLLED)
         player = self._players.setdefault((strategy, standing and strategy.situation(standing)), len(self._players))
-        job = self._job[0]
+        job, seat = self._job[0], standing.seat if standing and "own-feet-kept" in self.faults else None
+        if seat is not None:
+            self._turn[:] = self._own_turns.get(seat, self._first_turn)
         job["turn"] = job["row"] = 0
         job["player"], job["counts_rolls"], job["logs"] = player, strategy.uses_rolls, log
         job["sees_dice"] = sees_dice(strategy)
@@ -65,6 +71,8 @@ class Simulator:
             else:
                 self._random = np.append(self._random[job["random"] :], self.generator.random(RANDOM_BATCH))
                 job["random"] = 0
+        if seat is not None:
+            self._own_turns[seat] = self._turn.copy()
         return Turns(results["score"], results["bust"], rolls[: job["row"]])
 
     def _answer(self, strategy: Strategy, standing: Standing | None) -> tuple[float, float]:

@@ -23,7 +23,7 @@ RULES = {
     "rescue": "A hero's shotgun sends the other heroes' brains back to the cup. Santa counts, but his present stays.",
     "item": "With the helmet it takes one more shotgun to die. With the drink, green feet join the brain pile.",
     "bus": "The bus die takes the place of one drawn die, once a turn. To stay on the bus is to discard one's feet.",
-    "scores": "A turn scores its brains, unless the third shotgun ends it at once with nothing.",
+    "scores": "A turn adds its brains to the player's total, unless the third shotgun ends it at once with nothing.",
     "decisions": "After each roll that it survives, the bot does what its strategy says.",
     "ending": "Seats play in order. Once one has the target, the round is finished, and tied leaders play on.",
     "log": "A log has every roll, those that bust too, and a turn's score is what that turn alone banked.",
@@ -83,10 +83,12 @@ class Case(NamedTuple):
     others: Sequence[Suspect] = ()  # and those that would do as well in their place
     unseen: str = ""  # if nothing is wrong: why that does not show it to be right
     story: Sequence[str] = ()  # for a fault that shows only in the odds: the turn that points to it most
+    rivals: Sequence[str] = ()  # other mechanisms, in which a fault could have caused this evidence
+    symptom: str = ""  # what happened, if the kind of event says too little
 
 
 class Finding(NamedTuple):
-    """Of one mechanism. `text` is the fault if it is wrong, and what would show one if it is unseen."""
+    """Of one mechanism. `text` is the fault if it is wrong; and if it is unseen, why, or what would show one."""
 
     status: Status
     text: str = ""
@@ -158,6 +160,9 @@ class Report(Shown):
     def consistent(self) -> bool:
         return not (self.impossible or self.failed)
 
+    def __bool__(self) -> bool:
+        return self.consistent
+
     @property
     def verdict(self) -> str:
         return "consistent" if self.consistent else "inconsistent"
@@ -193,16 +198,24 @@ class Report(Shown):
             evidence += ["The first turn that shows it:", *first.story] if first.story else told
         elif case.story:
             evidence += ["The turn that points to it most:", *case.story]
+        symptom = case.symptom or symptom
+        if case.rivals:
+            return Finding(
+                "unseen", f"{symptom}; the cause may be here or in {listed(case.rivals, 'or')}", (*evidence,)
+            )
         named = [*(suspect.text for suspect in case.suspects), *(f"or {suspect.text}" for suspect in case.others)]
         return Finding("wrong", "; ".join(named[:SHOWN]) or f"no known fault fits: {symptom}", tuple(evidence))
 
     def lines(self) -> list[str]:
         wrong = [name for name, status in self.mechanisms.items() if status == "wrong"]
-        lines = [self.verdict.upper(), f"{self.sample}; wrong: {listed(wrong)}." if wrong else f"{self.sample}.", ""]
+        doubtful = [name for name, found in self.findings.items() if found.evidence and name not in wrong]
+        summary = [self.sample, *([f"wrong: {listed(wrong)}"] if wrong else [])]
+        summary += [f"unexplained events touch {listed(doubtful)}"] if doubtful else []
+        lines = [self.verdict.upper(), "; ".join(summary) + ".", ""]
         for name, (status, text, _) in self.findings.items():
             word = status.upper() if status == "wrong" else status
             lines.append(TableLine.of(f"  {name:<10} {word:<7} {text}", (name, word, text)))
-        for name in wrong:
+        for name in (*wrong, *doubtful):
             lines += ["", f"{name}: {self.findings[name].text}", f"  The rule: {RULES[name]}"]
             lines += [f"  {line}" for line in self.findings[name].evidence]
         lines += self._unplaced(self.cases[""]) if "" in self.cases else []

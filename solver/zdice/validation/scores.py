@@ -19,7 +19,7 @@ from zdice.storage.source import STRATEGY_CODE
 from zdice.strategies.base import Strategy
 from zdice.strategies.rule_of_thumb import Rule
 from zdice.strategies.spread import spread
-from zdice.validation.read.evidence import Scores
+from zdice.validation.evidence import Scores
 from zdice.validation.report import Breach, Case, Comparison, Report, Suspect, Test
 from zdice.validation.stats import about, binomial_p, cells_for, chi_square, needed_z, normal_p, pooled
 
@@ -28,6 +28,7 @@ SIMULATED = 200_000  # turns of each fault; a quarter of that with the bus, whos
 # The faults that move scores enough to be told by them, and are common.
 TRIED = ["no-refill", "short-roll", "fresh-cup", "with-replacement", "biased-draw"]
 TRIED += [fault for mechanism in ("faces", "feet", "scores", "decisions") for fault in BY_MECHANISM[mechanism]]
+TRIED.remove("bust-wipes-bank")  # it is no part of a turn
 
 
 class Expected(NamedTuple):

@@ -1,7 +1,7 @@
 """Is this simulator right?"""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from zdice.checked import checked
@@ -10,8 +10,10 @@ from zdice.game.spelling import Spelling, read_strategies
 from zdice.reading.lines import read_lines
 from zdice.reading.rule_files import load_rules, readings
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import FinalScores, Reading, Scores, Tournament
-from zdice.validation.read.forms import FORMS, Evidence, from_lines, from_table
+from zdice.validation.evidence import Evidence, FinalScores, Scores, Tournament
+from zdice.validation.read.forms import FORMS, from_lines, from_table
+from zdice.validation.read.own_words import translator
+from zdice.validation.read.reading import Reading, way_forward
 from zdice.validation.read.records import LONGEST_DOCUMENT, table_of
 from zdice.validation.read.tables import USUAL
 from zdice.validation.report import MOST_NOTES, Report
@@ -32,13 +34,14 @@ def validate(
     shuffle_seats: bool = False,
     format: str | None = None,
     columns: Mapping[str, str] | None = None,
+    words: Mapping[str, str] | None = None,
     turns: int | None = None,
 ) -> Report:
     """Check a file, or an iterable of turn scores or of rolls.
 
     A roll is a mapping with the columns of a roll log, or a sequence of them in order, from `turn` on.
     With no `rules`, they are those that the log names, or else `base`. Either reading of the refill passes, unless the
-    rules give one.
+    rules give one. `words` maps the program's own words to ours, as in `{"tiro": "shotgun"}`.
 
     >>> report = validate([(1, 1, "red", "feet", "green", "brain", "green", "brain"), (1, 2, *["green", "brain"] * 3)])
     >>> report.verdict, report.mechanisms["feet"]
@@ -50,11 +53,14 @@ def validate(
     reading = Reading(
         load_rules(rules or "base"), bool(rules), format, columns or {}, turns, by_player=len(spellings) > 1
     )
+    translate = translator(reading.rules, words) if words else None
     try:
         if isinstance(data, str | os.PathLike):
-            evidence = from_lines(reading, read_lines(data, longest=LONGEST_DOCUMENT))
+            lines = read_lines(data, longest=LONGEST_DOCUMENT)
+            evidence = from_lines(reading, map(translate, lines) if translate else lines)
         else:
-            evidence = from_table(reading, table_of(reading, enumerate(map(_named, data), 1)), "from Python")
+            rows = (_in_our_words(row, translate) for row in map(_named, data)) if translate else map(_named, data)
+            evidence = from_table(reading, table_of(reading, enumerate(rows, 1), "from Python"))
         return judge(evidence, reading, spellings, alpha, shuffle_seats)
     except RecursionError:
         raise InputError("its records are nested too deeply") from None
@@ -69,6 +75,14 @@ def _named(row: Any) -> Any:
     return dict(zip(("score", "bust") if len(cells) <= 2 else ("turn", "roll", *USUAL), cells, strict=False))
 
 
+def _in_our_words(row: Any, translate: Callable[[str], str]) -> Any:
+    if isinstance(row, dict):
+        return {translate(str(key)): _in_our_words(cell, translate) for key, cell in row.items()}
+    if isinstance(row, list | tuple):
+        return [_in_our_words(one, translate) for one in row]
+    return row if row is None else translate(str(row))
+
+
 def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha: float, shuffle: bool) -> Report:
     if not 1e-9 <= alpha <= 0.5:
         raise InputError("alpha must be from 1e-9 to 0.5")
@@ -78,7 +92,7 @@ def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha
         report = check_rolls(evidence, reading, spellings, alpha)
     report.read_as, report.notes = reading.read_as, [*reading.notes, *report.notes]
     if reading.doubt and not report.consistent:
-        raise InputError(f"this log does not follow the rules as it was read, but {reading.doubt}")
+        raise InputError(way_forward(f"cannot be sure of this log: {reading.doubt}"))
     for what, (count, first) in reading.skipped.items():
         where = f" (line {first})" if count == 1 else f", {count:,} times from line {first}"
         report.notes.append(f"passed over {what}{where}")

@@ -18,7 +18,8 @@ from zdice.rules.standing import check_players
 from zdice.simulator.faults import FAULTS
 from zdice.strategies.base import Strategy
 from zdice.strategies.spread import spread
-from zdice.validation.read.evidence import FinalScores, Tournament, at_line
+from zdice.validation.evidence import FinalScores, Tournament
+from zdice.validation.read.reading import at_line
 from zdice.validation.report import Breach, Case, Comparison, Report, Suspect, Test
 from zdice.validation.rolls.ending import other_games, seat_scores, simplest
 from zdice.validation.scores import faulty_turns

@@ -7,8 +7,9 @@ from statistics import median_high
 
 from zdice.errors import InputError, quoted
 from zdice.reading.spreadsheet import heading, whole_number
-from zdice.validation.read.evidence import MOST_NAMES, Aside, Numbered, Reading, Scores, Tournament, at_line
-from zdice.validation.read.tables import TOTALS, Row, Table, is_number, label_of
+from zdice.validation.evidence import Scores, Tournament, tournament
+from zdice.validation.read.reading import MOST_NAMES, Aside, Numbered, Reading, at_line, way_forward
+from zdice.validation.read.tables import TOTALS, Columns, Row, Table, is_number, label_of
 
 HIGHEST_SCORE = 100_000
 BUST = -1  # as a histogram's row
@@ -16,6 +17,23 @@ SUM_ABOVE = 100  # a score this high that equals the sum of those before it is a
 
 _FLAGS = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "bust"), True)
 _FLAGS |= dict.fromkeys(("0", "false", "no", "n", "f"), False)
+
+
+def form_of(reading: Reading, columns: Columns, scores: list[str]) -> str:
+    """Of a table without dice. A `count` is dropped from `columns` if it only numbers the turns."""
+    if reading.form == "rolls" or (not reading.form and "die1" in columns):
+        raise InputError(way_forward("a roll log needs each die's colour and face (see --column and --word)"))
+    if not (reading.form or columns.keys() & {"score", "wins", "game"}):
+        raise InputError(way_forward("no column has dice, scores or wins in it (see --column and --word)"))
+    is_list = reading.form == "scores" or len(set(scores)) < 0.8 * len(scores)  # a histogram has each score once
+    if is_list and reading.form != "histogram" and "count" in columns.keys() - reading.mapping:
+        columns["turn"] = columns.pop("count")
+    counted = "histogram" if columns.keys() & {"count", "share"} else "scores"
+    form = reading.form or ("wins" if "wins" in columns else counted if "score" in columns else "games")
+    needed = {"scores": "score", "histogram": "score" if counted == form else "count", "wins": "wins"}.get(form)
+    if needed and needed not in columns:
+        raise InputError(f"found no {needed} column; name it with --column {needed}=NAME")
+    return form
 
 
 def scores(reading: Reading, table: Table) -> dict[str, Scores]:
@@ -103,8 +121,6 @@ def win_table(reading: Reading, table: Table) -> Tournament:
 
     rows = [row for _, row in islice(table.each(reading, read), MOST_NAMES)]
     names = [name or f"player {place}" for place, (name, _) in enumerate(rows, 1)]
-    if len(set(names)) < len(names) and not table.header:
-        raise InputError("a name is listed twice, so this may not be a table of wins; add a header, such as name,score")
     return tournament(names, [counts[0] for _, counts in rows], [n for _, counts in rows for n in counts[1:]], None)
 
 
@@ -112,19 +128,6 @@ def count_of(text: str) -> int:
     if text.strip().endswith("%"):
         raise InputError("these are percentages, which say nothing without the sample size; give the counts")
     return whole_number(text, "a count", grouped=True)
-
-
-def tournament(names: list[str], wins: list[int], ties: list[int], games: int | None) -> Tournament:
-    """From a table in which a shared game is listed for each of those who shared it."""
-    most = max(ties, default=0)
-    if games is not None and games < sum(wins) + most:
-        raise InputError(f"the wins and ties come to more than the {games:,} games played")
-    if games is not None and games - sum(wins) > sum(ties) // 2 and ties:
-        raise InputError(f"the wins and ties come to less than the {games:,} games played; is a row missing?")
-    if len(wins) == 2 and len(set(ties)) > 1:
-        raise InputError("with two players, both must have the same number of ties")
-    shared = games - sum(wins) if games is not None else most if len(wins) == 2 or not most else None
-    return Tournament(names, wins, shared, sum(wins) + (sum(ties) // 2 if shared is None else shared))
 
 
 def final_scores(reading: Reading, table: Table, first: Row) -> Numbered[dict[str, int]]:

@@ -1,23 +1,24 @@
 """The entries of a roll log that was printed for people to read."""
 
 import re
+from collections import defaultdict
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, reduce
 
 from zdice.errors import InputError, Misfit
 from zdice.reading.lines import LONGEST_LINE
 from zdice.rules.dice import read_bus_face
 from zdice.rules.ruleset import HAND, RuleSet
-from zdice.simulator.records import BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import GAP, NEW_GAME, NEW_TURN, Entries, Entry, Said
-from zdice.validation.read.evidence import Aside, CutOff, Numbered, Reading
-from zdice.validation.read.shapes import remembering
-from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, plain
+from zdice.simulator.records import BUST, NO_SCORE, NONE, ROLL, STOP
+from zdice.validation.evidence import NO_DICE, Dice
+from zdice.validation.read.reading import KEPT, Aside, CutOff, Numbered, Reading
+from zdice.validation.read.turns import GAP, NEW_GAME, NEW_TURN, Entries, Entry, Said
+from zdice.validation.read.words import bus_die, dice_in, plain, unpaired
 
 _TIME, _LEVEL = r"[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*", r"\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?"
 _LOGGER = re.compile(rf"^((?:{_TIME}|{_LEVEL})+)")
 _NUMBER = r"(?:[\s_]?(?:no|num|number|id))?[\s_#.:='\"]*(\d{1,12})\b"
-_LABELS = [re.compile(rf"(?i)(?<![a-z]){word}{_NUMBER}") for word in ("game", "round", "turn")]
+_LABEL = re.compile(rf"(?i)(?<![a-z])(game|round|turn){_NUMBER}")
 _COUNT = re.compile(rf"(?<![a-z])(?:roll|throw){_NUMBER}")
 _PLAYER = re.compile(r"(?<![a-z])(?:player(?:[\s_#]*(\d+|[a-z]\b)|['\"]?\s*[:=]\s*['\"]?(\w+))|p(\d)\b)")
 _HEADING = re.compile(
@@ -26,7 +27,6 @@ _HEADING = re.compile(
 )
 _ROLLED = r"\b(?:roll(?:s|ed)|thr[eo]ws?|g[eo]ts?|dr[ae]ws?)\b"
 _SPEAKER = re.compile(rf".*?\b([^\W\d]\w*(?: ?\d+)?)\s+{_ROLLED}|[\W\d]*([^\W\d]\w*(?: ?\d+)?) ?[^\w\s,.'\"=_]")
-_LONG_NAME = re.compile(rf"\W*((?:[^\W\d]+\b ?){{1,3}}?)(?::|{_ROLLED})(.*)")  # as in `Red Baron rolled ...`
 _NOT_NAMES = re.compile(
     r"(roll\w*|re\w*roll\w*|thr[eo]w\w*|dr[ae]w\w*|pick\w*|pull\w*|got|dice|die|d|hand|colou?rs?|faces?|results?|"
     r"outcomes?|icons?|sides?|you|i|has|have|is|was|and|then|bus|now|first|second|third|next|again|new) ?\d*"
@@ -37,8 +37,6 @@ _NOT_THE_ROLL = re.compile(
 )
 _FACE = r"(?:brains?|shot(?:gun)?s?|blasts?|feet|foot\w*|runners?|steps?|[bsf])"
 _COUNTS = re.compile(rf"\b\d+\s*{_FACE}\b|\b{_FACE}['\"]?\s*[:=]?\s*\d+")
-_SEVERAL = re.compile(r"(?<![#\d])([23])(?: ?x ?(\w+ \w+)| (\w+ (?:\w+s|feet))\b)")  # as in `2 green brains`
-_TALLY = re.compile(r"brains\W{0,3}(\d{1,4})\W+shotguns\W{0,3}(\d{1,4})")
 _BUST = re.compile(r"\b(?:killed|bust(?:s|ed)?|shotgunned|dies|died|dead(?!.?end)|(?:is|was|gets) shot|got shot\W*$)\b")
 _STOP = re.compile(
     r"\b(?:taking|takes|bank(?:s|ed|ing)|scor(?:es|ed)|stop(?:s|ped|ping)(?: with| at)?)"
@@ -46,51 +44,76 @@ _STOP = re.compile(
     r"|\b(?:stop(?:s|ped|ping)|bank(?:s|ed)|turn (?:over|ends)|end of turn)\b(?:.*?\b(?:bank|scor)[a-z]* (\d{1,5})\b)?"
 )
 _WINNER = re.compile(r"\b(?:player\s*|p(?=\d))?(\w+) (?:wins|won)\b|\bwinner(?: is|:) (?:player\s*)?(\w+)")
-_TOTALS = re.compile(r"\s*\[((?:\s*\d{1,5}\s*,)+\s*\d{1,5}\s*)\]\s*")
-_NO_ROLL = Said()
+# A label and its list, which is in brackets, or else runs up to the next label. A count is no list.
+_LIST = re.compile(r"""\b(\w\w+)['"]?\s*[:=](?!\s*\d)\s*(\[[^][]*\]|(?:[^\W\d]+\b(?!['"]?\s*[:=])[, ]*)*)""")
 
 
-def entries(reading: Reading, lines: Numbered[str]) -> Entries:
-    entry_of = remembering(partial(_entry, reading.rules), [*_LABELS, _LOGGER])
+class Prose:
+    """A printed log, as its first lines show it.
 
-    def read(line: str) -> Entry:
-        _, said = entry = entry_of(line)
-        if said is _NO_ROLL:  # it is raised only here, as an error is not remembered
+    Its dice may be listed in piles, as in `brains: [green, red]`. Those are the rolls only if no others are given.
+    """
+
+    def __init__(self, reading: Reading, head: list[str]) -> None:
+        self.reading, self.rules, head = reading, reading.rules, [one for one in head if len(one) <= LONGEST_LINE]
+        self.piles, self.rolls_in_piles = _piles(self.rules, head), False
+        self._meaning = lru_cache(KEPT)(self._read)
+        self.has_rolls = self._has_dice(head)
+        if not self.has_rolls:
+            sizes = [len(self._in_piles(line).kinds) for line in head]
+            self.has_rolls = self.rolls_in_piles = sizes.count(HAND) * 2 > sum(map(bool, sizes))
+        three_faces = [line for line in head if not self.has_rolls and len(dice_in(self.rules, line).faces) == HAND]
+        self.has_only_faces = len(set(three_faces)) > 2 and not any(map(_COUNTS.search, map(plain, three_faces)))
+
+    def entries(self, lines: Numbered[str]) -> Entries:
+        return self.reading.each(lines, self._entry)
+
+    def _entry(self, line: str) -> Entry:
+        parts = _LABEL.split(_LOGGER.sub("", line))  # the text around the labels, and each one's name and number
+        labels = dict(zip(map(str.lower, parts[-3::-3]), parts[-2::-3], strict=True))
+        player, said = self._meaning("".join(parts[::3]))
+        if labels and (not said or said.breaks == GAP):
+            said = Said()
+        if said is None:
             raise Aside("a line that tells of no roll")
-        return entry
+        return (labels.get("game", ""), labels.get("round", ""), player, labels.get("turn", "")), said
 
-    return reading.each(lines, read)
+    def _read(self, line: str) -> tuple[str, Said | None]:
+        player, said = _meaning(self.rules, _LIST.sub(lambda one: " " if one[1] in self.piles else one[0], line))
+        if self.rolls_in_piles and (dice := self._in_piles(line)) != NO_DICE:
+            return player, (said or Said())._replace(dice=dice, breaks=NONE)
+        is_a_pile = said and said.breaks == GAP and self.piles.intersection(dict(_LIST.findall(line)))
+        return player, None if is_a_pile else said
+
+    def _in_piles(self, line: str) -> Dice:
+        lists = [(label, listed) for label, listed in _LIST.findall(line) if label in self.piles]
+        each = (
+            dice_in(self.rules, f"{label} {item}") for label, listed in lists for item in re.findall(r"\w+", listed)
+        )
+        return reduce(Dice.plus, (die for die in each if die.kinds and die.faces), NO_DICE)
+
+    def _has_dice(self, lines: list[str]) -> bool:
+        """Whether these lines name both dice and faces, or would but for a die of another rule set."""
+        dice, unread = NO_DICE, 0
+        for line in lines:
+            try:
+                said = self._read(line)[1]
+                dice = dice.plus((said and said.dice) or NO_DICE)
+            except Misfit:
+                return True
+            except InputError:
+                unread += 1
+        return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
 
 
-def _entry(rules: RuleSet, line: str) -> Entry:
-    line = _LOGGER.sub("", line)
-    game, round_, turn = (found[1] if (found := label.search(line)) else "" for label in _LABELS)
-    for label in _LABELS:
-        line = label.sub("", line, 1)
-    player, said = _meaning(rules, line)
-    if (game or round_ or turn) and (not said or said.breaks == GAP):
-        said = Said()
-    return (game, round_, player, turn), said or _NO_ROLL
-
-
-def has_dice(rules: RuleSet, lines: list[str]) -> bool:
-    """Whether these lines name both dice and faces, or would but for a die of another rule set."""
-    dice, unread = NO_DICE, 0
-    for line in lines:
-        try:
-            if len(line) <= LONGEST_LINE and (said := _meaning(rules, line)[1]):
-                dice = dice.plus(said.dice or NO_DICE)
-        except Misfit:
-            return True
-        except InputError:
-            unread += 1
-    return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
-
-
-def has_only_faces(rules: RuleSet, lines: list[str]) -> bool:
-    """Whether these lines tell of rolls without any colours, as in `You rolled brain, feet, shotgun`."""
-    rolls = [dice_in(rules, line) for line in lines if re.search(_ROLLED, line.lower())]
-    return any(len(dice.faces) == HAND for dice in rolls) and not any(dice.kinds for dice in rolls)
+def _piles(rules: RuleSet, lines: list[str]) -> set[str]:
+    """The labels of lists that vary in length, such as `brains: [green, red]` or `green: [brain, feet]`."""
+    lengths = defaultdict(set)
+    for label, listed in (found for line in lines for found in _LIST.findall(line)):
+        name, items = dice_in(rules, label), dice_in(rules, listed)
+        if len(name.faces + name.kinds) == 1 and not (name.kinds and items.kinds):
+            lengths[label].add(len(items.kinds if name.faces else items.faces))
+    return {label for label, seen in lengths.items() if len(seen) > 1}
 
 
 def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
@@ -108,24 +131,22 @@ def _meaning(rules: RuleSet, line: str) -> tuple[str, Said | None]:
     if re.search(r"\b(new game|game over|game (starts|begins))\b", text):
         breaks, player = NEW_GAME, ""
     text = _COUNT.sub(" ", _PLAYER.sub(" ", _HEADING.sub(" ", text)))
-    tally = (int(found[1]), int(found[2])) if (found := _TALLY.search(text)) else None
-    totals = sum(map(int, found[1].split(","))) if (found := _TOTALS.fullmatch(text)) else NONE
     text, action, score = _ending(text)
     speaker, dice = ("", None) if line.startswith("# ") and not count else _dice(rules, text)
-    if not (player or count or dice or tally) and action == totals == breaks == NONE:
+    if not (player or count or dice) and action == breaks == NONE:
         return "", None
-    return player or speaker, Said(dice, int(count[1]) if count else NONE, action, score, tally, totals, breaks=breaks)
+    return player or speaker, Said(dice, int(count[1]) if count else NONE, action, score, breaks=breaks)
 
 
 def _ending(text: str) -> tuple[str, int, int]:
     """The text before any word of what the player does next; that action; and the score."""
     if "?" in text or re.search(r"\b(bust|dead)\w*\W+(false|no|0)\b", text):  # a question, or a flag that is off
-        return text.partition("?")[0], NONE, NONE
+        return text.partition("?")[0], NONE, NO_SCORE
     if found := _BUST.search(text):
-        return text[: found.start()], BUST, NONE
+        return text[: found.start()], BUST, NO_SCORE
     if found := _STOP.search(text):
-        return text[: found.start()], STOP, int(found[1] or found[2] or NONE)
-    return text, ROLL if re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text) else NONE, NONE
+        return text[: found.start()], STOP, int(found[1] or found[2] or NO_SCORE)
+    return text, ROLL if re.fullmatch(r"[\w\s]*\b(roll\w*|go\w*) again\W*", text) else NONE, NO_SCORE
 
 
 def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:
@@ -139,10 +160,11 @@ def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:
     name, dice = _named_dice(rules, _NOT_THE_ROLL.sub(" ", text))
     dice = dice.plus(bus_die(rules, bus, gave_up.strip(" ,.")))
     if dice.kinds and dice.faces and len(dice.kinds) != len(dice.faces):
-        raise CutOff(dice.complaint)
+        raise CutOff(unpaired(dice))
     if dice._replace(loss=NO_DICE.loss) == NO_DICE or len(dice.faces) + HAND < len(dice.kinds):  # or the cup's list
         return "", None
-    return name if dice.kinds and not _NOT_NAMES.fullmatch(name) else "", dice
+    is_a_die = len(dice.kinds) == 1 and name.endswith(("1", "2", "3"))  # as in `Cube 2: red feet`
+    return name if dice.kinds and not (is_a_die or _NOT_NAMES.fullmatch(name)) else "", dice
 
 
 def _named_dice(rules: RuleSet, text: str) -> tuple[str, Dice]:
@@ -151,9 +173,4 @@ def _named_dice(rules: RuleSet, text: str) -> tuple[str, Dice]:
     dice, unnamed = dice_in(rules, text), dice_in(rules, _COUNTS.sub(" ", text.replace(name, " ", 1)))
     if len(dice.kinds) != len(dice.faces):
         dice = unnamed if unnamed.is_whole else dice_in(rules, _COUNTS.sub(" ", text))
-    has_one_too_many = len(dice.kinds + dice.faces) == 2 * HAND + 1
-    if has_one_too_many and (named := _LONG_NAME.fullmatch(text)) and dice_in(rules, named[2]).is_whole:
-        return named[1].strip(), dice_in(rules, named[2])
-    in_full = dice_in(rules, _SEVERAL.sub(lambda some: f" {some[2] or some[3]} " * int(some[1]), text))
-    is_name = unnamed.is_whole or dice_in(rules, name) == NO_DICE
-    return name if is_name else "", in_full if in_full.is_whole and not dice.is_whole else dice
+    return name if unnamed.is_whole or dice_in(rules, name) == NO_DICE else "", dice

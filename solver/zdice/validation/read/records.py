@@ -1,14 +1,15 @@
 """JSON, and records from Python, however they are nested, as the rows of a table."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
 from zdice.errors import InputError
 from zdice.reading.spreadsheet import heading
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.evidence import Aside, CutOff, Numbered, Reading, peek
+from zdice.validation.read.reading import Aside, CutOff, Numbered, Reading, peek, way_forward
 from zdice.validation.read.roll_rows import NOT_THE_ROLL
 from zdice.validation.read.tables import ROLES, USUAL, Row, Table, from_header
 from zdice.validation.read.words import dice_in
@@ -28,7 +29,15 @@ def json_line(line: str) -> Any:
     try:
         return _DECODER.decode(line.strip().removesuffix(","))
     except ValueError:
-        raise CutOff("this is not JSON") from None
+        raise CutOff(way_forward("this is not JSON")) from None
+
+
+def message(line: str) -> str:
+    """What a logger's record says, if this is one."""
+    with suppress(InputError):
+        if isinstance(record := json_line(line), dict):
+            return str(record.get("msg", record.get("message", "")))
+    return ""
 
 
 def json_document(lines: Iterator[str]) -> Numbered[Any]:
@@ -47,24 +56,23 @@ def json_document(lines: Iterator[str]) -> Numbered[Any]:
     return enumerate(found if isinstance(found, list) else [found], 1)
 
 
-def table_of(reading: Reading, records: Numbered[Any], decode: Callable[[str], Any] | None = None) -> Table:
-    """From records, or lines to `decode`. The first name the columns, and any may leave out those it has no use for."""
-    head, records = peek(records, decode)
+def table_of(reading: Reading, records: Numbered[Any], how: str) -> Table:
+    """The first records name the columns, and any may leave out those that it has no use for."""
+    head, records = peek(records)
     if any(_holds_rolls(reading.rules, one) or _flat(one).keys() != _named(one).keys() for one in head):
-        serial, values = count(1), reading.each(records, decode) if decode else records
-        return table_of(reading, ((n, roll) for n, one in values for roll in _rolls_in(reading.rules, one, "", serial)))
+        serial = count(1)
+        rolls = ((number, roll) for number, one in records for roll in _rolls_in(reading.rules, one, "", serial))
+        return table_of(reading, rolls, how)
     if not (keys := list(dict.fromkeys(key for one in head for key in _named(one)))):
-        raise InputError("its lines are not JSON records" if decode else "there is nothing to check")
+        raise InputError("there is nothing to check")
     if "face1" in (columns := from_header(list(map(str, keys)), reading.mapping)):
         keys += [role for role in USUAL if role not in columns]
-    columns = from_header(header := list(map(str, keys)), reading.mapping)
+    header = list(map(str, keys))
 
     def cells(record: Any) -> Row:
         return ["" if cell is None else str(cell) for cell in map(_named(record).get, keys)]
 
-    if decode:
-        return Table(records, header, columns, lambda line: cells(decode(line)))
-    return Table(((number, cells(one)) for number, one in records), header, columns)
+    return Table(((number, cells(one)) for number, one in records), header, from_header(header, reading.mapping), how)
 
 
 def _named(value: Any) -> Record:
@@ -102,5 +110,5 @@ def _rolls_in(rules: RuleSet, value: Any, name: Any, serial: Iterator[int]) -> l
     inner = {key: one for key, one in value.items() if _holds_rolls(rules, one)}
     rolls = [labels | roll for key, one in inner.items() for roll in _rolls_in(rules, one, key, serial)]
     if rolls[0]["turn"] == rolls[-1]["turn"]:
-        rolls[-1] = {key: value[key] for key, role in roles.items() if role in ("action", "score")} | rolls[-1]
+        rolls[-1] = {key: value[key] for key, role in roles.items() if role in ("action", "score", "total")} | rolls[-1]
     return rolls

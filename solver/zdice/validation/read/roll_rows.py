@@ -1,34 +1,35 @@
 """The entries of a roll log that has columns."""
 
 import re
+import shlex
+from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 from itertools import chain
 from operator import itemgetter
 
 from zdice.errors import InputError, quoted
-from zdice.reading.logged_rolls import read_die
+from zdice.phrases import harmless, listed
 from zdice.reading.spreadsheet import heading, whole_number
-from zdice.rules.dice import FACE_WORDS, read_face, squeezed
+from zdice.rules.dice import FACE_WORDS, squeezed
 from zdice.rules.ruleset import RuleSet
-from zdice.simulator.records import BUS, BUST, NONE, ROLL, STOP
-from zdice.validation.read.entries import KEPT, SET_SCORE, SET_TURN, Entries, Entry, Said
-from zdice.validation.read.evidence import CutOff, Reading
-from zdice.validation.read.shapes import Memo, remembering
+from zdice.simulator.records import BUS, BUST, FACES, NO_SCORE, NONE, ROLL, STOP
+from zdice.validation.evidence import NO_DICE, SET_SCORE, SET_TURN, Dice
+from zdice.validation.read.reading import KEPT, CutOff, Reading
 from zdice.validation.read.tables import PAIRS, Columns, Row, Table
-from zdice.validation.read.words import NO_DICE, Dice, bus_die, dice_in, is_blank
+from zdice.validation.read.turns import Entries, Entry, Said
+from zdice.validation.read.words import bus_die, dice_in, is_blank
 
 LARGEST = 10**9  # of a roll's number or a score
 NOT_THE_ROLL = re.compile(r"cup|bag|tube|remaining|kept|held|aside|brains|shotguns|feet|name|rules|time|level")
 
-_JSON_NUMBER = r'((?<=")\d[^"\\]*(?=")|(?<!")\d[\d.]*(?=[,}]))'  # or text that begins like one, such as a time
 _WORDS = {
     STOP: "stop s bank stay end hold take stopped",
     ROLL: "roll r again rollagain continue reroll go",
     BUS: "bus ride catch",
     BUST: "bust dead died death killed shotgunned busted",
 }
-_ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
-_ACTIONS |= {"set": SET_SCORE, "turn": SET_TURN, "": NONE}
+ACTION_WORDS = {word: action for action, words in _WORDS.items() for word in words.split()}
+ACTION_WORDS |= {"set": SET_SCORE, "turn": SET_TURN, "": NONE}
 
 
 def dice_columns(rules: RuleSet, header: Row, columns: Columns, rows: list[Row]) -> list[int]:
@@ -39,7 +40,7 @@ def dice_columns(rules: RuleSet, header: Row, columns: Columns, rows: list[Row])
             raise InputError(f"a roll log needs a {missing[0]} column; name it with --column {missing[0]}=NAME")
         return [columns[role] for role in chain(*pairs)]
     found = {}
-    others = {columns.get(role) for role in ("player", "action", "bus", "gave_up", "bust", "players", "rules")}
+    others = {columns.get(role) for role in ("player", "action", "bus", "gave_up", "bust", "total", "players", "rules")}
     for place, name in enumerate(header):
         if place not in others and not NOT_THE_ROLL.search(heading(name)):
             cells = [row[place] for row in rows if place < len(row) and not is_blank(row[place])]
@@ -50,49 +51,49 @@ def dice_columns(rules: RuleSet, header: Row, columns: Columns, rows: list[Row])
     return list(found) if has_both else []
 
 
-def entries(reading: Reading, table: Table, dice: list[int]) -> Entries:
-    """`dice` are the `dice_columns`."""
+class _UnknownWord(InputError):
+    """A cell that names no die, or no face. Its arguments are which of those, and the cell."""
+
+
+def entries(reading: Reading, table: Table, dice: list[int], head: list[Row]) -> Entries:
+    """`dice` are the `dice_columns`, and `head` the first rows."""
     last = max(*table.columns.values(), *dice, 0)
     blanks = [""] * (last + 1)  # to fill out a short row. The last of them stands for any column that is absent.
     labels_in = itemgetter(*(table.columns.get(role, -1) for role in ("game", "round", "player", "turn")))
-    rest_in = itemgetter(
-        *(table.columns.get(role, -1) for role in ("roll", "score", "action", "bus", "gave_up")), *dice
-    )
-    meanings = Memo(partial(_meaning, reading.rules, "face1" in table.columns))
+    roles = ("roll", "score", "total", "action", "bus", "gave_up")
+    rest_in = itemgetter(*(table.columns.get(role, -1) for role in roles), *dice)
+    dice_of = lru_cache(KEPT)(partial(_dice, reading.rules, "face1" in table.columns))
+    meaning = lru_cache(KEPT)(partial(_meaning, dice_of, "face1" in table.columns))
 
     def read(cells: Row) -> Entry:
         row = cells + blanks
         try:
-            said = meanings["\0".join(rest_in(row))]  # one string is quicker to look up than many
+            said = meaning("\0".join(rest_in(row)))  # one string is quicker to look up than many
         except InputError as error:
             table.pass_over_aside(cells)
-            raise error if row[last].strip() and "unknown face" not in str(error) else CutOff(error) from None
-        if not said.is_whole:
+            if isinstance(error, _UnknownWord):
+                raise CutOff(_word_advice(reading.rules, head, *error.args)) from None
+            raise error if row[last].strip() else CutOff(error) from None
+        if not (said.dice and said.dice.kinds):
             table.pass_over_aside(cells)
         return labels_in(row), said
 
-    if not (decode := table.decode):
-        return reading.each(table.rows, read)
-    labels = [table.columns.get(role, -1) for role in ("game", "round", "turn")]
-    unused = set(range(len(table.header))) - {*table.columns.values(), *dice}
-    keys = [re.escape([*table.header, "\0"][at]) for at in (*labels, *unused)]
-    fields = [re.compile(rf'"{key}": ?"?{_JSON_NUMBER}') for key in keys]
-    return reading.each(table.rows, remembering(lambda line: read(decode(line)), fields))
+    return reading.each(table.rows, read)
 
 
-def _meaning(rules: RuleSet, paired: bool, cells: str) -> Said:
-    roll, score, action, thrown = cells.split("\0", 3)
-    if (word := heading(action.rstrip(". ").rpartition(".")[2])) not in _ACTIONS:  # it may be an enum's name
-        raise InputError(f"unknown action {quoted(action)}; it is stop, roll, bus or bust")
-    dice, count, banked = _dice(rules, paired, thrown), _number(roll), _number(score)
-    if dice != NO_DICE or count != NONE:
-        return Said(dice, count, _ACTIONS[word], banked)
-    if paired and banked == NONE and not word:
+def _meaning(dice_of: Callable[[str], Dice], paired: bool, cells: str) -> Said:
+    roll, score, total, action, thrown = cells.split("\0", 4)
+    if (word := heading(action.rstrip(". ").rpartition(".")[2])) not in ACTION_WORDS:  # it may be an enum's name
+        raise InputError(f"unknown action {quoted(action)}; it is stop, roll, bus or bust, as --word can say")
+    dice, count = dice_of(thrown), max(_number(roll), NONE)
+    said = Said(
+        dice if dice != NO_DICE or count != NONE else None, count, ACTION_WORDS[word], _number(score), _number(total)
+    )
+    if paired and not (said.dice or word) and said.score == said.total == NO_SCORE:
         raise InputError("this row has no dice")
-    return Said(action=_ACTIONS[word], score=banked)
+    return said
 
 
-@lru_cache(KEPT)
 def _dice(rules: RuleSet, paired: bool, cells: str) -> Dice:
     bus, gave_up, *named = cells.split("\0")
     parts = map(partial(_pair, rules), named[::2], named[1::2]) if paired else [dice_in(rules, " , ".join(named))]
@@ -105,15 +106,28 @@ def _pair(rules: RuleSet, die: str, face: str) -> Dice:
         raise InputError(f"the die {quoted(die)} and the face {quoted(face)} do not make a pair")
     if is_blank(die) or (squeezed(die) == "bus" and "bus" not in rules.words):
         return bus_die(rules, face)
-    kinds = () if squeezed(die) in rules.words else dice_in(rules, die).kinds
-    faces = () if squeezed(face) in FACE_WORDS else dice_in(rules, face).faces
-    kind = kinds[0] if len(kinds) == 1 else read_die(rules, die)[0]
-    return Dice((kind,), faces if len(faces) == 1 else (read_face(face),))
+    kinds = (rules.words[squeezed(die)],) if squeezed(die) in rules.words else dice_in(rules, die).kinds
+    faces = (FACES.index(named),) if (named := FACE_WORDS.get(squeezed(face))) else dice_in(rules, face).faces
+    if len(kinds) != 1 or len(faces) != 1:
+        raise _UnknownWord(*(("colour", die) if len(kinds) != 1 else ("face", face)))
+    return Dice(kinds, faces)
+
+
+def _word_advice(rules: RuleSet, head: list[Row], what: str, word: str) -> str:
+    """The word most likely stands for a colour or a face that the first rows never name."""
+    named = dice_in(rules, " , ".join(dict.fromkeys(chain(*head))))
+    colours = {die.name: kind in named.kinds for kind, die in enumerate(rules.dice)}
+    faces = {str(face): FACES.index(face) in named.faces for die in rules.dice for face, _ in die.faces}
+    known = colours if what == "colour" else faces
+    likely = [name for name, is_named in known.items() if not is_named] or list(known)
+    option = f"--word {shlex.quote(f'{harmless(word.strip().lower()[:40])}={likely[0]}')}"
+    return f"unknown {what} {quoted(word)}; if it means {listed(likely, 'or')}, say so, as in {option}"
 
 
 def _number(cell: str) -> int:
-    if cell.strip().lower() in ("", "none", "null", "nan", "na", "-"):
-        return NONE
-    if (number := whole_number(cell, "a roll's number or a score")) > LARGEST:
+    if (text := cell.strip().lstrip("'").lower()) in ("", "none", "null", "nan", "na", "-"):
+        return NO_SCORE
+    unsigned = text.lstrip("-\u2212")
+    if (number := whole_number(unsigned, "a roll's number or a score")) > LARGEST:
         raise InputError(f"{number:,} is too large for a roll's number or a score")
-    return number
+    return number if unsigned == text else -number

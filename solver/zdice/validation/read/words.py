@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from zdice.errors import Misfit, quoted
 from zdice.reading.logged_rolls import BLANK, read_loss
 from zdice.reading.rule_files import load_rules
 from zdice.rules.dice import FACE_WORDS, Face, read_bus_face
-from zdice.rules.ruleset import HAND, RuleSet
-from zdice.simulator.records import DOUBLE, NO_LOSS, NONE, SINGLE, TOKEN, bus_sides
+from zdice.rules.ruleset import RuleSet
+from zdice.simulator.records import DOUBLE, FACES, SINGLE, TOKEN, bus_sides
+from zdice.validation.evidence import NO_DICE, Dice
 
 _FACE_WORDS = FACE_WORDS | dict.fromkeys(("run", "runs"), Face.FEET) | dict.fromkeys(("gun", "bang"), Face.SHOTGUN)
 _EMOJI = {"green": "🟢🟩💚", "yellow": "🟡🟨💛", "red": "🔴🟥❤", "brain": "🧠", "shotgun": "💥🔫", "feet": "👣🦶🏃👟🐾"}
@@ -20,33 +20,11 @@ _HEROES = {
     word: name for name in ("heroes", "santa") for word in load_rules(name).words.keys() - load_rules("base").words
 }
 _NOT_INITIALS = ("by", "fry")
+_SPACED_OUT = re.compile(r"\b[^\W\d](?: +[^\W\d]\b){3,}")  # as in a title: B R A I N S
 
 
-class Dice(NamedTuple):
-    """What a line or a row tells of a roll: all of it, a part, or nothing."""
-
-    kinds: tuple[int, ...] = ()
-    faces: tuple[Face, ...] = ()
-    side: int = NONE  # of the bus die
-    loss: tuple[int, int] = (NO_LOSS, 0)  # to Run Over
-
-    @property
-    def is_whole(self) -> bool:
-        return HAND - (self.side != NONE) <= len(self.kinds) == len(self.faces) <= HAND
-
-    @property
-    def complaint(self) -> str:
-        """If its colours and faces do not pair up."""
-        found = f"it has the colours of {len(self.kinds)} dice and the faces of {len(self.faces)}"
-        return f"{found}; log each roll's three dice, each with its colour and its face"
-
-    def plus(self, more: "Dice") -> "Dice":
-        return Dice(
-            self.kinds + more.kinds, self.faces + more.faces, max(self.side, more.side), max(self.loss, more.loss)
-        )
-
-
-NO_DICE = Dice()
+def unpaired(dice: Dice) -> str:
+    return f"it has the colours of {len(dice.kinds)} dice and the faces of {len(dice.faces)} (see --word)"
 
 
 def plain(text: str) -> str:
@@ -58,8 +36,11 @@ def plain(text: str) -> str:
 def dice_in(rules: RuleSet, text: str) -> Dice:
     """The dice and the faces that a text names. Each comes in order, so they pair up whichever is given first."""
     text = re.sub(r"['\u2019]s\b(?!['\u2019])|\(s\)|['\"][a-z]['\"]:", " ", plain(text))  # no initials, these
+    text = _SPACED_OUT.sub(lambda run: run[0] if _are_initials(rules, "".join(run[0].split())) else " ", text)
     found = list(_tokens(rules, re.findall(r"[^\W\d_]+|(?<!\d)2(?!\d)", text)[::-1]))
-    return Dice(tuple(t for t in found if isinstance(t, int)), tuple(t for t in found if isinstance(t, Face)))
+    return Dice(
+        tuple(t for t in found if isinstance(t, int)), tuple(FACES.index(t) for t in found if isinstance(t, Face))
+    )
 
 
 def _tokens(rules: RuleSet, words: list[str]) -> Iterator[int | Face]:
@@ -76,9 +57,13 @@ def _tokens(rules: RuleSet, words: list[str]) -> Iterator[int | Face]:
             yield _FACE_WORDS[word]
         elif word in _HEROES:
             raise Misfit(f"{rules.label} has no {word} die; choose a rule set with it, such as --rules {_HEROES[word]}")
-        elif word not in _NOT_INITIALS and all(letter in rules.words or letter in FACE_WORDS for letter in word):
+        elif _are_initials(rules, word):
             yield from (rules.words[letter] if letter in rules.words else FACE_WORDS[letter] for letter in word)
         after_hero = word in rules.words and rules.dice[rules.words[word]].hero
+
+
+def _are_initials(rules: RuleSet, word: str) -> bool:
+    return word not in _NOT_INITIALS and all(letter in rules.words or letter in FACE_WORDS for letter in word)
 
 
 def is_blank(cell: str) -> bool:

@@ -1,7 +1,7 @@
-"""Events that cannot happen: which mechanism each is laid to, and the turn that shows it, replayed."""
+"""Events that cannot happen, and the turn that shows each, replayed."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,24 +15,20 @@ from zdice.validation.report import SHOWN, Breach
 
 MOST_TOLD = 8  # rolls of a turn
 
-# For each problem: its kind, the mechanism that it is laid to, and what else may be to blame if it is in play.
-_EXPANSIONS = r.TWO_HEROES | r.AN_ITEM | r.THE_BUS
-_PROBLEMS = {
-    r.AFTER_END: ("a roll after the turn is over", "scores", r.AN_ITEM | r.THE_BUS),
-    r.ILLEGAL: ("an illegal action", "bus", 0),
-    r.NO_DRAW: ("an illegal action", "refill", 0),
-    r.FEET_LEFT: ("feet not rolled again", "feet", r.LOW_CUP | r.AN_ITEM | r.THE_BUS),
-    r.MISCOUNT: ("a wrong number of dice", "feet", r.LOW_CUP | r.AN_ITEM | r.THE_BUS),
-    r.NOT_IN_CUP: ("a die that is not in the cup", "draws", r.LOW_CUP | _EXPANSIONS),
-    r.WRONG_LOSS: ("a wrong brain given up", "bus", 0),
-    r.WRONG_SCORE: ("a wrong score", "scores", r.LOW_CUP | _EXPANSIONS),
-    r.WRONG_TALLY: ("a wrong count", "scores", r.LOW_CUP | _EXPANSIONS),
-    r.FALSE_BUST: ("a wrong action", "scores", r.LOW_CUP | r.AN_ITEM | r.THE_BUS),
-    r.BROKEN_OFF: ("a wrong action", "log", r.LOW_CUP),
-    r.GOES_ON: ("a wrong action", "log", 0),
+_KINDS = {
+    r.AFTER_END: "a roll after the turn is over",
+    r.ILLEGAL: "an illegal action",
+    r.NO_DRAW: "an illegal action",
+    r.FEET_LEFT: "feet not rolled again",
+    r.MISCOUNT: "a wrong number of dice",
+    r.NOT_IN_CUP: "a die that is not in the cup",
+    r.WRONG_LOSS: "a wrong brain given up",
+    r.WRONG_SCORE: "a wrong score",
+    r.HUGE_SCORE: "a wrong score",
+    r.FALSE_BUST: "a wrong action",
+    r.BROKEN_OFF: "a wrong action",
+    r.GOES_ON: "a wrong action",
 }
-_IN_PLAY = {r.TWO_HEROES: "rescue", r.AN_ITEM: "item", r.LOW_CUP: "refill", r.THE_BUS: "bus"}
-OF_THE_CUP = (r.NOT_IN_CUP, r.MISCOUNT)  # the problems that can be judged only if the cup is known
 
 
 class Replayed(NamedTuple):
@@ -76,7 +72,6 @@ class Replayed(NamedTuple):
             self.rolls[at]["thrown"]["dice"].tolist(),
         )
         rolled = write_dice(self.rules, map(dice.count, range(len(self.rules.dice))))
-        counts = f"{plural(row['brains'], 'brain')} and {plural(row['shotguns'], 'shotgun')}"
         return {
             r.AFTER_END: f"a roll after {plural(before['shotguns'], 'shotgun') if before['dead'] else 'the Stop sign'}",
             r.ILLEGAL: "the bus cannot be " + ("left with no feet" if roll["thrown"]["side"] == NONE else "caught now"),
@@ -86,7 +81,7 @@ class Replayed(NamedTuple):
             r.NOT_IN_CUP: f"{self._dice(at, 'drawn')} cannot be drawn from a cup of {self._dice(at, 'cup')}",
             r.WRONG_LOSS: "that brain cannot be given up here",
             r.WRONG_SCORE: f"the turn scores {0 if row['dead'] else row['brains']}, not {roll['score']}",
-            r.WRONG_TALLY: f"there are {counts}, not {roll['brains']} and {roll['shotguns']}",
+            r.HUGE_SCORE: f"the score, {roll['score']}, is more than this turn's dice could give",
             r.FALSE_BUST: f"a bust with {plural(row['shotguns'], 'shotgun')}",
             r.BROKEN_OFF: f"the action is {ACTIONS[roll['action']]}, but the turn has no more rolls",
             r.GOES_ON: "the turn goes on after it is said to end",
@@ -98,37 +93,16 @@ class Breaches:
 
     def __init__(self) -> None:
         self.found: dict[tuple[int, int], Breach] = {}
+        self.rolls = Counter[int]()  # all of them, by what was in play
 
     def see(self, batch: Replayed, excused: Records | None = None) -> None:
         """Rolls that are just as impossible in the trace `excused` are left out."""
         trace = batch.trace
         ends_low = np.where(trace["cup_size"] <= r.LOW, r.LOW_CUP, 0)  # a turn may end for want of dice
+        self.rolls.update(dict(enumerate(np.bincount(trace["in_play"]).tolist())))
         for column, in_play in (("problem", trace["in_play"]), ("claim", trace["in_play"] | ends_low)):
             at = np.flatnonzero((trace[column] != r.FINE) & (excused is None or excused[column] == r.FINE))
             problems, bits = trace[column][at], in_play[at]
             for problem, some in dict.fromkeys(zip(problems.tolist(), bits.tolist(), strict=True)):
                 places, text = at[(problems == problem) & (bits == some)], partial(batch.problem_text, problem)
-                batch.blame(self.found.setdefault((problem, some), Breach(_PROBLEMS[problem][0])), places, text)
-
-    def blamed(self, failing: Iterable[str] = (), ignored: Iterable[int] = ()) -> dict[str, list[Breach]]:
-        """By mechanism. One that fails in plain play, or is known to be `failing`, takes all of its kinds of event.
-
-        If it fails only when something else is in play, such as the bus, the blame goes to that.
-        """
-        blame, waiting = defaultdict(list), []
-        for (problem, in_play), breach in self.found.items():
-            _, mechanism, may_matter = _PROBLEMS[problem]
-            if in_play & r.FIRST_ROLL and problem in (r.FEET_LEFT, r.MISCOUNT):
-                mechanism, may_matter = "reset", 0
-            if problem not in ignored:
-                waiting.append((mechanism, in_play & may_matter, breach))
-        plain = {*failing, *(mechanism for mechanism, in_play, _ in waiting if not in_play)}
-        for mechanism, _, breach in waiting:
-            if mechanism in plain:
-                blame[mechanism].append(breach)
-        left = [(in_play, breach) for mechanism, in_play, breach in waiting if mechanism not in plain]
-        while left:
-            bit = max(_IN_PLAY, key=lambda bit: sum(breach.times for bits, breach in left if bits & bit))
-            blame[_IN_PLAY[bit]] += [breach for bits, breach in left if bits & bit]
-            left = [(bits, breach) for bits, breach in left if not bits & bit]
-        return dict(blame)
+                batch.blame(self.found.setdefault((problem, some), Breach(_KINDS[problem])), places, text)

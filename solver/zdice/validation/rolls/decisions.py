@@ -1,6 +1,7 @@
 """Does the bot play its strategy? If not, what does it play, and what does that cost?"""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -17,8 +18,8 @@ from zdice.simulator.records import BUS, NONE, RIDING, ROLL, SEEN, STOP, Records
 from zdice.strategies.base import Best, Strategy
 from zdice.turn import EQUAL, solve, would_take_long
 from zdice.validation.report import Breach, Case, Suspect, Test
+from zdice.validation.rolls.blame import CUP, IN_PLAY, Blame
 from zdice.validation.rolls.breaches import Replayed
-from zdice.validation.rolls.dice import UPSET
 from zdice.validation.rolls.engines import option_text
 from zdice.validation.rolls.habits import FEWEST, HIGHEST, simplest_rule
 from zdice.validation.rolls.logs import NO_BUSTS
@@ -41,8 +42,10 @@ class Bot(NamedTuple):
 
 
 class Decisions:
-    def __init__(self, rules: RuleSet) -> None:
-        self.rules, self.judged, self.met = rules, 0, 0
+    def __init__(self, rules: RuleSet, known: Collection[str]) -> None:
+        self.rules, self.known, self.judged, self.met = rules, known, 0, 0
+        self.in_play = set[int]()  # at each departure
+        self.sees_dice = False
         # Departures from the strategy. Stops at a short cup, and rides on with no feet, may be the engine's doing.
         self.against: dict[str, Breach] = defaultdict(lambda: Breach("a decision against the strategy"))
         self.early_stops = self.left_bus = False
@@ -122,6 +125,8 @@ class Decisions:
             here = f"brains: {trace[place]['brains']}, shotguns: {trace[place]['shotguns']}"
             return f"the bot plays {_ACTIONS[actions[place]]} where its strategy says {says} ({here})"
 
+        self.in_play.update(trace["in_play"][at[plain & (chance == 0)]].tolist())
+        self.sees_dice |= any(sees_dice(bot.strategy) for bot in distinct if bot.strategy)
         held_on, unblamed = plain & riding & (wishes[:, ROLL] > 0), "decisions" not in self.against
         for sort, among in (("decisions", plain & ~held_on), ("refill", stuck), ("bus", held_on)):
             if len(places := at[among & (chance == 0)]):
@@ -131,12 +136,14 @@ class Decisions:
             forgetful = wishes_at(rows, brains, count, lawful)[np.arange(len(at)), action] != 0
             late = _is_late((np.diff(at, prepend=-2) == 1) & (count > 1), wishes[:, STOP], action, chance)
             fits = {"stop-late": late, "shotguns-per-roll": forgetful}
-            self.suspects = [Suspect(name, FAULTS[name]) for name, fit in fits.items() if fit[plain].all()]
+            self.suspects = [
+                Suspect(name, FAULTS[name]) for name, fit in fits.items() if name in self.known and fit[plain].all()
+            ]
 
-    def cases(self, cases: dict[str, Case], refills: int, stated: bool, whole: bool) -> dict[str, Case]:
+    def cases(self, cases: dict[str, Case], blame: Blame, refills: int, stated: bool, whole: bool) -> dict[str, Case]:
         """Its own, and in place of `cases` those of the mechanisms that may have forced the bot's hand."""
         against, habit, refill, found = dict(self.against), simplest_rule(self.habits), cases["refill"], {}
-        if refill.breaches or refill.suspects or refill.unseen.startswith(UPSET):
+        if refill.breaches or refill.suspects or blame.rivals.keys() & {*CUP, "scores"}:
             against.pop("refill", None)
         elif "refill" in against and not refills:
             own_choice = (
@@ -144,17 +151,17 @@ class Decisions:
             )
             if not (own_choice and "decisions" in against):
                 suspect = Suspect("no-refill", f"{FAULTS['no-refill']}, or {option_text('refill', 'never')}")
-                found["refill"] = Case([against.pop("refill")], suspects=[suspect])
+                found["refill"] = Case([against.pop("refill")], suspects=[suspect] if "no-refill" in self.known else [])
         elif self.short_stops and refill.unseen and not (refills or stated):
             ends = f"{self.short_stops.total():,} turns end at a short cup"
             found["refill"] = refill._replace(unseen=f"the log has no refill, and {ends}; --strategy would show why")
-        if "bus" in against and "decisions" not in against and not self.left_bus:
+        if "bus" in against and "decisions" not in against and not (self.left_bus or blame.rivals):
             suspect = Suspect("leave_bus=only-chasing", option_text("leave_bus", "only-chasing"))
             found["bus"] = Case([*cases["bus"].breaches, against.pop("bus")], [], [*cases["bus"].suspects, suspect])
         unseen = "too few decisions; a longer log would show it" if self.judged < FEWEST else ""
         if not stated:
-            unseen = "no --strategy was given to check them against" + (f'; it plays "{habit}"' if habit else "")
-        suspects = self.suspects or ([Suspect("other-rule", f'it plays "{habit}"')] if habit else [])
+            unseen = "no --strategy was given to check them against" + (f"; {habit}" if habit else "")
+        suspects = self.suspects or ([Suspect("other-rule", habit)] if habit else [])
         tests = [
             Test(f"bot's coin: {action}", count_p(n, mean, variance), f"{n:,.0f} times, expected {mean:,.0f}", SHARE)
             for action, (n, mean, variance) in self.flips.items()
@@ -162,7 +169,16 @@ class Decisions:
         ]
         if tests and not whole:  # a choice to roll on is lost with its bust, so the coin would seem to favour stopping
             tests, unseen = [], NO_BUSTS
-        return found | {"decisions": Case([*against.values()], tests, suspects, unseen=unseen)}
+        rivals = ["refill"] if against.keys() == {"refill"} else self._misleading(blame)
+        return found | {"decisions": Case([*against.values()], tests, suspects, unseen=unseen, rivals=rivals)}
+
+    def _misleading(self, blame: Blame) -> list[str]:
+        """The mechanisms whose faults, as yet unexplained, may have shown the bot other counts than ours."""
+        in_play = {
+            name: bit for name, bit in IN_PLAY.items() if name in blame.rivals and (name != "refill" or self.sees_dice)
+        }
+        always = [] if any(not bits & sum(in_play.values()) for bits in self.in_play) else [*in_play]
+        return [name for name in ("scores", *(CUP if self.sees_dice else ()), *always) if name in blame.rivals]
 
     def lost(self, turns: int) -> float | None:
         """The brains a turn that the decisions lose against optimal play, unless that would take long to solve."""

@@ -4,6 +4,7 @@ One fault upsets what the others have to work with. So each is judged on a repla
 *other* mechanisms are switched on. Those are found from the log's first batch.
 """
 
+from itertools import chain
 from math import exp, inf, log
 
 import numpy as np
@@ -13,8 +14,9 @@ from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import FAULTS
 from zdice.simulator.records import Records
 from zdice.simulator.replay import LOW_CUP, PENALTY
-from zdice.validation.report import Breach, Case, Suspect, Test
-from zdice.validation.rolls.breaches import OF_THE_CUP, Breaches, Replayed
+from zdice.validation.report import Case, Suspect, Test
+from zdice.validation.rolls.blame import CUP, IN_PLAY, Blame
+from zdice.validation.rolls.breaches import Breaches, Replayed
 from zdice.validation.rolls.draws import Draws
 from zdice.validation.rolls.engines import CLEARLY, PATIENCE, Change, Engine, known_changes, likeliest
 from zdice.validation.rolls.logs import NO_BUSTS, Logging
@@ -23,11 +25,8 @@ from zdice.validation.stats import about
 SHARE = 0.5  # of alpha, for the likelihood ratios against all the known faults
 RULED_OUT = log(100)  # a fault is ruled out once the log is a hundred times likelier without it
 REFILLS_TO_SEE = 300  # to rule out even a refill that takes the shotgun dice
-UPSET = "it cannot be told until"
-PLAIN = ("short-roll", "refill-busts")  # the faults that show without following the cup
-
-# While one of these has a fault with no name, the cup cannot be followed, and those on the right cannot be judged.
-_UPSETS = {"reset": ("draws", "refill"), "feet": ("draws", "refill"), "draws": ("refill",)}
+FEWEST_REFILLS = 50  # to call it right, as its faults with no name may be as rare as those with one
+MOST_STRAYS = 2
 
 
 class _Replay:
@@ -47,7 +46,9 @@ class Dice:
     def __init__(self, rules: RuleSet, head: Records, alpha: float, logging: Logging) -> None:
         self.rules, self.alpha, self.logging = rules, alpha, logging
         # A log without its busts is short of risky dice, which would pass for these two.
-        changes = [c for c in known_changes(rules) if logging.whole or c.name not in ("biased-draw", "wrong-cup")]
+        skewed = () if logging.whole else ("biased-draw", "wrong-cup")
+        changes = [change for change in known_changes(rules, logging.known) if change.name not in skewed]
+        self.mechanisms = [change.mechanism for change in known_changes(rules, FAULTS)]
         self.price = log(len(changes) / (SHARE * alpha))
         self.engine = engine = self._that_fit(likeliest(rules, changes, head, self.price), head)
         self.main = _Replay(engine, self.logging)
@@ -58,36 +59,35 @@ class Dice:
         self.fit = -self.price * len(engine.changes)  # the log-likelihood so far, less the price of the faults found
 
     def _that_fit(self, engine: Engine, head: Records) -> Engine:
-        """To be the likeliest is not enough. A fault stays only if it leaves nothing wrong with its mechanism."""
+        """To be the likeliest is not enough. Faults stay only if they leave their mechanism sound, and are sure."""
         while engine.changes:
-            replay = _Replay(engine, self.logging)
-            replay.see(head)
-            blame, tests, upset = self._evidence(replay)
-            unfit = blame.keys() | {name for name, some in tests.items() if self._fail(some)}
-            kept = [c for c in engine.changes if c.mechanism not in (unfit if c.name in PLAIN else {*unfit, *upset})]
-            if len(kept) == len(engine.changes):
+            blame = self._left_by(engine, head)
+            found = [
+                name for name in (*IN_PLAY, "scores", *CUP[::-1]) if engine.without(name).changes != engine.changes
+            ]
+            unfit = [name for name in found if blame.rivals.get(name) == set() or name in blame.breaches]
+            unsure = (name for name in found if not self._is_sure(engine, name, head, blame))
+            if not (dropped := next(chain(unfit, unsure), None)):
                 break
-            engine = Engine(self.rules, tuple(kept))
+            engine = engine.without(dropped)
         return engine
 
-    def _fail(self, tests: list[Test]) -> bool:
-        return any(test.p < self.alpha * test.weight for test in tests)
+    def _is_sure(self, engine: Engine, name: str, head: Records, blame: Blame) -> bool:
+        """Either its mechanism would be blamed with no name for the fault, or the faults found explain everything."""
+        unnamed = self._left_by(engine.without(name), head)
+        if unnamed.rivals.get(name) == set() or blame.rivals or blame.hinted - unnamed.named - {name}:
+            return unnamed.rivals.get(name) == set()
+        # An engine's fault is seldom just like ours, and the difference may leave a stray event in a rare corner.
+        may_be_strays = name in IN_PLAY and unnamed.named & {*CUP, *chain(*unnamed.rivals.values())}
+        return not may_be_strays or sum(breach.times for breach in chain(*unnamed.breaches.values())) > MOST_STRAYS
 
-    def _evidence(self, replay: _Replay) -> tuple[dict[str, list[Breach]], dict[str, list[Test]], dict[str, str]]:
-        """What a replay leaves unexplained, and the mechanisms that cannot be judged because of which other."""
-        blame = replay.breaches.blamed()
-        tests = {name: replay.draws.tests(name) for name in ("reset", "draws")}
-        if any(change.mechanism == "feet" for change in replay.engine.changes):
-            tests["feet"] = replay.draws.tests("feet")  # if feet are not held, no roll is impossible: so test the odds
-        failing = [name for name in _UPSETS if name in blame or self._fail(tests.get(name, []))]
-        if not failing:
-            return blame, tests, {}
-        cause = failing[0]
-        if cause != "draws":
-            tests["draws"] = replay.draws.tests("draws", only_first_rolls=True) if cause == "feet" else []
-        left = replay.breaches.blamed(failing[:1], () if cause == "draws" else OF_THE_CUP)
-        blame = left if left or cause not in blame else blame  # the cause must keep some evidence
-        return blame, tests, dict.fromkeys(_UPSETS[cause], cause)
+    def _left_by(self, engine: Engine, rolls: Records) -> Blame:
+        (replay := _Replay(engine, self.logging)).see(rolls)
+        return self._blame(replay)
+
+    def _blame(self, replay: _Replay) -> Blame:
+        named = [*(change.mechanism for change in replay.engine.changes), *(["log"] if self.logging.faults else [])]
+        return Blame(replay.breaches, replay.draws, named, self.alpha)
 
     def see(self, rolls: Records) -> Replayed:
         """Returns the rolls under the engine that fits."""
@@ -115,24 +115,19 @@ class Dice:
                 rival = self.engine.without(change.mechanism).plus(change)
                 self.gains[change] += rival.fit(rolls, problems + PATIENCE)[0] - likelihood
 
-    def cases(self, turns: int) -> dict[str, Case]:
-        blame, tests, upset = self._evidence(self.main)
-        found = {}
-        for name in dict.fromkeys([*(change.mechanism for change in self.gains), *blame]):
+    def cases(self, turns: int) -> tuple[dict[str, Case], Blame]:
+        blame, found = self._blame(self.main), {}
+        for name in dict.fromkeys([*self.mechanisms, *blame.rivals]):
             gains = {change: gain for change, gain in self.gains.items() if change.mechanism == name}
-            case = Case(blame.get(name, []), tests.get(name, []))
+            case, is_alone = blame.case(name), not (blame.named | blame.rivals.keys()) & {*CUP, "scores", "log"}
             late = name == "refill" and self.batches > 1 and max(gains.values()) > self.price
             if name in self.sound and not late:
                 found[name] = self._with_faults(name, case, gains)
-            elif name in upset:
-                found[name] = case._replace(unseen=f"{UPSET} {upset[name]} is mended")
+            elif late and (is_alone or name in self.sound):
+                found[name] = self._with_late_fault(case, gains)
             else:
-                found[name] = (
-                    self._with_late_fault(case, gains)
-                    if late
-                    else case._replace(unseen=self._unseen(name, gains, turns))
-                )
-        return found
+                found[name] = case._replace(unseen=self._unseen(name, gains, turns))
+        return found, blame
 
     def _unseen(self, name: str, gains: dict[Change, float], turns: int) -> str:
         """Why the log cannot rule out every known fault of a mechanism, and what would."""
@@ -141,6 +136,8 @@ class Dice:
         left = [change.name for change, gain in gains.items() if gain > -RULED_OUT and change.name in FAULTS]
         if name == "refill" and self.rules.refill == "never":  # most would make no difference
             left = [fault for fault in left if fault == "short-roll"]
+        elif name == "refill" and self.refills < FEWEST_REFILLS:
+            left = ["fresh-refill"]
         if not left:
             return ""
         if name == "refill" and self.refills < REFILLS_TO_SEE:
@@ -166,7 +163,7 @@ class Dice:
         breaches = [*sound.breaches.found.values(), *case.breaches]
         tests = sound.draws.tests(name) if name in ("draws", "reset") else []
         tests += [] if breaches else [self._ratio_test(name, gain)]
-        if case.breaches:  # later batches show that they do not fit after all
+        if case.breaches and not case.rivals:  # later batches show that they do not fit after all
             return Case(breaches, tests)
         return Case(breaches, tests, [*found.values()], [*alike.values()] if len(found) == 1 else [], story=told)
 
@@ -175,4 +172,5 @@ class Dice:
         best, events = max(gains.values()), sum(breach.times for breach in case.breaches)
         least, ranked = max(best - CLEARLY, events * PENALTY * 0.8), sorted(gains, key=gains.__getitem__, reverse=True)
         fitting = [Suspect(change.name, change.text) for change in ranked if gains[change] > least]
-        return Case(case.breaches, [] if events else [self._ratio_test("refill", best)], fitting[:1], fitting[1:])
+        tests = [] if events else [self._ratio_test("refill", best)]
+        return Case(case.breaches, tests, fitting[:1], fitting[1:], rivals=() if fitting else case.rivals)

@@ -10,15 +10,17 @@ from zdice.errors import InputError
 from zdice.rules.ruleset import OPTIONS, RuleSet
 from zdice.rules.standing import Standing, after_turn, standing_from
 from zdice.simulator.faults import FAULTS
-from zdice.validation.read.entries import CORRECTIONS, SET_SCORE, SET_TURN
-from zdice.validation.read.turns import Turn
+from zdice.simulator.records import NO_SCORE
+from zdice.validation.evidence import CORRECTIONS, SET_SCORE, SET_TURN, Turn
 from zdice.validation.report import Breach, Case, Suspect
 from zdice.validation.rolls.breaches import MOST_TOLD
 from zdice.validation.rolls.engines import option_text
-from zdice.validation.rolls.logs import NO_BUSTS
+from zdice.validation.rolls.logs import NO_BUSTS, Logging
 
 _AS_FAULTS = {"ending=instant": "instant-end", "ending=last-turn": "last-turn", "tiebreak=shared": "shared-ties"}
 _TO_FIRST = Suspect("tie-to-first", FAULTS["tie-to-first"])
+_WIPES = Suspect("bust-wipes-bank", FAULTS["bust-wipes-bank"])
+ENOUGH_GAMES = 10  # to tell a target that is far from ours, as any one game would fit several
 
 
 class Game(NamedTuple):
@@ -30,7 +32,7 @@ class Game(NamedTuple):
     @property
     def winner(self) -> int | None:
         """The seat, if one is named."""
-        return self.seats.get(name) if (name := self.turns[-1].rolls[-1].winner) else None
+        return self.seats.get(name) if (name := self.turns[-1].winner) else None
 
 
 def other_games(rules: RuleSet) -> dict[Suspect, RuleSet]:
@@ -57,21 +59,33 @@ def simplest(suspects: Collection[Suspect]) -> list[Suspect]:
 
 
 class Ending:
-    def __init__(self, rules: RuleSet) -> None:
-        self.rules, self.games, self.breach = rules, 0, Breach("a game that breaks its rules")
-        # The other rules that every game so far has followed.
-        self.rivals = {_TO_FIRST: replace(rules, tiebreak="shared")} | other_games(rules)
+    def __init__(self, rules: RuleSet, log: Logging) -> None:
+        self.rules, self.log, self.games, self.breach = rules, log, 0, Breach("a game that breaks its rules")
         self.first_won = False  # a tie was said to be won by the earliest seat
+        self.uneven = 0  # faulty games that are not made of whole rounds, which no scores would explain
+        others = {_TO_FIRST: replace(rules, tiebreak="shared")} | other_games(rules)
+        # Half the target would look just like scores that are banked twice.
+        targets = [*range(rules.target // 2 + 2, rules.target), *range(rules.target + 2, 2 * rules.target)]
+        self.far = {Suspect(f"target={n}", option_text("target", n)): replace(rules, target=n) for n in targets}
+        others = {one: other for one, other in (others | self.far).items() if one.name in log.known or "=" in one.name}
+        # What every game so far would fit: other rules or ours, and whether a bust wipes the bank.
+        self.rivals: dict[tuple[Suspect | None, bool], RuleSet] = {(one, False): other for one, other in others.items()}
+        if _WIPES.name in log.known and not log.bank.is_used:
+            self.rivals |= {(None, True): rules} | {(one, True): other for one, other in others.items()}
 
     def see(self, game: Game) -> list[Standing]:
         """Returns the standing before each turn, as far as the game makes sense."""
         self.games += 1
         standings, fault = _follow(self.rules, game)
         self.rivals = {
-            one: other for one, other in self.rivals.items() if not _follow(other, game, one == _TO_FIRST)[1]
+            (one, wipes): other
+            for (one, wipes), other in self.rivals.items()
+            if not _follow(other, game, one == _TO_FIRST, wipes)[1]
         }
         if fault:
             self.first_won |= game.winner is not None
+            seats = [game.seats[turn.player] for turn in game.turns]
+            self.uneven += seats != [*range(len(game.seats))] * (len(seats) // len(game.seats))
             told = [
                 f"  line {turn.lines[0]}: at {seat_scores(scores)}, "
                 f"seat {game.seats[turn.player] + 1} banks {turn.score}"
@@ -81,22 +95,49 @@ class Ending:
             self.breach.add(culprit.lines[0], fault, story=[*told, f"  -> {fault}"])
         return standings
 
-    def case(self, whole: bool) -> Case:
-        fitting = [suspect for suspect in self.rivals if self.first_won or suspect != _TO_FIRST]
-        fitting = simplest(sorted(fitting, key=lambda suspect: suspect.name not in FAULTS))
-        unseen = "" if whole else NO_BUSTS
-        if whole and not self.games:
-            unseen = "the log has no games; game and player columns would show it"
-        elif whole and fitting and fitting[0].name in FAULTS:
-            unseen = f"no game here would show {FAULTS[fitting[0].name]}; about 200 games would"
-        return Case([self.breach], [], fitting[:1], fitting[1:], unseen)
+    def cases(self) -> tuple[Case, Case]:
+        """Of `ending`, and of `scores`: a game's end depends on the totals, which the log may not show."""
+        fitting, with_wipes = self._fitting(wipes=False), self._fitting(wipes=True)
+        if not self.breach.times or ((None, True) in self.rivals and not fitting):
+            unseen = self._unseen(with_wipes if self.breach.times else fitting)
+            return Case(unseen=unseen), Case([self.breach], suspects=[_WIPES])
+        if with_wipes and not fitting and with_wipes[0].name in FAULTS and self.games >= ENOUGH_GAMES:
+            return Case([self.breach], [], with_wipes[:1], with_wipes[1:]), Case([self.breach], suspects=[_WIPES])
+        is_uneven = self.uneven * 2 > self.breach.times and self.rules.ending == "finish-round" and self.log.whole
+        is_sure = self.log.bank.is_used or is_uneven or (fitting and (None, True) not in self.rivals)
+        first = self.breach.events[0]
+        symptom = f"{first.text} (line {first.line})" + ("" if is_sure else "; a total column would show why")
+        return Case(
+            [self.breach], [], fitting[:1], fitting[1:], rivals=() if is_sure else ["scores"], symptom=symptom
+        ), Case()
+
+    def _fitting(self, *, wipes: bool) -> list[Suspect]:
+        found = [one for one, with_wipes in self.rivals if one and with_wipes == wipes]
+        found = [one for one in found if self.first_won or one != _TO_FIRST]
+        found = [one for one in found if self.games >= ENOUGH_GAMES or one not in self.far]
+        return simplest(sorted(found, key=lambda suspect: suspect.name not in FAULTS))
+
+    def _unseen(self, fitting: list[Suspect]) -> str:
+        if not self.log.whole:
+            return NO_BUSTS
+        if not self.games:
+            return "the log has no games; game and player columns would show it"
+        if fitting and fitting[0].name in FAULTS:
+            return f"no game here would show {FAULTS[fitting[0].name]}; about 200 games would"
+        return ""
 
 
-def _follow(rules: RuleSet, game: Game, first_wins: bool = False) -> tuple[list[Standing], str | None]:
+def _follow(
+    rules: RuleSet, game: Game, first_wins: bool = False, wipes: bool = False
+) -> tuple[list[Standing], str | None]:
     """The standing before each turn, up to the first that is out of place; and what is wrong, if anything."""
     now, standings, told = Standing((0,) * len(game.seats)), list[Standing](), False
     for turn in game.turns:
-        seat, banked, action = game.seats[turn.player], max(turn.score, 0), turn.rolls[0].action
+        seat, banked, action = (
+            game.seats[turn.player],
+            0 if turn.score == NO_SCORE else turn.score,
+            turn.actions[0],
+        )
         if action in CORRECTIONS:
             scores = [banked if action == SET_SCORE and n == seat else old for n, old in enumerate(now.scores)]
             standings.append(now)
@@ -105,17 +146,19 @@ def _follow(rules: RuleSet, game: Game, first_wins: bool = False) -> tuple[list[
         if told:
             now, told = _worked_out(rules, now), False
         while game.gaps and not now.winners and now.seat != seat and (not now.tiebreak or seat in now.closing):
-            now = after_turn(rules, now, 0)
+            now = after_turn(rules, now, -now.score if wipes else 0)
         if now.winners or now.seat != seat:
             why = "the game is over" if now.winners else f"it is seat {now.seat + 1}'s turn"
             return standings, f"seat {seat + 1} plays at {seat_scores(now.scores)}, but {why}"
         standings.append(now)
-        now = after_turn(rules, now, banked)
+        total = turn.total if turn.total != NO_SCORE else 0 if wipes and turn.is_bust else now.score + banked
+        now = after_turn(rules, now, total - now.score)
     if game.gaps:  # the rest of the round may have bust
         for _ in now.closing:
-            now = after_turn(rules, now, 0)
+            now = after_turn(rules, now, -now.score if wipes else 0)
     if not (now.winners or told or (game.last and game.winner is None)):
-        return standings, f"the game ends at {seat_scores(now.scores)}, with a turn still to play"
+        why = "with a turn still to play" if now.closing else f"before anyone has {rules.target}"
+        return standings, f"the game ends at {seat_scores(now.scores)}, {why}"
     if game.winner is not None and game.winner not in now.winners[: 1 if first_wins else None]:
         return standings, f"seat {game.winner + 1} is named the winner at {seat_scores(now.scores)}"
     return standings, None

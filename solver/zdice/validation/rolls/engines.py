@@ -1,13 +1,14 @@
 """The engines that might have written a roll log, and the search for the one that did."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from zdice.rules.ruleset import MOST_DICE, OPTIONS, RuleSet
+from zdice.rules.ruleset import MOST_DICE, OPTIONS, READINGS, RuleSet
+from zdice.rules.standing import MOST_PLAYERS
 from zdice.simulator.faults import FAULTS, MECHANISM_OF, TURN_FAULTS, can_plant
 from zdice.simulator.records import TURN, Records, box_of
 from zdice.simulator.replay import TRACE, replay
@@ -33,21 +34,27 @@ def option_text(option: str, value: object) -> str:
     return f"{option} = {value}: pass --set {option}={value} if that is meant"
 
 
-def known_changes(rules: RuleSet) -> Iterator[Change]:
+def known_changes(rules: RuleSet, known: Collection[str]) -> list[Change]:
+    """Of the named faults, only those that are `known`."""
+    return [change for change in _changes(rules) if change.name in known or change.name not in FAULTS]
+
+
+def _changes(rules: RuleSet) -> Iterator[Change]:
     def switch(*faults: str) -> Change:
         edits = tuple((fault.replace("-", "_"), None, True) for fault in faults)
         return Change(faults[0], MECHANISM_OF[faults[0]], FAULTS[faults[0]], edits)
 
-    for fault in TURN_FAULTS:  # faces and decisions need no replay, and the other two follow
-        replayed = MECHANISM_OF[fault] not in ("faces", "decisions") and fault not in ("biased-draw", "no-refill")
-        if replayed and can_plant(rules, fault):
+    for fault in TURN_FAULTS:  # faces and decisions need no replay, and the other three follow
+        is_plain = fault not in ("biased-draw", "no-refill", "own-feet-kept")
+        if is_plain and MECHANISM_OF[fault] not in ("faces", "decisions") and can_plant(rules, fault):
             yield switch(fault)
+    yield from (switch("own-feet-kept", how) for how in ("feet-copied", "feet-carry"))
     yield switch("cup-not-reset", "fresh-refill")
     for place, value in enumerate(OPTIONS["refill"]):
         name, text = f"refill={value}", option_text("refill", value)
         if value == "never":
             name, text = "no-refill", f"{FAULTS['no-refill']}, or {text}"
-        if value != rules.refill:
+        if value != rules.refill and (rules.refill_is_given or value not in READINGS):
             yield Change(name, "refill", text, (("refill", None, place),))
     if rules.bus and rules.leave_bus == "only-chasing":
         yield Change("leave_bus=any-time", "bus", option_text("leave_bus", "any-time"), (("only_chasing", None, 0),))
@@ -81,11 +88,11 @@ class Engine:
 
     def fit(self, rolls: Records, patience: float = inf) -> tuple[float, int]:
         """The log-likelihood of the rolls, and how many events in them are impossible."""
-        return replay(self.box, np.zeros(1, TURN), rolls, np.zeros(1, TRACE), float(patience))
+        return replay(self.box, np.zeros(MOST_PLAYERS, TURN), rolls, np.zeros(1, TRACE), float(patience))
 
     def replayed(self, rolls: Records) -> Replayed:
         trace = np.zeros(len(rolls), TRACE)
-        replay(self.box, np.zeros(1, TURN), rolls, trace, inf)
+        replay(self.box, np.zeros(MOST_PLAYERS, TURN), rolls, trace, inf)
         return Replayed(self.rules, rolls, trace)
 
 

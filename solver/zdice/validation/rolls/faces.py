@@ -49,7 +49,8 @@ class Faces:
             f"too few throws to show one wrong side; {about(max(turns * times, 200))} turns would" if times > 1 else ""
         )
         tests = [test for name, sides in self.dice.items() for test in self._tests(name, sides)]
-        return Case([self.lacking], tests, self._suspects(alpha), unseen=unseen if self.log.whole else NO_BUSTS)
+        suspects = [one for one in self._suspects(alpha) if one.name in self.log.known or one.name not in FAULTS]
+        return Case([self.lacking], tests, suspects, unseen=unseen if self.log.whole else NO_BUSTS)
 
     def _tests(self, name: str, sides: Sides) -> list[Test]:
         """A face that bears on busts, in a log without them, is tested only if it never shows at all."""

@@ -16,20 +16,20 @@ COIN_LEVEL = 1e-3
 
 
 def simplest_rule(seen: Counter[tuple[int, ...]]) -> str | None:
-    """The first rule that every decision follows, if there is one. Each is counted by its `FACTS`, and 1 for a stop."""
+    """In words, the first rule that every decision follows. Each is counted by its `FACTS`, and 1 for a stop."""
     if seen.total() < FEWEST:
         return None
     *facts, stopped = np.array(list(seen)).T
     if not stopped.any():
-        return "stop when brains < 0"
+        return "it never stops"
     for text, holds in _conditions(dict(zip(FACTS, facts, strict=True)), stopped):
         if (holds == stopped).all():
-            return f"stop when {text}"
+            return f'it plays "stop when {text}"'
     times = np.array(list(seen.values()))
     share = float(times @ stopped / times.sum())
     groups = [values == value for values in facts for value in np.unique(values)]
     fits = all(binomial_p((times * stopped)[g].sum(), times[g].sum(), share) > COIN_LEVEL for g in groups)
-    return f"stop when coin({share:.2f})" if fits and seen.total() > 10 * FEWEST else None
+    return f'it plays "stop when coin({share:.2f})"' if fits and seen.total() > 10 * FEWEST else None
 
 
 def _conditions(facts: dict[str, Any], stopped: Any) -> Iterator[tuple[str, Any]]:

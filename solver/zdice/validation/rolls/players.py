@@ -7,10 +7,10 @@ import numpy as np
 
 from zdice.errors import InputError
 from zdice.rules.standing import MOST_PLAYERS, Standing
-from zdice.simulator.records import NONE
+from zdice.simulator.records import NO_SCORE
 from zdice.strategies.base import Strategy
-from zdice.validation.read.evidence import Reading, at_line
-from zdice.validation.read.turns import Turn
+from zdice.validation.evidence import Turn
+from zdice.validation.read.reading import Reading, at_line
 from zdice.validation.rolls.breaches import Replayed
 from zdice.validation.rolls.decisions import Bot
 from zdice.validation.rolls.ending import Ending, Game
@@ -19,7 +19,7 @@ from zdice.validation.rolls.logs import Logging
 
 class Players:
     def __init__(self, reading: Reading, strategies: list[Strategy], log: Logging, head: list[Turn]) -> None:
-        self.strategies, self.log, self.ending = strategies, log, Ending(reading.rules)
+        self.strategies, self.log, self.ending = strategies, log, Ending(reading.rules, log)
         names = reading.seats or [*dict.fromkeys(turn.player for turn in head)]
         if numbered := all(map(str.isdecimal, names)):
             names = sorted(names, key=int)
@@ -30,8 +30,9 @@ class Players:
 
     def see(self, turns: list[Turn], batch: Replayed, is_last: bool) -> list[Bot]:
         """Check each game, and tell who played each turn that has dice."""
-        has_games = bool(turns[-1].game or turns[-1].rolls[-1].winner)
-        if can_follow := has_games and (self.log.whole or (self.gaps and self.log.scored)):
+        has_games = bool(turns[-1].game or turns[-1].winner)
+        can_follow = has_games and (self.log.whole or (self.gaps and self.log.scored))
+        if can_follow or self.log.bank.is_used:
             self._score_by_dice(turns, batch)
         bots = []
         for game in (list(group) for _, group in groupby(turns, attrgetter("game"))):
@@ -45,7 +46,7 @@ class Players:
                 bot = stated[turn.player]
                 if bot.strategy and bot.strategy.uses_scores:  # it is judged only as far as the game makes sense
                     bot = Bot(bot.strategy, standings[place]) if place < len(standings) else Bot()
-                if turn.rolls[0].dice:
+                if turn.rolls:
                     bots.append(bot)
         return bots
 
@@ -53,8 +54,10 @@ class Players:
         """Where the log gives no score. In one that has scores and lacks the busts, such a turn is a bust."""
         lost = batch.trace["dead"] | (self.log.scored and not self.log.whole)
         scores = np.where(lost, 0, batch.trace["brains"])[batch.rolls["last"]].tolist()
-        for turn, score in zip((turn for turn in turns if turn.rolls[0].dice), scores, strict=True):
-            turn.score = score if turn.score == NONE else turn.score
+        busts = batch.trace["dead"][batch.rolls["last"]].tolist()
+        for turn, score, is_bust in zip((turn for turn in turns if turn.rolls), scores, busts, strict=True):
+            turn.score = score if turn.score == NO_SCORE else turn.score
+            turn.is_bust = is_bust or not (self.log.whole or turn.score)
 
     def _bot(self, turn: Turn, seat: int, has_games: bool) -> Bot:
         if not self.strategies:

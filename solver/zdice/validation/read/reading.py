@@ -1,18 +1,17 @@
-"""What a simulator's output can hold, and the state of reading it."""
+"""The state of reading a simulator's output, and the ways in which a line may fail to be data."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from zdice.errors import InputError
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.report import Breach
 
 HEAD = 200  # lines or records looked at to tell the form
 MOST_NAMES = 64
+KEPT = 1 << 15  # different rolls whose meaning is worked out only once
+HIGH_SCORE = 50  # a number above this is hardly a turn's score
 
 T = TypeVar("T")
 Numbered = Iterator[tuple[int, T]]  # each with the number of its line
@@ -24,37 +23,6 @@ class Aside(InputError):
 
 class CutOff(InputError):
     """A line that cannot be read, which is forgiven if no data follow it."""
-
-
-@dataclass
-class Scores:
-    """One player's turn scores: counted, or else only summed up."""
-
-    turns: int = 0
-    mean: float | None = None
-    rounding: float = 0.0  # half of the mean's last digit
-    busts: int | None = None
-    counts: Counter[int] = field(default_factory=Counter)
-    open_from: int | None = None  # this score's count includes all higher ones
-    slack: float = 0.0  # how far each count may be out, if it came from a rounded percentage
-    first_line: dict[int, int] = field(default_factory=dict)  # of each score
-    scoring_busts: Breach = field(default_factory=lambda: Breach("a bust that scores"))
-
-    def add(self, line: int, score: int, times: int = 1) -> None:
-        self.turns += times
-        self.counts[score] += times
-        self.first_line.setdefault(score, line)
-
-
-class Tournament(NamedTuple):
-    names: list[str]
-    wins: list[int]  # outright
-    ties: int | None  # games shared, if that can be told
-    games: int
-
-
-class FinalScores(NamedTuple):
-    games: Numbered[dict[str, int]]  # in seat order
 
 
 @dataclass
@@ -99,13 +67,15 @@ class Reading:
             self.notes.append(note)
 
 
-def peek(lines: Numbered[Any], read: Callable[[Any], Any] | None = None) -> tuple[list[Any], Numbered[Any]]:
-    """Those of the first lines that can be `read`, and all the lines again."""
-    head, found = list(islice(lines, HEAD)), []
-    for _, line in head:
-        with suppress(InputError):
-            found.append(read(line) if read else line)
-    return found, chain(head, lines)
+def peek(rows: Numbered[T]) -> tuple[list[T], Numbered[T]]:
+    """The first few, and all of them again."""
+    head = list(islice(rows, HEAD))
+    return [row for _, row in head], chain(head, rows)
+
+
+def way_forward(missing: Exception | str) -> str:
+    """The one refusal of text that cannot be read surely."""
+    return f"{missing}. A few lines of logging give a log that is sure: run zdice validate --snippet python"
 
 
 def at_line(number: int, error: Exception | str) -> InputError:
