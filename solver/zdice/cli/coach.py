@@ -14,6 +14,7 @@ from zdice.coach.telling import entry_text
 from zdice.errors import InputError, quoted
 from zdice.phrases import harmless, listed, plural
 from zdice.reading.lines import LONGEST_LINE
+from zdice.reading.logged_table import Change, changed
 from zdice.rules.ruleset import RuleSet
 
 with suppress(ImportError):
@@ -40,7 +41,10 @@ def coach(
     with claimed(log) as path:
         file = GameLog(path)
         resumed = file.read(rules if rules_were_given() else None) if os.path.isfile(path) else None
-        if resumed and (fresh.steps or (players and fresh.players != resumed.players)):
+        resumed = None if resumed and not resumed.steps and (players or fresh.steps) else resumed  # nothing is lost
+        if resumed and (
+            fresh.steps or (players and fresh.players not in ([*resumed.first.table.players], resumed.players))
+        ):
             raise InputError(
                 f"{path} already holds a game between {listed(resumed.players)}; "
                 "leave out --players, --scores and --seat, or choose another --log"
@@ -66,7 +70,9 @@ def _new_game(rules: RuleSet, players: str | None, scores: list[int] | None, sea
         raise InputError(f"with {seats} players the seat must be from 1 to {seats}")
     if scores or seat:
         try:
-            session.enter(Correction(tuple(enumerate(scores or ())), (seat or 1) - 1))
+            told = [Change("set", name, score) for name, score in zip(session.players, scores or (), strict=False)]
+            changes = (*told, Change("turn", session.players[(seat or 1) - 1]))
+            session.enter(Correction(changed(rules, session.now.table, changes), changes))
         except InputError as error:
             raise InputError(f"{error}; check --scores and --seat") from None
     return session

@@ -28,6 +28,8 @@ HELP = """\
   3, bust       a whole turn by its total; the name may come first, as in Ann 3
   set Ann 5     correct a banked score
   turn Ann      make it that player's turn
+  join Di       add a player, in the last seat and on 0; or say more: join Di on 4 before Bo
+  leave Bo      take a player out of the game
   undo, redo    take back the last entry, or put it back
   why           the sum behind the advice
   scores        the scores, and whose turn it is

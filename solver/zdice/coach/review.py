@@ -34,6 +34,7 @@ class Mistake(NamedTuple):
     best: str
     lost: float
     run_over: bool
+    players: tuple[str, ...]  # whose `scores` those are
 
 
 @dataclass
@@ -56,7 +57,7 @@ class Review(Shown):
     kind: str
     scores: tuple[int, ...]
     winners: list[str]  # none, if the game is not over
-    players: list[Record]
+    players: list[Record]  # by seat, and then any who have left
 
     def lines(self) -> list[str]:
         scale, places = (100, 1) if self.objective == "win" else (1, 2)
@@ -89,7 +90,7 @@ class Review(Shown):
         return [
             f"{name}, turn {mistake.turn}: {did}, but {best} was best. It cost {cost}.",
             f"  {mistake.position}",
-            f"  {scores_text([one.name for one in self.players], mistake.scores)}",
+            f"  {scores_text(mistake.players, mistake.scores)}",
         ]
 
 
@@ -113,7 +114,7 @@ def review(path: str | os.PathLike[str], rules: RuleSet | str | None = None, *, 
     if objective not in TRIFLES:
         raise unknown("objective", objective, TRIFLES)
     session = GameLog(path).read(None if rules is None else load_rules(rules))
-    if session is None:
+    if session is None or not session.steps:
         raise InputError(f"{path} holds no turns to review")
     adviser = Adviser(session.rules, session.objective(objective))
     found = review_of(session, adviser)
@@ -123,11 +124,11 @@ def review(path: str | os.PathLike[str], rules: RuleSet | str | None = None, *, 
 
 def review_of(session: Session, adviser: Adviser) -> Review:
     _appraise_all(session, adviser)
-    records, estimated = [Record(name) for name in session.players], False
+    records, estimated = {name: Record(name) for name in session.scores}, False
     for turn, step in session.numbered():
         if isinstance(step.entry, Correction):
             continue
-        record, standing = records[step.before.standing.seat], step.before.standing
+        record, standing = records[step.player], step.before.standing
         if step.begins_turn:
             opening = adviser.opening(standing)
             expected, estimated = opening.worth, estimated or opening.caveat is not None
@@ -136,11 +137,11 @@ def review_of(session: Session, adviser: Adviser) -> Review:
         if isinstance(step.entry, Roll | Total):
             got = adviser.appraise(step.after).worth if step.banked is None else adviser.banking(standing, step.banked)
             record.luck += got - expected
-    for record in records:
+    for record in records.values():
         record.mistakes.sort(key=lambda mistake: -mistake.lost)
     final, kind = session.now.standing, "approximate" if estimated else "floating point"
     winners = [session.players[seat] for seat in final.winners]
-    return Review(session.rules, adviser.objective, kind, final.scores, winners, records)
+    return Review(session.rules, adviser.objective, kind, (*session.scores.values(),), winners, [*records.values()])
 
 
 def _appraise_all(session: Session, adviser: Adviser) -> None:
@@ -172,6 +173,6 @@ def _judge(step: Step, turn: int, adviser: Adviser, record: Record) -> float:
     record.decisions += 1
     record.skill -= lost
     if lost >= TRIFLES[adviser.objective]:
-        scores, position = step.before.standing.scores, step.before.position
-        record.mistakes.append(Mistake(turn, scores, position, did, best, lost, isinstance(entry, Loss)))
+        (players, standing), position, run_over = step.before.table, step.before.position, isinstance(entry, Loss)
+        record.mistakes.append(Mistake(turn, standing.scores, position, did, best, lost, run_over, players))
     return chosen

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from zdice.coach.session import Correction, Session, Step, Total
 from zdice.errors import InputError, quoted
-from zdice.phrases import harmless, listed
+from zdice.phrases import harmless
 from zdice.reading.logged_rolls import BLANK, read_roll
 from zdice.reading.logged_rules import played_with, rules_cell
+from zdice.reading.logged_table import CHANGES, Change, changed, player_called, runs
 from zdice.reading.spreadsheet import whole_number
-from zdice.rules.dice import squeezed
 from zdice.rules.moves import Loss
 from zdice.rules.play import Roll, action_of
 from zdice.rules.position import Action
@@ -28,12 +28,12 @@ def to_rows(session: Session) -> list[Row]:
     rolled: Row = {}  # the row of the last roll, which is finished by what the player does next
     turn = rolls = 0
     for step in session.steps:
-        entry, player = step.entry, session.players[step.before.standing.seat]
+        entry, player = step.entry, step.player
         if step.begins_turn:
             turn, rolls = turn + 1, 0
         if isinstance(entry, Correction):
-            rows += _correction_rows(entry, session.players)
-        elif isinstance(entry, Total):
+            rows += map(_change_row, entry.changes)
+        elif isinstance(entry, Total) or (entry is Action.STOP and rows[-1] is not rolled):  # it follows a correction
             rows.append({"player": player, "turn": str(turn)} | _ending(step))
         else:
             if isinstance(entry, Roll):
@@ -45,14 +45,18 @@ def to_rows(session: Session) -> list[Row]:
             elif isinstance(entry, Loss):
                 rolled["gave_up"] = entry.name(session.rules)
             rolled |= _ending(step)
-    if rows:
-        rows[0] |= {"players": ",".join(session.players), "rules": rules_cell(session.rules)}
+    players = session.first.table.players
+    rows = rows or [_change_row(Change("turn", players[0]))]
+    rows[0] |= {"players": ",".join(players), "rules": rules_cell(session.rules)}
     return rows
 
 
-def _correction_rows(entry: Correction, players: Sequence[str]) -> list[Row]:
-    rows = [{"player": players[seat], "action": "set", "score": str(score)} for seat, score in entry.scores]
-    return rows if entry.seat is None else [*rows, {"player": players[entry.seat], "action": "turn"}]
+def _change_row(change: Change) -> Row:
+    return {
+        "player": change.player,
+        "action": change.action,
+        "score": "" if change.score is None else str(change.score),
+    }
 
 
 def _dice(rules: RuleSet, roll: Roll) -> Row:
@@ -74,13 +78,16 @@ def from_rows(rows: Sequence[tuple[int, Row]], rules: RuleSet | None) -> Session
             raise InputError("the first row of a saved game must name the players and the rules")
         names = [harmless(name).strip() for name in first["players"].split(",")]
         session = Session(played_with(first["rules"], rules), names)
-    for run in _runs(rows):
+    for run in runs((row["action"].lower(), (line, row)) for line, row in rows):
         line, row = run[-1]
         with _at(line):
-            if row["action"].lower() in ("set", "turn"):
-                session.enter(_correction(session, [row for _, row in run]))
-            else:
+            if row["action"].lower() not in CHANGES:
                 _replay(session, row)
+            else:
+                changes = tuple(_change(one) for _, one in run)
+                session.enter(Correction(changed(session.rules, session.now.table, changes), changes))
+    if len(rows) == 1 and session.now == session.first and not session.steps[0].begins_turn:
+        session.steps.clear()  # that row was there only to name the players
     return session
 
 
@@ -92,43 +99,24 @@ def _at(line: int) -> Iterator[None]:
         raise InputError(f"line {line}: {error}") from None
 
 
-def _runs(rows: Sequence[tuple[int, Row]]) -> Iterator[list[tuple[int, Row]]]:
-    """Each row alone, but `set` rows together with any `turn` after them: half-way through, no game need fit."""
-    run: list[tuple[int, Row]] = []
-    for line, row in rows:
-        action = row["action"].lower()
-        if run and action not in ("set", "turn"):
-            yield run
-            run = []
-        run.append((line, row))
-        if action != "set":
-            yield run
-            run = []
-    if run:
-        yield run
-
-
-def _correction(session: Session, rows: list[Row]) -> Correction:
-    sets = [row for row in rows if row["action"].lower() == "set"]
-    scores = tuple((_seat(session, row["player"]), whole_number(row["score"], "the score")) for row in sets)
-    return Correction(scores, None if sets == rows else _seat(session, rows[-1]["player"]))
-
-
-def _seat(session: Session, player: str) -> int:
-    name, names = harmless(player).strip(), list(map(squeezed, session.players))
-    if squeezed(name) not in names:
-        raise InputError(f"{quoted(name)} is not one of the players, {listed(session.players)}")
-    return session.players.index(name) if name in session.players else names.index(squeezed(name))
+def _change(row: Row) -> Change:
+    action = row["action"].lower()
+    has_score = action == "set" or (action == "join" and row["score"])
+    return Change(
+        action, harmless(row["player"]).strip(), whole_number(row["score"], "the score") if has_score else None
+    )
 
 
 def _replay(session: Session, row: Row) -> None:
     now, action = session.now, row["action"].lower()
-    if row["player"] and not now.standing.winners and _seat(session, row["player"]) != now.standing.seat:
-        raise InputError(f"it is {session.players[now.standing.seat]}'s turn, not {harmless(row['player'])}'s")
+    player = harmless(row["player"]).strip()
+    if player and not now.standing.winners and player_called(player, session.players) != now.table.on_turn:
+        raise InputError(f"it is {now.table.on_turn}'s turn, not {player}'s")
     if row["roll"].lower() in BLANK and row["die1"].lower() in BLANK:
         if action not in ("stop", "bust"):
-            raise InputError(f"a row with no dice needs the action stop, bust, set or turn, not {quoted(action)}")
-        step = session.enter(Total(whole_number(row["score"], "the score")) if action == "stop" else Total(0, True))
+            raise InputError(f"a row with no dice cannot have the action {quoted(action)}")
+        total = Total(whole_number(row["score"], "the score")) if action == "stop" else Total(0, True)
+        step = session.enter(total if now.position.is_start or total.bust else Action.STOP)
     else:
         roll = read_roll(session.rules, [(row[die], row[face]) for die, face in DICE], row["bus"], row["gave_up"])
         if (whole_number(row["roll"], "roll") == 1) != now.position.is_start:
@@ -138,7 +126,7 @@ def _replay(session: Session, row: Row) -> None:
             step = session.enter(roll.gave_up)
         if action == "stop" and step.banked is None:
             step = session.enter(Action.STOP)
-    _check_ending(step, row, session.players[now.standing.seat])
+    _check_ending(step, row, now.table.on_turn)
 
 
 def _check_ending(step: Step, row: Row, player: str) -> None:

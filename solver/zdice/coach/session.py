@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from zdice.errors import InputError
 from zdice.phrases import harmless, listed, plural
+from zdice.reading.logged_table import Change
 from zdice.rules.moves import Loss
 from zdice.rules.play import Played, Roll, action_of, play
 from zdice.rules.position import Action, Position, start
 from zdice.rules.ruleset import RuleSet
-from zdice.rules.standing import Standing, after_turn, check_players, standing_from
+from zdice.rules.standing import Standing, after_turn, check_players
+from zdice.rules.table import Table
 
 HIGHEST_SCORE, LONGEST_NAME = 9999, 40
 
@@ -26,10 +28,10 @@ class Total:
 
 @dataclass(frozen=True)
 class Correction:
-    """New banked scores by seat, and perhaps whose turn it now is."""
+    """The table after a change to its players, its scores or whose turn it is; and that change as a log tells it."""
 
-    scores: tuple[tuple[int, int], ...]
-    seat: int | None = None
+    table: Table
+    changes: tuple[Change, ...]
 
 
 Entry = Roll | Loss | Action | Total | Correction  # the only action that needs saying is a stop
@@ -37,9 +39,13 @@ Entry = Roll | Loss | Action | Total | Correction  # the only action that needs 
 
 @dataclass(frozen=True)
 class Moment:
-    standing: Standing
+    table: Table
     position: Position
     played: Played | None = None  # what the last move came to, even if it ended the turn before this one
+
+    @property
+    def standing(self) -> Standing:
+        return self.table.standing
 
     @property
     def choices(self) -> dict[str, Position]:
@@ -51,7 +57,7 @@ class Moment:
         if self.standing.winners:
             raise InputError("the game is over")
         if isinstance(entry, Correction):
-            return self._corrected(entry)
+            return self._corrected(entry.table)
         if self.choices or isinstance(entry, Loss):
             return self._given_up(entry)
         if isinstance(entry, Total):
@@ -62,29 +68,26 @@ class Moment:
             played = play(self.position, entry)
         else:
             played = play(self.position, action_of(entry), entry)
-        return self._banked(played.score, played) if played.ended else Moment(self.standing, played.position, played)
+        return self._banked(played.score, played) if played.ended else Moment(self.table, played.position, played)
 
     def _banked(self, brains: int, played: Played | None = None) -> "Moment":
         rules = self.position.rules
-        return Moment(after_turn(rules, self.standing, brains), start(rules), played)
+        return Moment(self.table._replace(standing=after_turn(rules, self.standing, brains)), start(rules), played)
 
     def _given_up(self, entry: Entry) -> "Moment":
         if not self.choices:
             raise InputError("there is no brain to give up now")
         if not isinstance(entry, Loss) or entry.name(self.position.rules) not in self.choices:
             raise InputError(f"first say which brain is given up: {listed(self.choices, 'or')}")
-        return Moment(self.standing, self.choices[entry.name(self.position.rules)])
+        return Moment(self.table, self.choices[entry.name(self.position.rules)])
 
-    def _corrected(self, entry: Correction) -> "Moment":
+    def _corrected(self, table: Table) -> "Moment":
         """Passing the turn to another player drops the one that is under way."""
-        changed, seat = dict(entry.scores), self.standing.seat if entry.seat is None else entry.seat
-        scores = [_in_range(changed.get(place, score)) for place, score in enumerate(self.standing.scores)]
-        rules = self.position.rules
-        try:
-            standing = standing_from(rules, scores, seat) if len(scores) > 1 else Standing(tuple(scores))
-        except InputError:
-            raise InputError("with those scores the game would be over, or it would be another player's turn") from None
-        return replace(self, standing=standing) if seat == self.standing.seat else Moment(standing, start(rules))
+        for score in table.standing.scores:
+            _in_range(score)
+        if table.on_turn == self.table.on_turn and not table.standing.winners:
+            return replace(self, table=table)
+        return Moment(table, start(self.position.rules))
 
 
 def _in_range(score: int) -> int:
@@ -97,6 +100,10 @@ class Step(NamedTuple):
     before: Moment
     entry: Entry
     after: Moment
+
+    @property
+    def player(self) -> str:
+        return self.before.table.on_turn
 
     @property
     def begins_turn(self) -> bool:
@@ -121,13 +128,24 @@ class Session:
     def __init__(self, rules: RuleSet, players: Sequence[str]) -> None:
         if len(players) != 1:  # the app lets someone play alone
             check_players(len(players))
-        self.rules, self.players = rules, list(players)
+        self.rules, self.first = rules, Moment(Table(tuple(players), Standing((0,) * len(players))), start(rules))
         self.steps: list[Step] = []
         self._undone: list[Step] = []
 
     @property
     def now(self) -> Moment:
-        return self.steps[-1].after if self.steps else Moment(Standing((0,) * len(self.players)), start(self.rules))
+        return self.steps[-1].after if self.steps else self.first
+
+    @property
+    def players(self) -> list[str]:
+        """Those who are in the game now, by seat."""
+        return [*self.now.table.players]
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """Of the players, and then of those who have left."""
+        last = {name: score for step in self.steps for name, score in step.before.table.scores.items()}
+        return self.now.table.scores | {name: score for name, score in last.items() if name not in self.players}
 
     def objective(self, wanted: str) -> str:
         """A player alone has nobody to beat."""
@@ -152,17 +170,17 @@ class Session:
 
     def numbered(self) -> Iterator[tuple[int, Step]]:
         """Each step, and which of its player's turns it is part of."""
-        turns = Counter[int]()
+        turns = Counter[str]()
         for step in self.steps:
             if step.begins_turn:
-                turns[step.before.standing.seat] += 1
-            yield turns[step.before.standing.seat], step
+                turns[step.player] += 1
+            yield turns[step.player], step
 
     def expects_dice(self) -> bool:
         """Whether the player on turn seems likely to type rolls, and not just a total."""
-        latest = {step.before.standing.seat: type(step.entry) for step in self.steps if step.begins_turn}
-        if self.now.standing.seat in latest:
-            return latest[self.now.standing.seat] is Roll
+        latest = {step.player: type(step.entry) for step in self.steps if step.begins_turn}
+        if self.now.table.on_turn in latest:
+            return latest[self.now.table.on_turn] is Roll
         return set(latest.values()) != {Roll, Total}  # once one player rolls and another gives totals, so will the rest
 
 

@@ -33,12 +33,16 @@ def result_text(winners: Sequence[str]) -> str:
 
 def entry_text(session: Session, step: Step) -> str:
     """An entry in few words, enough to type it again."""
-    entry, rules, name = step.entry, session.rules, session.players[step.before.standing.seat]
+    entry, rules, name = step.entry, session.rules, step.player
     if isinstance(entry, Correction):
-        changes = [f"{session.players[seat]}'s score of {score}" for seat, score in entry.scores]
-        return listed(
-            changes if entry.seat is None else [*changes, f"the turn passing to {session.players[entry.seat]}"]
-        )
+        words = {
+            "set": "{}'s score of {}",
+            "join": "{} joining",
+            "leave": "{} leaving",
+            "turn": "the turn passing to {}",
+        }
+        changes = [one for one in entry.changes if one.action in words]
+        return listed(words[action].format(name, score) for action, name, score in changes) or "a correction"
     if isinstance(entry, Total):
         return f"{name}'s bust" if entry.bust else f"{name}'s turn of {plural(entry.brains, 'brain')}"
     if isinstance(entry, Loss):
@@ -51,9 +55,11 @@ def entry_text(session: Session, step: Step) -> str:
 
 def happenings(session: Session, step: Step) -> Iterator[str]:
     """All that an entry brought about which the dice alone do not show."""
-    entry, played, name = step.entry, step.after.played, session.players[step.before.standing.seat]
+    entry, played, name = step.entry, step.after.played, step.player
     if isinstance(entry, Correction):
-        yield from (f"{session.players[seat]} now has {plural(score, 'brain')}." for seat, score in entry.scores)
+        words = {"set": "{} now has {}.", "join": "{} joins with {}.", "leave": "{} leaves."}
+        for action, player, score in entry.changes:
+            yield from [words[action].format(player, plural(score or 0, "brain"))] if action in words else []
     elif isinstance(entry, Loss):
         yield _giving_up(step.before.position, step.after.position)
     elif isinstance(entry, Roll) and played:

@@ -40,9 +40,14 @@ def after_turn(rules: RuleSet, standing: Standing, brains: int) -> Standing:
         closing = (*range(seat + 1, players), *range(seat if rules.ending == "last-turn" else 0))
     if closing:
         return Standing(scores, closing[0], closing, tiebreak)
+    return after_round(rules, scores, was_tiebreak=tiebreak)
+
+
+def after_round(rules: RuleSet, scores: tuple[int, ...], *, was_tiebreak: bool) -> Standing:
+    """The game once everyone has had their last turn: won, or on to a tiebreak."""
     top = max(scores)
     leaders = tuple([seat for seat, score in enumerate(scores) if score == top])
-    if len(leaders) == 1 or rules.tiebreak == "shared" or (tiebreak and rules.tiebreak == "one-round"):
+    if len(leaders) == 1 or rules.tiebreak == "shared" or (was_tiebreak and rules.tiebreak == "one-round"):
         return Standing(scores, winners=leaders)
     return Standing(scores, leaders[0], leaders, tiebreak=True)
 

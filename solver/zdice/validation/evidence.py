@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zdice.errors import InputError
+from zdice.reading.logged_table import CHANGES
 from zdice.rules.ruleset import HAND
 from zdice.simulator.records import ACTIONS, BUST, NO_LOSS, NO_SCORE, NONE, STOP
 from zdice.validation.report import Breach
 
-CORRECTIONS = SET_SCORE, SET_TURN = len(ACTIONS), len(ACTIONS) + 1  # a saved game's: a score, and whose turn it is
+CORRECTIONS = dict(enumerate(CHANGES, len(ACTIONS)))  # the further actions of a saved game, by their numbers
 
 
 class Dice(NamedTuple):

@@ -13,7 +13,7 @@ from zdice.reading.spreadsheet import heading, whole_number
 from zdice.rules.dice import FACE_WORDS, squeezed
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.records import BUS, BUST, FACES, NO_SCORE, NONE, ROLL, STOP
-from zdice.validation.evidence import NO_DICE, SET_SCORE, SET_TURN, Dice
+from zdice.validation.evidence import CORRECTIONS, NO_DICE, Dice
 from zdice.validation.read.reading import KEPT, CutOff, Reading
 from zdice.validation.read.tables import PAIRS, Columns, Row, Table
 from zdice.validation.read.turns import Entries, Entry, Said
@@ -29,7 +29,7 @@ _WORDS = {
     BUST: "bust dead died death killed shotgunned busted",
 }
 ACTION_WORDS = {word: action for action, words in _WORDS.items() for word in words.split()}
-ACTION_WORDS |= {"set": SET_SCORE, "turn": SET_TURN, "": NONE}
+ACTION_WORDS |= {word: action for action, word in CORRECTIONS.items()} | {"": NONE}
 
 
 def dice_columns(rules: RuleSet, header: Row, columns: Columns, rows: list[Row]) -> list[int]:

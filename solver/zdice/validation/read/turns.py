@@ -9,7 +9,7 @@ from zdice.rules.moves import resolve
 from zdice.rules.ruleset import HAND
 from zdice.simulator.records import BUST, FACES, NO_SCORE, NONE, STOP, bus_sides
 from zdice.storage.output import uncell
-from zdice.validation.evidence import CORRECTIONS, SET_TURN, Dice, Turn
+from zdice.validation.evidence import CORRECTIONS, Dice, Turn
 from zdice.validation.read.reading import Reading, at_line
 from zdice.validation.read.tables import label_of
 from zdice.validation.read.words import unpaired
@@ -108,7 +108,11 @@ def _grouped(entries: Iterator[_Placed], layout: _Layout) -> Iterator[Turn]:
     for line, place, (dice, number, action, score, total, winner, breaks) in entries:
         here, number = place == turn_place, announced if number == NONE else number
         if action in CORRECTIONS:  # it comes before the turn under way, or breaks that turn off
-            if turn and (turn.is_closed or action == SET_TURN):
+            if turn and (
+                turn.is_closed
+                or CORRECTIONS[action] == "wins"
+                or (CORRECTIONS[action] == "turn" and place[1] != turn.player)
+            ):
                 yield from [turn] if turn.is_closed else []
                 turn = turn_place = None
             yield Turn(place[0], place[1], [line], [], [action], score)

@@ -74,6 +74,8 @@ class Dice:
 
     def _is_sure(self, engine: Engine, name: str, head: Records, blame: Blame) -> bool:
         """Either its mechanism would be blamed with no name for the fault, or the faults found explain everything."""
+        if name == "refill" and any(change.name == "wrong-cup" for change in engine.changes):
+            return False  # when a refill is due depends on the cup's size, which is then only a guess
         unnamed = self._left_by(engine.without(name), head)
         if unnamed.rivals.get(name) == set() or blame.rivals or blame.hinted - unnamed.named - {name}:
             return unnamed.rivals.get(name) == set()

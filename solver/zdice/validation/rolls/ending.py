@@ -1,17 +1,18 @@
 """Do the players take their turns in order, and does each game end when it should?"""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from zdice.errors import InputError
+from zdice.errors import InputError, quoted
+from zdice.reading.logged_table import Change, changed, runs
 from zdice.rules.ruleset import OPTIONS, RuleSet
-from zdice.rules.standing import Standing, after_turn, standing_from
+from zdice.rules.standing import Standing, after_turn
+from zdice.rules.table import Table
 from zdice.simulator.faults import FAULTS
 from zdice.simulator.records import NO_SCORE
-from zdice.validation.evidence import CORRECTIONS, SET_SCORE, SET_TURN, Turn
+from zdice.validation.evidence import CORRECTIONS, Turn
 from zdice.validation.report import Breach, Case, Suspect
 from zdice.validation.rolls.breaches import MOST_TOLD
 from zdice.validation.rolls.engines import option_text
@@ -25,14 +26,14 @@ ENOUGH_GAMES = 10  # to tell a target that is far from ours, as any one game wou
 
 class Game(NamedTuple):
     turns: list[Turn]
-    seats: dict[str, int]  # of each player
+    players: tuple[str, ...]  # by seat, as it begins
     last: bool  # of the log, and so perhaps unfinished
     gaps: bool  # turns that bust may be missing
 
     @property
-    def winner(self) -> int | None:
-        """The seat, if one is named."""
-        return self.seats.get(name) if (name := self.turns[-1].winner) else None
+    def winner(self) -> str | None:
+        """If one is named."""
+        return name if (name := self.turns[-1].winner) in self.players and name else None
 
 
 def other_games(rules: RuleSet) -> dict[Suspect, RuleSet]:
@@ -84,12 +85,12 @@ class Ending:
         }
         if fault:
             self.first_won |= game.winner is not None
-            seats = [game.seats[turn.player] for turn in game.turns]
-            self.uneven += seats != [*range(len(game.seats))] * (len(seats) // len(game.seats))
+            names = [turn.player for turn in game.turns]
+            self.uneven += names != [*game.players] * (len(names) // len(game.players))
             told = [
-                f"  line {turn.lines[0]}: at {seat_scores(scores)}, "
-                f"seat {game.seats[turn.player] + 1} banks {turn.score}"
-                for turn, (scores, *_) in list(zip(game.turns, standings, strict=False))[-MOST_TOLD // 2 :]
+                f"  line {turn.lines[0]}: at {seat_scores(scores)}, seat {seat + 1} banks {turn.score}"
+                for turn, (scores, seat, *_) in list(zip(game.turns, standings, strict=False))[-MOST_TOLD // 2 :]
+                if not turn.is_correction
             ]
             culprit = game.turns[min(len(standings), len(game.turns) - 1)]
             self.breach.add(culprit.lines[0], fault, story=[*told, f"  -> {fault}"])
@@ -131,44 +132,36 @@ def _follow(
     rules: RuleSet, game: Game, first_wins: bool = False, wipes: bool = False
 ) -> tuple[list[Standing], str | None]:
     """The standing before each turn, up to the first that is out of place; and what is wrong, if anything."""
-    now, standings, told = Standing((0,) * len(game.seats)), list[Standing](), False
-    for turn in game.turns:
-        seat, banked, action = (
-            game.seats[turn.player],
-            0 if turn.score == NO_SCORE else turn.score,
-            turn.actions[0],
-        )
-        if action in CORRECTIONS:
-            scores = [banked if action == SET_SCORE and n == seat else old for n, old in enumerate(now.scores)]
-            standings.append(now)
-            now, told = Standing(tuple(scores), seat if action == SET_TURN else now.seat), True
+    players, now, standings = game.players, Standing((0,) * len(game.players)), list[Standing]()
+    for run in runs((CORRECTIONS.get(turn.actions[0], ""), turn) for turn in game.turns):
+        if (turn := run[0]).is_correction:
+            changes = [Change(CORRECTIONS[one.actions[0]], one.player, max(one.score, 0)) for one in run]
+            try:
+                players, now = changed(rules, Table(players, now), changes)
+            except InputError as error:
+                return standings, f"a correction cannot be followed: {error}"
+            standings += [now] * len(run)
             continue
-        if told:
-            now, told = _worked_out(rules, now), False
+        if turn.player not in players:
+            return standings, f"{quoted(turn.player)} plays at {seat_scores(now.scores)}, but is not in the game"
+        seat = players.index(turn.player)
         while game.gaps and not now.winners and now.seat != seat and (not now.tiebreak or seat in now.closing):
             now = after_turn(rules, now, -now.score if wipes else 0)
         if now.winners or now.seat != seat:
             why = "the game is over" if now.winners else f"it is seat {now.seat + 1}'s turn"
             return standings, f"seat {seat + 1} plays at {seat_scores(now.scores)}, but {why}"
         standings.append(now)
-        total = turn.total if turn.total != NO_SCORE else 0 if wipes and turn.is_bust else now.score + banked
-        now = after_turn(rules, now, total - now.score)
+        total = 0 if wipes and turn.is_bust else now.score + (0 if turn.score == NO_SCORE else turn.score)
+        now = after_turn(rules, now, (total if turn.total == NO_SCORE else turn.total) - now.score)
     if game.gaps:  # the rest of the round may have bust
         for _ in now.closing:
             now = after_turn(rules, now, -now.score if wipes else 0)
-    if not (now.winners or told or (game.last and game.winner is None)):
+    if not (now.winners or game.turns[-1].is_correction or (game.last and game.winner is None)):
         why = "with a turn still to play" if now.closing else f"before anyone has {rules.target}"
         return standings, f"the game ends at {seat_scores(now.scores)}, {why}"
-    if game.winner is not None and game.winner not in now.winners[: 1 if first_wins else None]:
-        return standings, f"seat {game.winner + 1} is named the winner at {seat_scores(now.scores)}"
+    if game.winner and game.winner not in [players[seat] for seat in now.winners[: 1 if first_wins else None]]:
+        return standings, f"seat {game.players.index(game.winner) + 1} is named the winner at {seat_scores(now.scores)}"
     return standings, None
-
-
-def _worked_out(rules: RuleSet, told: Standing) -> Standing:
-    """After scores are set by hand, the round follows from them."""
-    with suppress(InputError):
-        return standing_from(rules, told.scores, told.seat)
-    return told._replace(winners=(told.scores.index(max(told.scores)),))
 
 
 def seat_scores(scores: Sequence[int]) -> str:

@@ -9,7 +9,7 @@ from zdice.errors import InputError
 from zdice.rules.standing import MOST_PLAYERS, Standing
 from zdice.simulator.records import NO_SCORE
 from zdice.strategies.base import Strategy
-from zdice.validation.evidence import Turn
+from zdice.validation.evidence import CORRECTIONS, Turn
 from zdice.validation.read.reading import Reading, at_line
 from zdice.validation.rolls.breaches import Replayed
 from zdice.validation.rolls.decisions import Bot
@@ -39,8 +39,10 @@ class Players:
             firsts = {turn.player: turn for turn in reversed(game)}
             names = dict.fromkeys([*self.seated, *(turn.player for turn in game)])
             seats, standings = {name: seat for seat, name in enumerate(names)}, list[Standing]()
-            if can_follow and 2 <= len(seats) <= MOST_PLAYERS:
-                standings = self.ending.see(Game(game, seats, is_last and game[-1] is turns[-1], self.gaps))
+            latecomers = {name for name, turn in firsts.items() if CORRECTIONS.get(turn.actions[0]) == "join"}
+            players = tuple(name for name in names if name in self.seated or name not in latecomers)
+            if can_follow and 2 <= len(players) <= MOST_PLAYERS:
+                standings = self.ending.see(Game(game, players, is_last and game[-1] is turns[-1], self.gaps))
             stated = {name: self._bot(turn, seats[name], has_games) for name, turn in firsts.items()}
             for place, turn in enumerate(game):
                 bot = stated[turn.player]
