@@ -19,7 +19,8 @@ LOAD = """async () => {
         ".": ["data"],
         estimate: ["estimate"],
         link: ["question"],
-        rules: ["chance", "play", "position", "ruleset", "standing"],
+        rules: ["chance", "play", "position", "ruleset", "standing", "table"],
+        trainer: ["familiar"],
         solver: ["answers"],
     };
     const paths = Object.entries(folders).flatMap(([folder, names]) => names.map((name) => `./${folder}/${name}.js`));

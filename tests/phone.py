@@ -10,6 +10,13 @@ from zdice.app.server import THIS_COMPUTER, AppServer
 PHONE = {"width": 360, "height": 640}
 QUIET = ["--disable-background-networking", "--disable-component-update"]
 
+# A script taps far faster than a player, and the app drops the second tap of a double tap. So unless a test is
+# `hurried`, each tap is made to seem a second later than the last.
+UNHURRIED = """const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+    let taps = 0;
+    addEventListener("pointerdown", () => window.hurried || taps++, true);
+    Object.defineProperty(MouseEvent.prototype, "timeStamp", { get() { return get.call(this) + 1000 * taps; } });"""
+
 
 def chromium_path():
     return os.environ.get("CHROMIUM") or shutil.which("chromium")
@@ -31,6 +38,24 @@ class Phone:
 
     def __init__(self, page, address):
         self.page, self.address = page, address
+        page.add_init_script(UNHURRIED)
+
+    def double_tap(self, selector):
+        """Two taps on one spot, a fifth of a second apart."""
+        (control := self.page.locator(selector).first).scroll_into_view_if_needed()
+        box = control.bounding_box()
+        self.page.mouse.click(*(spot := (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)))
+        self.page.evaluate("window.hurried = true")
+        self.page.wait_for_timeout(200)
+        self.page.mouse.click(*spot)
+        self.page.evaluate("window.hurried = false")
+
+    def menu(self, item):
+        self.press("Menu")
+        self.press(item)
+
+    def names(self):
+        return self.page.locator(".play .name").all_inner_texts()
 
     def open(self, fragment=""):
         self.page.goto("about:blank")
@@ -80,3 +105,30 @@ class Phone:
 
     def text(self, selector):
         return self.page.inner_text(selector)
+
+
+BOXES = """(selector) => [...document.querySelectorAll(selector)]
+    .filter((control) => control.checkVisibility())
+    .map((control) => (control.closest("label") ?? control).getBoundingClientRect().toJSON())"""
+
+
+def assert_fits(phone, in_play=False):
+    size = phone.page.viewport_size
+    overflow = phone.page.evaluate(
+        """(down) => [...document.querySelectorAll("html, table, .pad, .piles, dialog")].filter((part) =>
+            part.scrollWidth > part.clientWidth + 1 || (down && part.scrollHeight > part.clientHeight + 1)
+        ).map((part) => part.tagName + part.className)""",
+        in_play,
+    )
+    assert not overflow, overflow
+    for box in phone.page.evaluate(BOXES, "button, a, input, select, summary"):
+        assert min(box["width"], box["height"]) >= 44, box
+        assert box["right"] <= size["width"], box
+        assert not in_play or box["bottom"] <= size["height"], box
+
+
+def exported(phone, folder):
+    with phone.page.expect_download() as download:
+        phone.menu("Export the log")
+    download.value.save_as(folder / "game.csv")
+    return folder / "game.csv"

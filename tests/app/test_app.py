@@ -8,7 +8,7 @@ import pytest
 
 from app_checks import roll_json, transcript
 from app_fixtures import app_files
-from phone import PHONE, serving
+from phone import BOXES, assert_fits, exported, serving
 from support import DATA, rules_file_naming
 from zdice import load_rules
 from zdice.coach.log import GameLog
@@ -20,24 +20,6 @@ pytestmark = [pytest.mark.peer, pytest.mark.large]
 
 EVERY_BOX = ["The Hunk", "Santa", "School Bus"]
 NASTY = "=<img src=x onerror=alert(1)>"
-
-BOXES = """(selector) => [...document.querySelectorAll(selector)]
-    .filter((control) => control.checkVisibility())
-    .map((control) => (control.closest("label") ?? control).getBoundingClientRect().toJSON())"""
-
-
-def assert_fits(phone, in_play=False):
-    overflow = phone.page.evaluate(
-        """(down) => [...document.querySelectorAll("html, table, .pad, .piles, dialog")].filter((part) =>
-            part.scrollWidth > part.clientWidth + 1 || (down && part.scrollHeight > part.clientHeight + 1)
-        ).map((part) => part.tagName + part.className)""",
-        in_play,
-    )
-    assert not overflow
-    for box in phone.page.evaluate(BOXES, "button, a, input, select, summary"):
-        assert min(box["width"], box["height"]) >= 44, box
-        assert box["right"] <= PHONE["width"], box
-        assert not in_play or box["bottom"] <= PHONE["height"], box
 
 
 def play_a_turn(phone, rules, dice):
@@ -63,14 +45,6 @@ def play_a_turn(phone, rules, dice):
 def give_up(phone, played, left):
     if played and played.choices:
         phone.page.click(f"[data-loss={next(name for name, one in played.choices.items() if one == left)}]")
-
-
-def exported(phone, folder):
-    phone.press("Menu")
-    with phone.page.expect_download() as download:
-        phone.press("Export the log")
-    download.value.save_as(folder / "game.csv")
-    return folder / "game.csv"
 
 
 @pytest.mark.parametrize(("name", "ticks"), [("base", []), ("sequel-bus", EVERY_BOX)])
@@ -140,7 +114,7 @@ def test_the_advice_is_asks_and_says_why_and_when_to_refill(phone, zdice_json):
     assert phone.best() == asked["best"]
     for action, prospect in asked["actions"].items():
         assert f"{prospect['value']:.1%} to win" in phone.text(f"[data-action={action}]")
-    phone.page.click("#advice")
+    phone.press("Why?")
     assert f"better to {asked['best']}" in phone.text("dialog")
     phone.press("Close")
     phone.roll("green brain, yellow brain, green brain, green brain, green brain, red brain")
@@ -175,7 +149,9 @@ def test_twelve_players_with_every_box_fit_the_screen(phone):
     assert phone.page.locator(".key").count() == 33
 
 
-@pytest.mark.parametrize("fragment", ["home", "new", "practice", "help", "cards", "rules=horde&bus=gone&scores=1,2"])
+@pytest.mark.parametrize(
+    "fragment", ["home", "new", "practice", "help", "cards", "puzzles", "progress", "rules=horde&bus=gone&scores=1,2"]
+)
 def test_no_screen_scrolls_sideways_or_has_a_small_target(fragment, phone):
     phone.open(fragment)
     assert "cannot be opened" not in phone.text("h1")
@@ -247,7 +223,7 @@ def test_an_update_waits_to_be_asked_for_and_keeps_the_game(new_phone):
 
 
 def test_a_game_in_format_1_opens_and_a_newer_one_is_left_alone(phone, tmp_path):
-    stored = {"zdice.game.old": (DATA / "format-1" / "app-game.json").read_text(), "zdice.game.new": '{"format":2}'}
+    stored = {"zdice.game.old": (DATA / "format-1" / "app-game.json").read_text(), "zdice.game.new": '{"format":3}'}
     phone.open("help")
     phone.page.evaluate("(stored) => { Object.assign(localStorage, stored) }", stored)
     phone.open("home")
@@ -255,7 +231,7 @@ def test_a_game_in_format_1_opens_and_a_newer_one_is_left_alone(phone, tmp_path)
     phone.page.click("text=Continue")
     phone.press("Redo")
     assert phone.scores() == [2, 6]
-    assert json.loads(phone.page.evaluate("localStorage['zdice.game.new']")) == {"format": 2}
+    assert json.loads(phone.page.evaluate("localStorage['zdice.game.new']")) == {"format": 3}
     assert GameLog(exported(phone, tmp_path)).read().rules.refill == "when-short"
 
 
@@ -349,7 +325,7 @@ def test_the_review_tells_luck_from_skill_and_hides_the_answer(phone, zdice_json
     phone.press("Try again")
     assert not any(word in phone.text("dialog") for word in ("%", "better"))
     phone.page.click("dialog [data-action=roll]")
-    assert "Right to roll" in phone.text("dialog")
+    assert "Right. You chose to roll." in phone.text("dialog")
 
 
 def test_a_player_alone_plays_for_brains(phone):

@@ -14,7 +14,7 @@ from zdice.app.rule_data import Document, fingerprints, rule_data
 from zdice.errors import InputError
 from zdice.game import win_table
 from zdice.game.menu_making import menu_for
-from zdice.reading.rule_files import BUILT_IN, aliases, load_rules
+from zdice.reading.rule_files import BOXES, BUILT_IN, aliases, load_rules
 from zdice.rules.position import Bus
 from zdice.rules.ruleset import HAND, RuleSet
 from zdice.storage.output import writing_bytes
@@ -106,6 +106,7 @@ def catalogue(sets: dict[str, RuleSet], chosen: RuleSet) -> Document:
             "set": set_id(chosen),
             "settings": {key: getattr(chosen, key) for key in ("target", "ending", "tiebreak", "refill")},
         },
+        "boxes": BOXES,
         "icons": json.loads((WEB.parent / "icons.json").read_text("utf-8"))["icons"],
     }
 

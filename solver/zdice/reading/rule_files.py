@@ -24,7 +24,7 @@ BUILT_IN = ("base", "heroes", "santa", "sequel", "base-bus", "heroes-bus", "sant
 LONGEST_FILE = 1000  # lines
 
 # What each box, or each half of Double Feature, adds to the base game.
-_BOXES = {
+BOXES = {
     "base": (),
     "heroes": ("heroes",),
     "santa": ("santa",),
@@ -154,9 +154,9 @@ def built_in_name(word: str) -> str | None:
 def set_of_boxes(text: str) -> str | None:
     """The built-in set that is played with these boxes: `base-bus` for `bus`, `santa-bus` for `santa+bus`."""
     boxes = ["-".join(box.replace("_", " ").split()) for box in text.lower().split("+")]
-    if not set(boxes) <= set(_BOXES):
+    if not set(boxes) <= set(BOXES):
         return None
-    added = {part for box in boxes for part in _BOXES[box]}
+    added = {part for box in boxes for part in BOXES[box]}
     cup = _CUPS[tuple(sorted(added - {"bus"}))]
     return f"{cup}-bus" if "bus" in added else cup
 

@@ -12,6 +12,7 @@ import { Refusal } from "./rules/ruleset.js";
  * @typedef {object} Catalogue
  * @property {SetEntry[]} sets
  * @property {{set: string, settings: import("./game/store.js").Chosen}} usual  for a first game
+ * @property {Record<string, string[]>} boxes  what each word adds to the base game
  * @property {Record<string, Icon>} icons
  * @property {string} version
  */
@@ -39,12 +40,24 @@ export function loadCatalogue() {
   return loadData("catalogue");
 }
 
-/** @param {string} word  a set's id, name or alias */
+/** The id of the built-in set that is played with these boxes. @param {string[]} boxes  heroes, santa and bus */
+export function setOf(boxes) {
+  const [withHeroes, without] = boxes.includes("santa") ? ["sequel", "santa"] : ["heroes", "base"];
+  const cup = boxes.includes("heroes") ? withHeroes : without;
+  return boxes.includes("bus") ? `${cup}-bus` : cup;
+}
+
+/** @param {string} word  a set's id, name or alias, or its boxes: "heroes+bus", where a link makes the + a space */
 export async function findSet(word) {
-  const { sets } = await loadCatalogue();
+  const { sets, boxes } = await loadCatalogue();
   const wanted = word.trim().toLowerCase().replaceAll("_", "-");
+  const dashed = `${wanted.replace(/[\s+]+/g, "-")}-`;
+  const named = dashed.match(new RegExp(`(${Object.keys(boxes).join("|")})-`, "gy")) ?? [];
+  const byBoxes = named.join("") === dashed ? setOf(named.flatMap((box) => boxes[box.slice(0, -1)])) : null;
   const found =
-    sets.find(({ id }) => id === wanted) ?? sets.find((set) => set.name === word || set.aliases.includes(wanted));
+    sets.find(({ id }) => id === wanted) ??
+    sets.find((set) => set.name === word || set.aliases.includes(wanted)) ??
+    sets.find(({ id }) => id === byBoxes);
   if (!found)
     throw new Refusal(
       `there is no rule set “${word.slice(0, 40)}” here; choose from ${sets.map(({ id }) => id).join(", ")}`,

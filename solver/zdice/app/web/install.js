@@ -14,9 +14,19 @@ export function keepForOffline(delay) {
     .catch(() => undefined);
 }
 
-/** Resolves once the app is kept for use offline; with false, if it cannot be. */
+/** Whether this address lets a browser keep the app at all. */
+export async function canWorkOffline() {
+  return Boolean(await registered);
+}
+
+/** Resolves with whether every file is kept for use offline, once any that were missing have been fetched.
+ * @returns {Promise<boolean>} */
 export async function worksOffline() {
-  return Boolean((await registered) && (await navigator.serviceWorker.ready));
+  const [{ active }, { port1, port2 }] = [await navigator.serviceWorker.ready, new MessageChannel()];
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+    active?.postMessage("keep the files", [port2]);
+  });
 }
 
 /** Once a new version has been fetched, resolves with the function that switches to it. @returns {Promise<() => void>} */
@@ -39,7 +49,7 @@ export async function updateReady() {
 }
 
 export function isInstalled() {
-  return matchMedia("(display-mode: standalone)").matches;
+  return matchMedia("(display-mode: standalone)").matches || Boolean(Reflect.get(navigator, "standalone"));
 }
 
 async function matchLock() {

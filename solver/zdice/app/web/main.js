@@ -7,11 +7,14 @@ import { keepForOffline } from "./install.js";
 import { Advisor } from "./solver/advisor.js";
 import { cardsScreen } from "./ui/cards.js";
 import { element, page } from "./ui/dom.js";
+import { guardTaps } from "./ui/guard.js";
 import { helpScreen } from "./ui/help.js";
 import { homeScreen } from "./ui/home.js";
 import { useIcons } from "./ui/icons.js";
 import { playScreen } from "./ui/play.js";
 import { positionScreen } from "./ui/position.js";
+import { progressScreen } from "./ui/progress.js";
+import { puzzleScreen } from "./ui/puzzles.js";
 import { reviewScreen } from "./ui/review.js";
 import { setupScreen } from "./ui/setup.js";
 import { sentence } from "./ui/words.js";
@@ -27,11 +30,13 @@ async function screenFor(fragment, left) {
   useIcons((await loadCatalogue()).icons);
   const [name, detail] = fragment.split("/");
   if (fragment.includes("=") || name === "position") return positionScreen(advisor, true);
-  if (name === "new" || name === "practice") return setupScreen(name === "practice");
+  if (name === "new" || name === "practice") return setupScreen(name === "practice", advisor);
   if (name === "game" || name === "join") return playScreen(await openGame(detail), advisor, left, name === "join");
   if (name === "review") return reviewScreen(await openGame(detail), advisor, left);
+  if (name === "puzzles") return puzzleScreen(detail, advisor, left);
+  if (name === "progress") return progressScreen(advisor, left);
   if (name === "cards") return cardsScreen(detail);
-  return name === "help" ? helpScreen() : homeScreen();
+  return name === "help" ? helpScreen() : homeScreen(left);
 }
 
 async function show() {
@@ -50,11 +55,12 @@ async function show() {
   screen.dispatchEvent(new Event("shown"));
 }
 
-/** A tab that was killed comes back to its game. */
-function resume() {
+/** A tab that was killed comes back to its game. Another copy of the app on this host may have one that we cannot open. */
+async function resume() {
   const [latest] = savedGames().games;
   if (location.hash || !latest || Date.now() - latest.changed > RECENT) return;
-  history.replaceState(null, "", `#game/${latest.id}`);
+  if ((await openGame(latest.id).catch(() => null)) && !location.hash)
+    history.replaceState(null, "", `#game/${latest.id}`);
 }
 
 storeEvents.addEventListener("trouble", () =>
@@ -62,5 +68,5 @@ storeEvents.addEventListener("trouble", () =>
 );
 addEventListener("hashchange", show);
 keepForOffline(location.hash.includes("=") ? ANSWER_FIRST : 0);
-resume();
-show();
+guardTaps();
+resume().then(show);

@@ -2,6 +2,7 @@
 
 import { loadCatalogue, loadData } from "./data.js";
 import { Advisor } from "./solver/advisor.js";
+import { guardTaps } from "./ui/guard.js";
 import { useIcons } from "./ui/icons.js";
 import { positionScreen } from "./ui/position.js";
 
@@ -17,4 +18,5 @@ async function start() {
   await show();
 }
 
+guardTaps();
 start();

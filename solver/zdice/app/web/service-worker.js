@@ -6,9 +6,19 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const FAMILY = `zdice ${worker.registration.scope} `; // a host may hold several copies of the app
 const CACHE = FAMILY + RELEASE.version;
 
+/** Fetch any that are missing. Every site on a host shares its caches, and another may have cleared ours. */
 async function keepFiles() {
   const cache = await caches.open(CACHE);
-  await cache.addAll(["./", ...RELEASE.files].map((name) => new Request(name, { cache: "reload" })));
+  const kept = new Set((await cache.keys()).map(({ url }) => url));
+  const wanted = ["./", ...RELEASE.files].map((name) => new Request(name, { cache: "reload" }));
+  await cache.addAll(wanted.filter(({ url }) => !kept.has(url)));
+}
+
+function tryToKeepFiles() {
+  return keepFiles().then(
+    () => true,
+    () => false,
+  );
 }
 
 async function takeOver() {
@@ -26,5 +36,11 @@ async function answer(request) {
 
 worker.addEventListener("install", (event) => event.waitUntil(keepFiles()));
 worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
-worker.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));
-worker.addEventListener("message", () => worker.skipWaiting());
+worker.addEventListener("fetch", (event) => {
+  event.respondWith(answer(event.request));
+  if (event.request.mode === "navigate") event.waitUntil(tryToKeepFiles());
+});
+worker.addEventListener("message", (event) => {
+  if (event.data === "take over") worker.skipWaiting();
+  else event.waitUntil(tryToKeepFiles().then((kept) => event.ports[0].postMessage(kept)));
+});

@@ -3,19 +3,20 @@
 import { sum } from "../lists.js";
 import { isStart } from "../rules/position.js";
 import { afterTurn } from "../rules/standing.js";
-import { choiceMade } from "./moments.js";
+import { choiceMade, onTurn } from "./moments.js";
 
 /** @import {Advice} from "../solver/advice.js" */
+/** @import {Objective} from "../solver/answers.js" */
 /** @import {Advisor} from "../solver/advisor.js" */
 /** @import {Game} from "./game.js" */
 /** @import {Moment} from "./moments.js" */
 
 /**
- * @typedef {{moment: Moment, choice: string, advice: Advice, lost: number, point: number}} Slip  A decision that was
- *   not the best, and its place among the `points`.
+ * @typedef {{moment: Moment, choice: string, advice: Advice, lost: number, point: number, player: number, turn: number}}
+ *   Slip  A decision that was not the best, its place among the `points`, and which of its player's turns it was in.
  * @typedef {{luck: number, skill: number, decisions: number}} Record
- * @typedef {{points: number[][], records: Record[], slips: Slip[]}} Review  `points` holds everyone's chances, or the
- *   score of a player alone, through the game. The slips come worst first.
+ * @typedef {{points: Map<number, number>[], records: Record[], slips: Slip[]}} Review  `points` holds everyone's chances, or the
+ *   score of a player alone, through the game. They and the records are by player. The slips come worst first.
  */
 
 /** The least loss that earns each name: in chance to win, and in brains. Less may be the solver's own error. */
@@ -25,14 +26,14 @@ const GRADES = [
   { name: "Inaccuracy", win: 0.001, brains: 0.02 },
 ];
 
-/** @param {Game} game @param {number} lost */
-export function gradeOf(game, lost) {
-  return GRADES.find((grade) => lost >= (game.players.length > 1 ? grade.win : grade.brains))?.name ?? null;
+/** @param {Objective} objective @param {number} lost */
+export function gradeOf({ standing }, lost) {
+  return GRADES.find((grade) => lost >= (standing ? grade.win : grade.brains))?.name ?? null;
 }
 
-/** @param {Game} game @param {number} lost */
-export function isRealMistake(game, lost) {
-  return ["Blunder", "Mistake"].includes(gradeOf(game, lost) ?? "");
+/** @param {Objective} objective @param {number} lost */
+export function isRealMistake(objective, lost) {
+  return ["Blunder", "Mistake"].includes(gradeOf(objective, lost) ?? "");
 }
 
 /** What is lost by the best of these choices: actions, or when Run Over the names of brains.
@@ -60,9 +61,10 @@ export async function chancesAt(game, advisor, moment) {
 
 /** @param {Game} game @param {Advisor} advisor @param {Moment} moment */
 async function worthsAt(game, advisor, moment) {
-  if (game.players.length > 1) return chancesAt(game, advisor, moment);
+  if (!game.isAlone)
+    return new Map((await chancesAt(game, advisor, moment)).map((chance, seat) => [moment.seats[seat], chance]));
   const inHand = isStart(game.rules, moment.position) ? 0 : (await game.adviceAt(advisor, moment)).value;
-  return [moment.standing.scores[0] + inHand];
+  return new Map([[moment.seats[0], moment.standing.scores[0] + inHand]]);
 }
 
 /** @param {Game} game @param {Advisor} advisor @param {(share: number) => void} report  told how much is done
@@ -70,24 +72,28 @@ async function worthsAt(game, advisor, moment) {
 export async function review(game, advisor, report) {
   const { steps, rules } = game;
   const points = [await worthsAt(game, advisor, game.moments[0])];
-  const records = game.players.map(() => ({ luck: 0, skill: 0, decisions: 0 }));
+  const records = game.players.map(() => ({ luck: 0, skill: 0, decisions: 0, turns: 0 }));
   /** @type {Slip[]} */
   const slips = [];
   for (const [done, { before, move, after }] of steps.entries()) {
     const choice = choiceMade(before, move);
-    if (!choice && move.type !== "total" && move.type !== "scores") continue;
-    const { seat } = before.standing;
-    const first = isStart(rules, before.position);
+    if (!choice && (move.type === "die" || move.type === "pick")) continue;
+    const [player, first] = [onTurn(before), isStart(rules, before.position)];
+    const record = records[player];
+    const worth = () => points[points.length - 1].get(player) ?? 0;
     const advice = choice && !first ? await game.adviceAt(advisor, before) : null;
     const lost = advice && choice ? Math.max(lostBy(advice, [choice]), 0) : 0;
-    let expected = points[points.length - 1][seat] - lost;
-    if (first && game.players.length === 1) expected += (await game.adviceAt(advisor, before)).value;
-    if (advice && choice && gradeOf(game, lost))
-      slips.push({ moment: before, choice, advice, lost, point: points.length - 1 });
+    let expected = worth() - lost;
+    if (first && game.isAlone) expected += (await game.adviceAt(advisor, before)).value;
+    if (advice && choice && gradeOf(game.objectiveAt(before), lost))
+      slips.push({ moment: before, choice, advice, lost, point: points.length - 1, player, turn: record.turns });
     points.push(await worthsAt(game, advisor, after));
-    if (move.type === "die" || move.type === "total") records[seat].luck += points[points.length - 1][seat] - expected;
-    if (advice) records[seat].decisions += 1;
-    records[seat].skill -= lost;
+    if (move.type === "die" || move.type === "total") {
+      record.luck += worth() - expected;
+      record.turns += Number(first);
+    }
+    record.decisions += Number(Boolean(advice));
+    record.skill -= lost;
     report(done / steps.length);
   }
   return { points, records, slips: slips.sort((one, other) => other.lost - one.lost) };

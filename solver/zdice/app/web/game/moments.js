@@ -9,17 +9,21 @@ import { afterTurn, standingFrom, standingOf } from "../rules/standing.js";
 /** @import {Loss} from "../rules/play.js" */
 /** @import {Position} from "../rules/position.js" */
 /** @import {Standing} from "../rules/standing.js" */
+/** @import {Table} from "../rules/table.js" */
 
 /**
  * @typedef {{type: "die", key: string}
  *   | {type: "pick", action: Action}
  *   | {type: "loss", name: string}
  *   | {type: "total", score: number}
- *   | {type: "scores", scores: number[], seat: number}} Move
+ *   | {type: "scores", scores: number[], seat: number}
+ *   | {type: "table", seats: number[], standing: Standing}} Move
  *   One tap: a die of a roll; an action, which need be picked only if it is a stop; the brain given up when Run Over;
- *   a whole turn by its total, 0 for a bust; or corrected scores and whose turn it is.
+ *   a whole turn by its total, 0 for a bust; the scores at which a game is joined, which tell the round; or the table
+ *   after a change to its players, its scores or whose turn it is.
  *
  * @typedef {object} Moment
+ * @property {number[]} seats  each one's player
  * @property {Standing} standing
  * @property {Position} position
  * @property {Action | null} picked
@@ -28,17 +32,23 @@ import { afterTurn, standingFrom, standingOf } from "../rules/standing.js";
  * @property {{roll: string[], before: Position, after: Position, rescued: number[]} | null} rolled  the last roll,
  *   until the next move of another kind
  * @property {Loss | null} gaveUp  the brain just lost
- * @property {{seat: number, how: "stop" | "sign" | "bust", score: number} | null} ended  the turn before this one
+ * @property {{player: number, how: "stop" | "sign" | "bust", score: number} | null} ended  the turn before this one
  */
 
-/** @param {Standing} standing @param {Position} position @param {Partial<Moment>} more @returns {Moment} */
-function momentAt(standing, position, more = {}) {
-  return { standing, position, picked: null, tapped: [], losses: [], rolled: null, gaveUp: null, ended: null, ...more };
+/** @param {Table} table @param {Position} position @param {Partial<Moment>} more @returns {Moment} */
+function momentAt({ seats, standing }, position, more = {}) {
+  const nothing = { picked: null, tapped: [], losses: [], rolled: null, gaveUp: null, ended: null };
+  return { seats, standing, position, ...nothing, ...more };
 }
 
-/** @param {Rules} rules @param {number} players */
-export function firstMoment(rules, players) {
-  return momentAt(standingOf(Array(players).fill(0)), start(rules));
+/** @param {Rules} rules @param {number[]} seats */
+export function firstMoment(rules, seats) {
+  return momentAt({ seats, standing: standingOf(seats.map(() => 0)) }, start(rules));
+}
+
+/** The number of the player on turn. @param {Table} table */
+export function onTurn({ seats, standing }) {
+  return seats[standing.seat];
 }
 
 /** The actions that the taps so far leave open. @param {Rules} rules @param {Moment} moment */
@@ -62,9 +72,17 @@ export function isFreshTurn(rules, { position, tapped, standing }) {
 
 /** @param {Rules} rules @param {Moment} moment @param {"stop" | "sign" | "bust"} how @param {number} score
  * @param {Moment["rolled"]} rolled */
-function endTurn(rules, { standing }, how, score, rolled = null) {
-  const ended = { seat: standing.seat, how, score };
-  return momentAt(afterTurn(rules.settings, standing, score), start(rules), { ended, rolled });
+function endTurn(rules, moment, how, score, rolled = null) {
+  const table = { seats: moment.seats, standing: afterTurn(rules.settings, moment.standing, score) };
+  return momentAt(table, start(rules), { ended: { player: onTurn(moment), how, score }, rolled });
+}
+
+/** Passing the turn to another player drops the one that is under way.
+ * @param {Rules} rules @param {Moment} moment @param {Table} table */
+function corrected(rules, moment, { seats, standing }) {
+  if (moment.standing.winners.length) throw new Refusal("the game is over");
+  const goesOn = onTurn({ seats, standing }) === onTurn(moment) && !standing.winners.length;
+  return goesOn ? { ...moment, seats, standing } : momentAt({ seats, standing }, start(rules));
 }
 
 /** @param {Rules} rules @param {Moment} moment @param {string} key */
@@ -75,11 +93,7 @@ function afterDie(rules, moment, key) {
   const { position, ended, losses, rescued } = play(rules, moment.position, roll);
   const rolled = { roll, before: moment.position, after: position, rescued };
   if (ended) return endTurn(rules, moment, ended, ended === "bust" ? 0 : brainsOf(position), rolled);
-  return momentAt(
-    moment.standing,
-    position,
-    losses.length > 1 ? { rolled, losses } : { rolled, gaveUp: losses[0] ?? null },
-  );
+  return momentAt(moment, position, losses.length > 1 ? { rolled, losses } : { rolled, gaveUp: losses[0] ?? null });
 }
 
 /** Throws a Refusal if the move cannot be made. @param {Rules} rules @param {Moment} moment @param {Move} move
@@ -96,22 +110,15 @@ export function afterMove(rules, moment, move) {
     case "loss": {
       const gaveUp = moment.losses.find((loss) => loss.name === move.name);
       if (!gaveUp) throw new Refusal("that brain cannot be given up");
-      return momentAt(moment.standing, gaveUp.left, { gaveUp });
+      return momentAt(moment, gaveUp.left, { gaveUp });
     }
     case "total":
       if (!isFreshTurn(rules, moment)) throw new Refusal("a total stands for a whole turn");
       return endTurn(rules, moment, move.score ? "stop" : "bust", move.score);
-    case "scores": {
-      if (moment.standing.winners.length) throw new Refusal("the game is over");
-      const [standing, sameTurn] = [
-        standingFrom(rules.settings, move.scores, move.seat),
-        move.seat === moment.standing.seat,
-      ];
-      if (sameTurn) return { ...moment, standing };
-      if (!isStart(rules, moment.position))
-        throw new Refusal("this turn is under way, so it cannot pass to another player");
-      return momentAt(standing, start(rules));
-    }
+    case "scores":
+      return corrected(rules, moment, { ...moment, standing: standingFrom(rules.settings, move.scores, move.seat) });
+    case "table":
+      return corrected(rules, moment, move);
     default:
       throw new Refusal("it holds a move that this version does not know");
   }

@@ -1,17 +1,25 @@
-// What the app keeps in the browser: each game under a key of its own, and the last set-up. docs/app.md has the format.
+// What the app keeps in the browser, each thing under a key of its own. docs/app.md has the formats.
 
+import { range } from "../lists.js";
+
+/** @import {Rules} from "../rules/ruleset.js" */
 /** @import {Move} from "./moments.js" */
 
 /**
  * @typedef {"always" | "mistakes" | "review"} Mode  When advice is shown.
- * @typedef {{name: string, advised: boolean, bot?: string}} Player  A bot is the app, playing by that strategy.
+ * @typedef {{name: string, advised: boolean, bot?: string, wins?: number}} Player  A bot is the app, playing by that
+ *   strategy. The wins are those of the night's earlier games.
  * @typedef {{target: number, ending: string, tiebreak: string, refill: string}} Chosen  The settings of a set-up.
- * @typedef {{set: string, settings: Chosen, players: Player[], mode: Mode, practice: boolean}} Setup
- * @typedef {Setup & {id: string, fingerprint: string, changed: number, moves: Move[], undone: Move[]}} Saved
+ * @typedef {{set: string, settings: Chosen, players: Player[], mode: Mode, practice: boolean, evenSeats?: boolean}} Setup
+ * @typedef {Setup & {id: string, fingerprint: string, changed: number, seats: number[], moves: Move[], undone: Move[]}}
+ *   Saved  Its players are all who have come tonight, and `seats` those with whom it began.
  */
 
-const FORMAT = 1;
-const [GAME, SETUP] = ["zdice.game.", "zdice.setup."];
+export const GAME = "zdice.game.";
+export const SETUP = "zdice.setup.";
+export const RULES = "zdice.rules.";
+export const TRAINER = "zdice.trainer";
+const GAME_FORMAT = 2; // all else is in format 1
 
 /** What could not be stored, so that play can go on until the page is closed. @type {Map<string, string>} */
 const unsaved = new Map();
@@ -24,58 +32,67 @@ export function storageFails() {
 }
 
 /** @param {string} key @param {object} content */
-function write(key, content) {
+export function write(key, content) {
   const failed = storageFails();
-  unsaved.set(key, JSON.stringify({ format: FORMAT, ...content }));
-  try {
-    for (const [waiting, text] of unsaved) {
+  unsaved.set(key, JSON.stringify({ format: 1, ...content }));
+  for (const [waiting, text] of unsaved) {
+    try {
       localStorage.setItem(waiting, text);
       unsaved.delete(waiting);
+    } catch {
+      // The storage is full or forbidden. It stays in `unsaved`, and is tried again after the next tap.
     }
-  } catch {
-    // The storage is full or forbidden. It stays in `unsaved`, and is tried again after the next tap.
   }
   if (failed !== storageFails()) storeEvents.dispatchEvent(new Event("trouble"));
 }
 
-/** Null if nothing is there that this version can read; whatever is there is then left alone. @param {string} key */
-function read(key) {
+/** Whatever is there, in any format; null if nothing is. @param {string} key */
+export function read(key) {
   try {
-    const content = JSON.parse(unsaved.get(key) ?? localStorage.getItem(key) ?? "null");
-    return content?.format === FORMAT ? content : null;
+    return JSON.parse(unsaved.get(key) ?? localStorage.getItem(key) ?? "null");
   } catch {
     return null;
   }
 }
 
-function storedKeys() {
+/** @param {string} start */
+export function keysFrom(start) {
+  let stored = /** @type {string[]} */ ([]);
   try {
-    return Object.keys(localStorage);
+    stored = Object.keys(localStorage);
   } catch {
-    return [];
+    // The storage is forbidden.
   }
+  return [...new Set([...stored, ...unsaved.keys()])].filter((key) => key.startsWith(start));
 }
 
 /** @param {Saved} game */
 export function saveGame(game) {
-  write(GAME + game.id, game);
+  write(GAME + game.id, { ...game, format: GAME_FORMAT });
 }
 
-/** @param {string} id @returns {Saved | null} */
+/** @param {any} players */
+function arePlayers(players) {
+  return Array.isArray(players) && players.length > 0 && players.every((player) => typeof player?.name === "string");
+}
+
+/** Null if it is missing, damaged or from a newer version. @param {string} id @returns {Saved | null} */
 export function loadGame(id) {
-  const game = read(GAME + id);
-  return game && [game.players, game.moves, game.undone].every(Array.isArray) ? game : null;
+  const stored = read(GAME + id);
+  if (![1, GAME_FORMAT].includes(stored?.format) || stored.id !== id || !arePlayers(stored.players)) return null;
+  const game = stored.format === 1 ? { ...stored, seats: range(0, stored.players.length) } : stored;
+  return [game.seats, game.moves, game.undone].every(Array.isArray) ? game : null;
 }
 
 /** @param {string} id */
 export function deleteGame(id) {
   unsaved.delete(GAME + id);
-  if (storedKeys().includes(GAME + id)) localStorage.removeItem(GAME + id);
+  if (keysFrom(GAME).includes(GAME + id)) localStorage.removeItem(GAME + id);
 }
 
 /** The games, latest first, and how many more are damaged or from a newer version. */
 export function savedGames() {
-  const keys = [...new Set([...storedKeys(), ...unsaved.keys()])].filter((key) => key.startsWith(GAME));
+  const keys = keysFrom(GAME);
   const games = keys.flatMap((key) => loadGame(key.slice(GAME.length)) ?? []);
   return { games: games.sort((one, other) => other.changed - one.changed), unreadable: keys.length - games.length };
 }
@@ -87,9 +104,22 @@ export function saveSetup(setup) {
 
 /** @param {boolean} practice @returns {Setup | null} */
 export function lastSetup(practice) {
-  return read(SETUP + (practice ? "practice" : "table"));
+  const setup = read(SETUP + (practice ? "practice" : "table"));
+  return setup?.format === 1 && arePlayers(setup.players) && setup.settings ? setup : null;
+}
+
+/** A house set is kept beside its games, as a later version of the app may not have it.
+ * @param {string} fingerprint @param {Rules} rules */
+export function keepRules(fingerprint, rules) {
+  if (!keysFrom(RULES).includes(RULES + fingerprint)) write(RULES + fingerprint, { rules });
+}
+
+/** @param {string} fingerprint @returns {Rules | null} */
+export function keptRules(fingerprint) {
+  const kept = read(RULES + fingerprint);
+  return kept?.format === 1 ? kept.rules : null;
 }
 
 window.addEventListener("storage", ({ key }) => {
-  if (key?.startsWith(GAME)) storeEvents.dispatchEvent(new Event("game"));
+  if (key === null || key.startsWith(GAME)) storeEvents.dispatchEvent(new Event("game"));
 });

@@ -23,7 +23,8 @@ export function standingOf(scores, seat = 0, more = {}) {
 
 /** The game once the player on turn has banked so many brains.
  * @param {Settings} settings @param {Standing} standing @param {number} brains */
-export function afterTurn({ target, ending, tiebreak }, standing, brains) {
+export function afterTurn(settings, standing, brains) {
+  const { target, ending } = settings;
   const { seat } = standing;
   const scores = standing.scores.map((score, other) => (other === seat ? score + brains : score));
   let closing = standing.closing.slice(1);
@@ -33,8 +34,14 @@ export function afterTurn({ target, ending, tiebreak }, standing, brains) {
       closing = [...range(seat + 1, scores.length), ...range(0, ending === "last-turn" ? seat : 0)];
   }
   if (closing.length) return standingOf(scores, closing[0], { closing, tiebreak: standing.tiebreak });
+  return afterRound(settings, scores, standing.tiebreak);
+}
+
+/** The game once everyone has had their last turn: won, or on to a tiebreak.
+ * @param {Settings} settings @param {number[]} scores @param {boolean} wasTiebreak */
+export function afterRound({ tiebreak }, scores, wasTiebreak) {
   const leaders = range(0, scores.length).filter((other) => scores[other] === Math.max(...scores));
-  if (leaders.length === 1 || tiebreak === "shared" || (standing.tiebreak && tiebreak === "one-round")) {
+  if (leaders.length === 1 || tiebreak === "shared" || (wasTiebreak && tiebreak === "one-round")) {
     return standingOf(scores, 0, { winners: leaders });
   }
   return standingOf(scores, leaders[0], { closing: leaders, tiebreak: true });

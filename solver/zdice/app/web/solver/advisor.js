@@ -7,7 +7,7 @@ import { Refusal } from "../rules/ruleset.js";
 /** @import {Answers} from "./answers.js" */
 
 /**
- * @typedef {"chances" | "advice" | "survey" | "prepare"} Method
+ * @typedef {"chances" | "advice" | "survey" | "prepare" | "headStart" | "puzzle"} Method
  * @typedef {{key: string, rules: Rules, method: Method, args: unknown[], resolve: (answer: any) => void,
  *   reject: (error: Error) => void}} Job
  */
@@ -72,9 +72,12 @@ export class Advisor {
     this.#next();
   }
 
-  /** Forget the questions not yet begun, which are then never answered: the screen has moved on. */
+  /** Refuse the questions not yet begun: the screen has moved on. */
   dropWaiting() {
-    for (const { key } of this.#waiting.splice(0)) this.#answers.delete(key);
+    for (const { key, reject } of this.#waiting.splice(0)) {
+      this.#answers.delete(key);
+      reject(new Refusal("the question was dropped"));
+    }
   }
 
   #next() {

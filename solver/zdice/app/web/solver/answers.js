@@ -3,11 +3,12 @@
 import { Estimate } from "../estimate/estimate.js";
 import { solvedChances } from "../estimate/solved.js";
 import { fittingPositions } from "../link/fitting.js";
-import { remembered } from "../lists.js";
+import { highest, range, remembered, sum } from "../lists.js";
 import { legalActions, prepare } from "../rules/play.js";
 import { brainsOf, start } from "../rules/position.js";
 import { deadly, Refusal } from "../rules/ruleset.js";
-import { afterTurn } from "../rules/standing.js";
+import { afterTurn, standingOf } from "../rules/standing.js";
+import { findPuzzle } from "../trainer/puzzles.js";
 import { advise, adviseRunOver, bestOf } from "./advice.js";
 import { Model } from "./layers.js";
 import { SolvedTurn } from "./turn.js";
@@ -45,6 +46,27 @@ export class Answers {
   chances(standing) {
     this.#estimate ??= new Estimate(this.rules);
     return solvedChances(this.rules, standing) ?? this.#estimate.chances(standing);
+  }
+
+  /** The scores from which each seat's chance is nearest to even: up to two brains, for the first seats or the last.
+   * @param {number} players */
+  headStart(players) {
+    const seats = range(0, players);
+    const starts = seats.flatMap((ones) =>
+      range(0, ones + 1).map((twos) => seats.map((seat) => Number(seat < ones) + Number(seat < twos))),
+    );
+    const both = [...starts, ...starts.map((scores) => [...scores].reverse())]; // the ending decides who needs it
+    /** @param {number[]} scores */
+    const evenness = (scores) => -sum(this.chances(standingOf(scores)).map((chance) => (chance - 1 / players) ** 2));
+    return highest(
+      both.filter((scores) => Math.max(...scores) < this.rules.settings.target),
+      evenness,
+    );
+  }
+
+  /** @param {import("../trainer/familiar.js").Cards} cards @param {number} seed  from 0 up to 1 */
+  puzzle(cards, seed) {
+    return findPuzzle(this.rules, cards, seed, (position, standing) => this.advice(position, { standing }, false));
   }
 
   /** @param {Objective} objective @returns {(brains: number) => number} */

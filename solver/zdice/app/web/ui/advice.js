@@ -7,23 +7,27 @@ import { actionPhrase, capital, lossPhrase, percent } from "./words.js";
 /** @import {Advice} from "../solver/advice.js" */
 /** @import {Measure} from "./words.js" */
 
-/** The big word. It carries `data-best` only while it shows advice that is ready. @param {() => unknown} press */
-export function adviceBox(press) {
-  const node = button(".advice", press, { id: "advice" });
+/** The big word, and "Why?" beside it. The word carries `data-best` only while it is advice that is ready.
+ * @param {() => unknown} press @param {() => unknown} explain */
+export function adviceBox(press, explain) {
+  const [node, why] = [button(".advice", press, { id: "advice" }), button(".why", explain, {}, "Why?")];
   /** Show something other than advice. @param {string} word @param {string} caption @param {boolean} pressable */
   const say = (word, caption, pressable = false) => {
     node.removeAttribute("data-best");
     node.classList.toggle("long", word.length > 5);
     fill(node, element("b", {}, word), " ", element("span", {}, caption));
     enable(node, pressable);
+    enable(why, false);
   };
   return {
     node,
+    why,
     say,
     /** @param {Action} best @param {string} caption @param {boolean} pressable */
     show(best, caption, pressable = true) {
       say(best.toUpperCase(), caption, pressable);
       node.dataset.best = best;
+      enable(why, pressable);
     },
   };
 }
@@ -31,9 +35,9 @@ export function adviceBox(press) {
 /** The line under the big word. @param {Advice} advice @param {Bus} bus */
 export function captionOf({ best, giveUp, prospects }, bus) {
   if (giveUp) return `once you give up ${lossPhrase(giveUp)}`;
-  if (prospects.length === 1 && best === "roll") return "three dice from the cup";
+  if (prospects.length === 1 && best === "roll") return "three new dice";
   const phrase = actionPhrase(best, bus);
-  return phrase === best ? "Why?" : `${capital(phrase)} · Why?`;
+  return phrase === best ? "" : capital(phrase);
 }
 
 /** @param {Rules} rules @param {(action: Action) => unknown} pick */

@@ -20,7 +20,10 @@ export class Answer {
   constructor(rules, advisor) {
     this.rules = rules;
     this.advisor = advisor;
-    this.advice = adviceBox(() => this.#why());
+    this.advice = adviceBox(
+      () => this.#why(),
+      () => this.#why(),
+    );
     this.actions = actionButtons(rules, () => this.#why());
     this.piles = element("div.piles");
     this.problem = element("p.problem", { role: "alert" });
@@ -28,7 +31,7 @@ export class Answer {
     this.node = element(
       "section.answer",
       { "aria-label": "The answer" },
-      element("div.now", { "aria-live": "polite" }, this.advice.node),
+      element("div.now", { "aria-live": "polite" }, this.advice.node, this.advice.why),
       below,
     );
   }
@@ -53,6 +56,7 @@ export class Answer {
   async ask(options) {
     const asked = ++this.#latest;
     this.advisor.dropWaiting();
+    this.#why = () => {};
     this.advice.say("…", "Thinking");
     this.#remark("");
     try {

@@ -1,6 +1,7 @@
 // Building the screens. Text is only ever put in as text, so no name can become markup.
 
 import { icon } from "./icons.js";
+import { sentence } from "./words.js";
 
 /**
  * @typedef {Node | string | number | null | undefined | false} Child
@@ -37,11 +38,22 @@ export function element(selector, attributes = {}, ...children) {
   return made;
 }
 
-/** @param {string} classes  such as ".primary" @param {() => unknown} press @param {Attributes} attributes
+/** While a press is still at work, as one that returns a promise may be, another does nothing.
+ * @param {string} classes  such as ".primary" @param {() => unknown} press @param {Attributes} attributes
  * @param {...(Child | Child[])} children */
 export function button(classes, press, attributes, ...children) {
   const made = element(`button${classes}`, { type: "button", ...attributes }, ...children);
-  made.addEventListener("click", () => made.getAttribute("aria-disabled") !== "true" && press());
+  let isAtWork = false;
+  made.addEventListener("click", async () => {
+    if (isAtWork || made.getAttribute("aria-disabled") === "true") return;
+    const work = press();
+    isAtWork = work instanceof Promise;
+    try {
+      await work;
+    } finally {
+      isAtWork = false;
+    }
+  });
   return made;
 }
 
@@ -86,6 +98,24 @@ export function sheet(title, ...children) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** Fill an element with what some work comes to, and until then with how far it has got.
+ * @param {HTMLElement} parent @param {string} label @param {AbortSignal} left
+ * @param {(report: (share: number) => void) => Promise<Child[]>} work */
+export function whileWorking(parent, label, left, work) {
+  const progress = element("progress", { max: 1, "aria-label": label });
+  const scene = `${Number(parent.dataset.scene ?? 0) + 1}`;
+  parent.dataset.scene = scene;
+  fill(parent, element("p.note", {}, label), progress);
+  /** @param {number} share */
+  const report = (share) => {
+    left.throwIfAborted();
+    progress.setAttribute("value", String(share));
+  };
+  work(report)
+    .catch((error) => [element("p.problem", { role: "alert" }, sentence(error.message))])
+    .then((children) => parent.dataset.scene === scene && fill(parent, children));
 }
 
 /** Replace what is in an element, and give the focus back to the control with the same label.

@@ -62,15 +62,52 @@ const CUPS = new Map([
 ]);
 
 /** The built-in sets' own titles are too long for a phone. @param {string} id @param {string} title */
-function shortTitle(id, title) {
+export function shortTitle(id, title) {
   const cup = CUPS.get(id.replace("-bus", ""));
   return cup && id.endsWith("-bus") ? `${cup} + School Bus` : (cup ?? title);
 }
 
+/** A short list that drops down. @param {string} label @param {[string, string, string?][]} choices  each value, and its words
+ * @param {string} chosen @param {(value: string) => void} choose */
+export function dropDown(label, choices, chosen, choose) {
+  const options = choices.map(([value, words]) => element("option", { value, selected: value === chosen }, words));
+  return element("select", { "aria-label": label, onchange: (event) => choose(event.target.value) }, options);
+}
+
+/** The settings that a table chooses between: each value, its words, and a line about it.
+ * @type {Record<"ending" | "tiebreak" | "refill", {label: string, choices: [string, string, string?][]}>} */
+export const SETTINGS = {
+  ending: {
+    label: "Once someone reaches it",
+    choices: [
+      ["finish-round", "Finish the round", "Everyone has had the same number of turns."],
+      ["last-turn", "Everyone else gets one more turn", "Even those who have played in this round."],
+      ["instant", "They win at once", "Nobody gets a reply."],
+    ],
+  },
+  tiebreak: {
+    label: "If the lead is tied",
+    choices: [
+      ["until-decided", "Play on until one wins", "The leaders alone play more rounds."],
+      ["one-round", "Play one more round", "Any who are still tied share the win."],
+      ["shared", "Share the win"],
+    ],
+  },
+  refill: {
+    label: "Brains go back in the cup",
+    choices: [
+      ["below-three", "With under three dice left", "As the rule sheet says."],
+      ["when-short", "Only when it runs out", "When it has too few for the draw."],
+    ],
+  },
+};
+
 /** @param {{id: string, title: string}[]} sets @param {string} chosen @param {(id: string) => void} choose */
 export function setChooser(sets, chosen, choose) {
-  const options = sets.map(({ id, title }) =>
-    element("option", { value: id, selected: id === chosen }, shortTitle(id, title)),
+  return dropDown(
+    "Rule set",
+    sets.map(({ id, title }) => [id, shortTitle(id, title)]),
+    chosen,
+    choose,
   );
-  return element("select", { "aria-label": "Rule set", onchange: (event) => choose(event.target.value) }, options);
 }

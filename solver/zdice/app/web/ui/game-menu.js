@@ -2,9 +2,10 @@
 
 import { logOf } from "../game/log.js";
 import { deleteGame } from "../game/store.js";
+import { changePlayers, correctScores } from "./corrections.js";
 import { button, element, sheet } from "./dom.js";
 import { radios } from "./fields.js";
-import { correctScores } from "./scoreboard.js";
+import { saveFile } from "./files.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Mode} from "../game/store.js" */
@@ -22,13 +23,11 @@ export function modeChooser(chosen, choose) {
 
 /** Save the game's log as a file. @param {Game} game */
 export function exportLog(game) {
-  const href = URL.createObjectURL(new Blob([logOf(game)], { type: "text/csv" }));
-  const day = new Date(game.saved.changed).toLocaleDateString("sv"); // which writes dates year first
-  element("a", { href, download: `zdice-game-${day}.csv` }).click();
+  return saveFile("zdice-game", game.saved.changed, "csv", logOf(game));
 }
 
-/** @param {string} id @param {() => void} deleted */
-export function askToDelete(id, deleted) {
+/** @param {string} id @param {string} players @param {string} about @param {() => void} deleted */
+export function askToDelete(id, players, about, deleted) {
   const confirm = () => {
     deleteGame(id);
     dialog.close();
@@ -36,6 +35,7 @@ export function askToDelete(id, deleted) {
   };
   const dialog = sheet(
     "Delete this game?",
+    element("p.notice", {}, element("b", {}, players), " ", element("small", {}, about)),
     element("p", {}, "It cannot be brought back."),
     button(".danger", confirm, {}, "Delete"),
   );
@@ -61,6 +61,7 @@ export function showGameMenu(game, changed) {
     element(
       "div.pairs",
       {},
+      !game.saved.practice && item("Players", () => changePlayers(game, changed)),
       item("Correct scores", () => correctScores(game, changed)),
       link("Review so far", `#review/${game.saved.id}`),
       item("Export the log", () => exportLog(game)),
@@ -69,7 +70,8 @@ export function showGameMenu(game, changed) {
       link("New game", game.saved.practice ? "#practice" : "#new"),
     ),
     modeChooser(game.saved.mode, (mode) => {
-      game.save({ mode });
+      game.catchUp();
+      if (!game.isDeleted) game.save({ mode });
       changed();
     }),
   );

@@ -1,8 +1,9 @@
-// The graph of a game: a line for each player, named at its end, with the slips marked on it.
+// A graph with a line for each player or rule, named at its end.
 
 import { drawing } from "./icons.js";
 
-/** @import {Review} from "../game/judge.js" */
+/** @typedef {{name: string, values: (number | null)[], hue: number | null, marks?: number[]}} Line  It has no value
+ *   while its player is away. With no hue it is dashed. The marks are places among the values. */
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, EDGE] = [336, 180, 38, 58, 10];
 const LABEL_HEIGHT = 13;
@@ -13,44 +14,43 @@ function spaced(wanted) {
   const order = [...wanted.keys()].sort((one, other) => wanted[one] - wanted[other]);
   const placed = [...wanted];
   let above = -Infinity;
-  for (const [rank, seat] of order.entries()) {
+  for (const [rank, line] of order.entries()) {
     const lowest = HEIGHT - EDGE - (order.length - 1 - rank) * LABEL_HEIGHT;
-    above = Math.min(Math.max(wanted[seat], above + LABEL_HEIGHT), lowest);
-    placed[seat] = above;
+    above = Math.min(Math.max(wanted[line], above + LABEL_HEIGHT), lowest);
+    placed[line] = above;
   }
   return placed;
 }
 
-/** @param {string[]} names @param {Review} review */
-export function graph(names, { points, slips }) {
-  const alone = names.length === 1;
-  const top = alone ? Math.ceil(Math.max(...points.flat(), 1) / 2) * 2 : 1;
+/** @param {string} label @param {Line[]} lines @param {[number, number]} scale @param {(value: number) => string} tick */
+export function graph(label, lines, [bottom, top], tick) {
   /** @param {number} point */
-  const x = (point) => LEFT + (point / Math.max(points.length - 1, 1)) * (WIDTH - LEFT - RIGHT);
-  /** @param {number} value */
-  const y = (value) => HEIGHT - EDGE - (value / top) * (HEIGHT - 2 * EDGE);
-  const axis = [0, top / 2, top].flatMap((value) => [
+  const x = (point) => LEFT + (point / Math.max(lines[0].values.length - 1, 1)) * (WIDTH - LEFT - RIGHT);
+  /** @param {number | null | undefined} value */
+  const y = (value) => HEIGHT - EDGE - (((value ?? bottom) - bottom) / (top - bottom)) * (HEIGHT - 2 * EDGE);
+  const axis = [bottom, (bottom + top) / 2, top].flatMap((value) => [
     drawing("line", { x1: LEFT, x2: WIDTH - RIGHT, y1: y(value), y2: y(value) }),
-    drawing("text", { class: "tick", x: LEFT - 5, y: y(value) + 4 }, alone ? `${value}` : `${value * 100}%`),
+    drawing("text", { class: "tick", x: LEFT - 5, y: y(value) + 4 }, tick(value)),
   ]);
-  const ends = spaced(points[points.length - 1].map(y));
-  const lines = names.map((name, seat) => {
+  const ends = spaced(lines.map(({ values }) => y(values.at(-1))));
+  const drawn = lines.map(({ name, values, hue, marks = [] }, line) => {
     const letters = [...name];
-    const label = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
-    const own = slips.filter(({ moment }) => moment.standing.seat === seat);
+    const short = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
+    const steps = values.map((value, point) =>
+      value === null ? "" : `${(values[point - 1] ?? null) === null ? "M" : "L"}${x(point)},${y(value)}`,
+    );
     return drawing(
       "g",
-      { "data-seat": seat },
-      drawing("polyline", { points: points.map((values, point) => `${x(point)},${y(values[seat])}`).join(" ") }),
-      drawing("text", { x: WIDTH - RIGHT + 6, y: ends[seat] + 4 }, label),
-      ...own.map(({ point }) => drawing("circle", { cx: x(point), cy: y(points[point][seat]), r: 4 })),
+      hue === null ? { class: "rule" } : { "data-seat": hue },
+      drawing("path", { d: steps.join("") }),
+      drawing("text", { x: WIDTH - RIGHT + 6, y: ends[line] + 4 }, short),
+      ...marks.map((point) => drawing("circle", { cx: x(point), cy: y(values[point]), r: 4 })),
     );
   });
-  const label = alone ? "The score through the game" : "Each player’s chance to win through the game";
   return drawing(
     "svg",
     { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
     ...axis,
-    ...lines,
+    ...drawn,
   );
 }

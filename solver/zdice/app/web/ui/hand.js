@@ -22,7 +22,7 @@ function captionOf(tapped, held) {
 }
 
 /** The dice tapped so far, then those held, then a gap for each die to be drawn.
- * @param {Rules} rules @param {Moment} moment @param {Action | null} action  the one that the roll is for */
+ * @param {Rules} rules @param {Pick<Moment, "position" | "tapped">} moment @param {Action | null} action  the one that the roll is for */
 export function hand(rules, { position, tapped }, action) {
   const ready = action && action !== "stop" ? prepare(rules, position, action) : position;
   /** @type {(number | null)[]} */

@@ -41,9 +41,10 @@ const TOPICS = {
     [
       "",
       "",
-      "Tap the big word to see why, and the scoreboard to correct it. For a player without advice, tap the turn’s total.",
+      "Tap the big word to do it, and the scoreboard to correct it. For a player without advice, tap the turn’s total. Players come and go in the menu.",
     ],
     ["", "", "Games are kept in this browser alone. Nothing is sent anywhere."],
+    ["", "", "The screen stays on in play; on an iPhone, only from iOS 18.4."],
   ],
   "How good is the advice?": [
     [

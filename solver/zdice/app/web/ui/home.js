@@ -2,10 +2,12 @@
 
 import { loadCatalogue } from "../data.js";
 import { openGame } from "../game/game.js";
-import { savedGames } from "../game/store.js";
-import { isInstalled, updateReady, worksOffline } from "../install.js";
+import { savedGames, storeEvents } from "../game/store.js";
+import { canWorkOffline, isInstalled, updateReady, worksOffline } from "../install.js";
+import { showBackup } from "./backup.js";
 import { sampleDie } from "./dice.js";
 import { button, element, fill, heading, iconButton } from "./dom.js";
+import { shortTitle } from "./fields.js";
 import { askToDelete } from "./game-menu.js";
 import { icon } from "./icons.js";
 import { plural } from "./words.js";
@@ -40,27 +42,27 @@ function tile(href, picture, label, about) {
 /** @param {Saved} saved */
 async function gameRow(saved) {
   const game = await openGame(saved.id).catch(() => null);
-  const scores = saved.players.map(({ name }, seat) => `${name} ${game?.now.standing.scores[seat] ?? ""}`);
+  const scores = game?.namesAt(game.now).map((name, seat) => `${name}: ${game.now.standing.scores[seat]}`);
+  const players = (scores ?? saved.players.map(({ name }) => name)).join(" · ");
   const when = new Date(saved.changed).toLocaleString([], {
     day: "numeric",
     month: "short",
     hour: "numeric",
     minute: "2-digit",
   });
-  const state = game?.isOver ? "Finished" : "Continue";
+  const about = `${shortTitle(String(saved.set), game?.rules.title ?? "Another house set")}${saved.practice ? ", practice" : ""} · ${when}`;
+  const state = game && !game.isOver ? element("em", {}, "Continue") : game ? "Finished" : "Cannot be opened";
   const link = element(
     "a",
     { href: `#game/${saved.id}` },
-    element("b", {}, scores.join(" · ")),
+    element("b", {}, players),
     " ",
-    element("small", {}, element(game?.isOver ? "span" : "em", {}, state), ` · ${when}`),
+    element("small", {}, state, ` · ${about}`),
   );
-  const row = element(
-    "li",
-    {},
-    link,
-    iconButton("close", `Delete the game of ${when}`, () => askToDelete(saved.id, () => row.remove())),
+  const remove = iconButton("close", `Delete the game of ${players}, ${when}`, () =>
+    askToDelete(saved.id, players, about, () => row.remove()),
   );
+  const row = element("li", {}, link, remove);
   return row;
 }
 
@@ -79,20 +81,39 @@ async function gameList(games) {
   return [list, games.length > SHOWN_AT_FIRST && more];
 }
 
-function aboutInstalling() {
-  const note = element("p.note");
+async function offlineText() {
+  if (!(await canWorkOffline())) return "At this address the app works only while the computer that serves it is on.";
+  if (!(await worksOffline())) return "Not ready to work offline. Open the app once while online.";
   const install =
-    "To install it, choose “Add to Home Screen” in the browser’s menu; on an iPhone, that is under Share.";
-  worksOffline().then((works) => {
-    if (!works) fill(note, "At this address the app works only while the computer that serves it is on.");
-    else fill(note, "Ready to work offline. ", !isInstalled() && install);
-  });
-  updateReady().then((update) => note.before(button(".primary", update, {}, "Switch to the new version")));
-  return element("footer", {}, note);
+    "To install it, choose “Add to Home Screen” (on an iPhone, under Share), and open it once from its icon while online.";
+  return `Ready to work offline. ${isInstalled() ? "" : install}`;
 }
 
-export async function homeScreen() {
+/** @param {() => void} restored */
+function footer(restored) {
+  const note = element("p.note");
+  offlineText().then((text) => fill(note, text));
+  updateReady().then((update) => note.before(button(".primary", update, {}, "Switch to the new version")));
+  return element(
+    "footer",
+    {},
+    note,
+    button(".quiet", () => showBackup(restored), {}, "Backup"),
+  );
+}
+
+/** @param {HTMLElement} parent */
+async function listGames(parent) {
   const { games, unreadable } = savedGames();
+  const notice = `${plural(unreadable, "saved game")} cannot be read by this version, and will be left alone.`;
+  fill(parent, games.length > 0 && (await gameList(games)), unreadable > 0 && element("p.notice", {}, notice));
+}
+
+/** @param {AbortSignal} left */
+export async function homeScreen(left) {
+  const games = element("div.stack.saved");
+  await listGames(games);
+  storeEvents.addEventListener("game", () => listGames(games), { signal: left });
   const { version } = await loadCatalogue();
   return element(
     "main.page.home",
@@ -113,18 +134,14 @@ export async function homeScreen() {
     element(
       "nav.pairs",
       {},
+      tile("#puzzles", "puzzle", "Puzzles", "Stop or roll?"),
+      tile("#progress", "graph", "Progress", "Your rating"),
       tile("#practice", "brain", "Practice", "Play the solver"),
       tile("#position", "search", "One position", "Should I roll?"),
       tile("#cards", "card", "Cards", "When to stop"),
       tile("#help", "help", "Help", "The rules"),
     ),
-    games.length > 0 && (await gameList(games)),
-    unreadable > 0 &&
-      element(
-        "p.notice",
-        {},
-        `${plural(unreadable, "saved game")} cannot be read by this version, and will be left alone.`,
-      ),
-    aboutInstalling(),
+    games,
+    footer(() => listGames(games)),
   );
 }

@@ -59,11 +59,20 @@ function aboutTheBus(rules, roll) {
 }
 
 /** @param {Player[]} players @param {NonNullable<Moment["ended"]>} ended */
-function aboutTheTurn(players, { seat, how, score }) {
-  const { name } = players[seat];
+function aboutTheTurn(players, { player, how, score }) {
+  const { name } = players[player];
   const [is, banks] = name === "You" ? ["are", "bank"] : ["is", "banks"];
   if (how === "bust") return `${name} ${is} shotgunned.`;
   return `${how === "sign" ? "Stop sign: " : ""}${name} ${banks} ${plural(score, "brain")}.`;
+}
+
+/** Said as each turn of a final round or a tiebreak begins. @param {string[]} names @param {Moment} moment */
+export function announcement(names, { standing: { scores, seat, closing, tiebreak } }) {
+  if (!closing.length) return "";
+  const best = Math.max(...scores.filter((_, other) => other !== seat));
+  const needs = `${names[seat]} ${names[seat] === "You" ? "need" : "needs"} ${best + 1 - scores[seat]} to beat ${best}`;
+  const leads = `${names[seat]} ${names[seat] === "You" ? "lead" : "leads"} by ${scores[seat] - best}`;
+  return `${tiebreak ? "Tiebreak" : "Final round"}! ${scores[seat] > best ? leads : needs}.`;
 }
 
 /** What the last move calls for. @param {Rules} rules @param {Player[]} players @param {Moment} moment */

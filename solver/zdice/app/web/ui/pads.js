@@ -2,6 +2,7 @@
 
 import { range } from "../lists.js";
 import { writeKey } from "../rules/play.js";
+import { tally } from "./again.js";
 import { die, sampleDie } from "./dice.js";
 import { button, element, sheet } from "./dom.js";
 import { row, stepper } from "./fields.js";
@@ -80,6 +81,7 @@ export function resultPad(game, playAgain) {
       icon("crown"),
       ["green", "yellow", "red"].map((paint) => sampleDie(paint, "brain")),
     ),
+    !game.isAlone && tally(game),
     element("a.button.primary", { href: `#review/${game.saved.id}` }, icon("graph"), "Review the game"),
     button("", playAgain, {}, icon("dice"), "Play again"),
   );

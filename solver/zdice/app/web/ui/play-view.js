@@ -6,12 +6,12 @@ import { actionButtons, adviceBox, captionOf } from "./advice.js";
 import { die } from "./dice.js";
 import { backLink, button, element, enable, fill, heading, iconButton, refill } from "./dom.js";
 import { hand } from "./hand.js";
-import { whatHappened, whatNext } from "./instructions.js";
+import { announcement, whatHappened, whatNext } from "./instructions.js";
 import { keypad } from "./keypad.js";
 import { feltPad, lossesPad, resultPad, totalsPad } from "./pads.js";
 import { piles } from "./piles.js";
 import { scoreboard } from "./scoreboard.js";
-import { listed, lossPhrase, measureOf, plural } from "./words.js";
+import { listed, lossPhrase, measureOf, plural, roundText } from "./words.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Move} from "../game/moments.js" */
@@ -20,10 +20,11 @@ import { listed, lossPhrase, measureOf, plural } from "./words.js";
 /** @import {Mark} from "./tutor.js" */
 
 /**
- * @typedef {Record<"undo" | "redo" | "menu" | "scores" | "why" | "switchPad" | "again", () => unknown>
+ * @typedef {Record<"undo" | "redo" | "menu" | "scores" | "bigWord" | "why" | "switchPad" | "again", () => unknown>
  *   & {move: (move: Move) => unknown}} Controls
  * @typedef {object} Extras  What is shown besides the game itself.
  * @property {Advice | null} advice  if it is ready, and may be shown
+ * @property {boolean} hinted  advice has been asked for
  * @property {boolean} thinking  advice is on its way
  * @property {number[] | null} chances
  * @property {boolean} byTotal  the turn is entered as one number
@@ -35,9 +36,13 @@ import { listed, lossPhrase, measureOf, plural } from "./words.js";
 const MOST_BESIDE_DICE = 105;
 const MOST_IN_FULL_SIZE = 150;
 
+const TAP_TO = { stop: "Tap to bank", roll: "", bus: "" };
+
 export class PlayView {
   /** What the pad was last filled for. @type {unknown} */
   #padShows;
+  /** What a tap would now mean depends on these; see guard.js. @type {unknown[]} */
+  #scene = [];
 
   /** @param {Game} game @param {Controls} controls */
   constructor(game, controls) {
@@ -46,9 +51,10 @@ export class PlayView {
     this.title = heading("");
     this.undo = iconButton("undo", "Undo", controls.undo);
     this.redo = iconButton("redo", "Redo", controls.redo);
-    this.scoreboard = scoreboard(game, controls.scores);
+    for (const control of [this.undo, this.redo]) control.toggleAttribute("data-repeats");
+    this.scoreboard = scoreboard(controls.scores);
     this.piles = element("div.piles");
-    this.advice = adviceBox(controls.why);
+    this.advice = adviceBox(controls.bigWord, controls.why);
     this.hand = element("div.hand", { role: "group", "aria-label": "In hand" });
     this.actions = actionButtons(game.rules, (action) => controls.move({ type: "pick", action }));
     this.switchPad = button(".action", controls.switchPad, {});
@@ -72,7 +78,7 @@ export class PlayView {
       ),
       this.scoreboard.node,
       this.piles,
-      element("div.now", {}, this.advice.node, this.hand),
+      element("div.now", {}, this.advice.node, this.advice.why, this.hand),
       this.choices,
       this.message,
       this.pad,
@@ -88,7 +94,7 @@ export class PlayView {
     this.#drawTitle();
     enable(this.undo, saved.moves.length > 0);
     enable(this.redo, saved.undone.length > 0);
-    this.scoreboard.update(now.standing, extras.chances);
+    this.drawScores(extras.chances);
     fill(this.piles, piles(rules, now.position));
     this.#drawAdvice(extras);
     fill(this.hand, hand(rules, now, action));
@@ -100,6 +106,15 @@ export class PlayView {
     fill(this.switchPad, extras.byTotal ? "Tap the dice instead" : "Give the turn’s total instead");
     this.#drawMessage(extras, action);
     this.#drawPad(extras.byTotal, shown);
+    const scene = [now.standing, now.losses.length ? "losses" : this.#padShows, extras.hinted];
+    if (scene.some((part, at) => part !== this.#scene[at]))
+      this.node.dataset.scene = `${Number(this.node.dataset.scene ?? 0) + 1}`;
+    this.#scene = scene;
+  }
+
+  /** @param {number[] | null} chances */
+  drawScores(chances) {
+    this.scoreboard.update(this.game.namesAt(this.game.now), this.game.now, chances);
   }
 
   /** The action that the hand and the instructions are for: the only one left, or else the one advised.
@@ -111,9 +126,7 @@ export class PlayView {
 
   #drawTitle() {
     const { now, rules, player, isOver } = this.game;
-    const { closing, tiebreak } = now.standing;
-    const lastRound = tiebreak ? "Tiebreak" : "Final round";
-    const round = closing.length ? lastRound : `Target ${rules.settings.target}`;
+    const [{ closing }, round] = [now.standing, roundText(rules.settings, now.standing)];
     const turn = player.name === "You" ? "Your turn" : `${player.name}’s turn`;
     fill(
       this.title,
@@ -125,7 +138,7 @@ export class PlayView {
 
   #drawWinners() {
     const { winners, scores } = this.game.now.standing;
-    const names = winners.map((seat) => this.game.players[seat].name);
+    const names = winners.map((seat) => this.game.namesAt(this.game.now)[seat]);
     const wins = names[0] === "You" ? "win" : "wins";
     const verb = names.length > 1 ? "share the win" : wins;
     this.advice.say(listed(names), `${verb} with ${plural(Math.max(...scores), "brain")}`);
@@ -136,14 +149,16 @@ export class PlayView {
     const { now, rules, player, isOver } = this.game;
     this.node.classList.toggle("over", isOver);
     this.hand.hidden = isOver || byTotal;
+    this.advice.why.hidden = !(advice || thinking);
     if (isOver) this.#drawWinners();
     else if (byTotal) this.advice.say(player.name, "How did the turn end?");
     else if (advice?.giveUp) this.advice.say("Run Over", `Give up ${lossPhrase(advice.giveUp)}`, true);
-    else if (advice) this.advice.show(advice.best, captionOf(advice, now.position.bus));
+    else if (advice) this.advice.show(advice.best, captionOf(advice, now.position.bus) || TAP_TO[advice.best]);
     else if (player.bot) this.advice.say(player.name, "is playing");
-    else if (isStart(rules, now.position)) this.advice.say("Roll", "three dice from the cup");
+    else if (isStart(rules, now.position)) this.advice.say("Roll", "three new dice");
     else if (thinking) this.advice.say("…", "Thinking");
     else this.advice.say("Your call", "Tap for a hint", true);
+    if (advice?.giveUp) enable(this.advice.why, true);
   }
 
   /** @param {Extras} extras @param {Action | null} action */
@@ -153,16 +168,25 @@ export class PlayView {
     if (!saved.practice && !isOver && !byTotal && !now.losses.length) {
       said.push(...whatNext(rules, now.position, action));
     }
+    const alarm = isFreshTurn(rules, now) ? announcement(this.game.namesAt(now), now) : "";
     const words = failure || said.join(" ");
-    const roll = saved.practice || words.length > MOST_BESIDE_DICE ? [] : (now.rolled?.roll ?? []);
+    const length = words.length + alarm.length + (mark?.text.length ?? 0);
+    const roll = saved.practice || length > MOST_BESIDE_DICE ? [] : (now.rolled?.roll ?? []);
     const dice = roll.map((key) => die(rules, key));
     const marked = mark && element("b.mark", { "data-grade": mark.grade ?? "Best" }, mark.text, " ");
     fill(
       this.message,
       dice.length > 0 && element("span.rolled", {}, dice),
-      element(words.length > MOST_IN_FULL_SIZE ? "span.dense" : "span", {}, marked, words),
+      element(
+        length > MOST_IN_FULL_SIZE ? "span.dense" : "span",
+        {},
+        alarm && element("b.alarm", {}, alarm),
+        " ",
+        marked,
+        words,
+      ),
     );
-    const news = [mark?.text, words, advice && this.advice.node.textContent].filter(Boolean).join(" ");
+    const news = [alarm, mark?.text, words, advice && this.advice.node.textContent].filter(Boolean).join(" ");
     if (!thinking && !now.tapped.length && this.spoken.textContent !== news) fill(this.spoken, news);
   }
 
@@ -174,7 +198,7 @@ export class PlayView {
       if (subject !== this.#padShows) refill(this.pad, make());
       this.#padShows = subject;
     };
-    if (isOver) show("result", () => resultPad(this.game, this.controls.again));
+    if (isOver) show(saved, () => resultPad(this.game, this.controls.again));
     else if (now.losses.length && !player.bot) {
       show(shown?.advice ?? now.losses, () =>
         lossesPad(rules, now.losses, (name) => this.controls.move({ type: "loss", name }), shown),

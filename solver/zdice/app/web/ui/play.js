@@ -1,16 +1,16 @@
 // Playing a game: what each tap does, and when the solver is asked.
 
 import { actedOut, botMoves } from "../game/bots.js";
-import { startGame } from "../game/game.js";
 import { chancesAt } from "../game/judge.js";
 import { afterMove, isFreshTurn } from "../game/moments.js";
 import { storeEvents } from "../game/store.js";
 import { keepScreenOn } from "../install.js";
 import { isStart } from "../rules/position.js";
 import { Refusal } from "../rules/ruleset.js";
+import { playAgain } from "./again.js";
+import { correctScores } from "./corrections.js";
 import { showGameMenu } from "./game-menu.js";
 import { PlayView } from "./play-view.js";
-import { correctScores } from "./scoreboard.js";
 import { markOf, mayGoAhead } from "./tutor.js";
 import { showWhy } from "./why.js";
 import { sentence } from "./words.js";
@@ -21,22 +21,26 @@ import { sentence } from "./words.js";
 /** @import {Advisor} from "../solver/advisor.js" */
 /** @import {Mark} from "./tutor.js" */
 
+/** @typedef {{advice?: Advice, chances?: number[], failure?: string}} Known */
+
 const BOT_PAUSE = 1100; // milliseconds in which to see each of the opponent's rolls
 
 class Play {
-  /** The solver's answers about the moment shown. @type {{advice?: Advice, failure?: string}} */
+  /** The solver's answers about the moment shown. @type {Known} */
   #known = {};
   /** The moment that they are about. @type {Moment | undefined} */
   #asked;
-  /** The last to have been worked out, which stand until the next are ready. @type {number[] | null} */
-  #chances = null;
   /** The position at which a hint was asked for, and the turn whose way of entry was switched. */
   #hinted = {};
   #switched = {};
   /** @type {Mark | null} */
   #mark = null;
+  /** The mark stands until the game is changed in any way but by the opponent. */
+  #marked = 0;
   /** Taps are dealt with in order, as some must wait for the solver. @type {Promise<unknown>} */
   #taps = Promise.resolve();
+  /** Counts the warnings that were heeded. */
+  #secondThoughts = 0;
   #botTimer = 0;
 
   /** @param {Game} game @param {Advisor} advisor @param {AbortSignal} left */
@@ -46,18 +50,17 @@ class Play {
     this.left = left;
     this.view = new PlayView(game, {
       move: (move) => this.#inTurn(() => this.#move(move)),
-      undo: () => this.#inTurn(() => this.#rewind("undo")),
-      redo: () => this.#inTurn(() => this.#rewind("redo")),
+      undo: () => this.#inTurn(() => game.undo(), false),
+      redo: () => this.#inTurn(() => game.redo(), false),
       menu: () => showGameMenu(game, () => this.update()),
       scores: () => correctScores(game, () => this.update()),
+      bigWord: () => this.#bigWord(),
       why: () => this.#why(),
       switchPad: () => {
         this.#switched = this.#switched === game.now.standing ? {} : game.now.standing;
         this.update();
       },
-      again: async () => {
-        location.hash = `game/${await startGame(game.saved)}`;
-      },
+      again: () => playAgain(game, advisor),
     });
     storeEvents.addEventListener("game", () => game.catchUp() && this.update(), { signal: left });
     window.addEventListener("keydown", (event) => this.#key(event), { signal: left });
@@ -72,19 +75,15 @@ class Play {
     (event.shiftKey ? this.view.redo : this.view.undo).click();
   }
 
-  /** A tap is dropped if another tab has moved the game on, or an earlier tap has made it impossible.
-   * @param {() => unknown} act */
-  #inTurn(act) {
+  /** A tap that has had to wait is dropped if what it was aimed at has gone.
+   * @param {() => unknown} act @param {boolean} isAimed  false for one that means the same at any time */
+  #inTurn(act, isAimed = true) {
+    const aim = () => isAimed && `${this.view.node.dataset.scene} ${this.#secondThoughts}`;
+    const aimed = aim();
     this.#taps = this.#taps
-      .then(() => (this.game.catchUp() ? null : act()))
+      .then(() => aim() === aimed && act())
       .catch((error) => error instanceof Refusal || reportError(error))
       .then(() => this.update());
-  }
-
-  /** @param {"undo" | "redo"} way */
-  #rewind(way) {
-    this.#mark = null;
-    this.game[way]();
   }
 
   /** @param {Move} move */
@@ -97,25 +96,34 @@ class Play {
     const warning = saved.mode === "mistakes" && player.advised;
     const judged = (warning || saved.practice) && !isStart(rules, now.position);
     const advice = judged ? await game.adviceAt(this.advisor, now).catch(() => null) : null;
-    if (advice && warning && !(await mayGoAhead(game, advice, move))) return;
-    if (game.now !== now) return;
-    if (!saved.practice) return game.play(move);
-    if (move.type === "pick") this.#practise(advice, move.action, actedOut(rules, now, move.action));
+    if (game.now !== now || this.left.aborted) return;
+    if (advice && warning && !(await mayGoAhead(game, advice, move))) this.#secondThoughts += 1;
+    else if (game.now !== now) return;
+    else if (!saved.practice) game.play([move]);
+    else if (move.type === "pick") this.#practise(advice, move.action, actedOut(rules, now, move.action));
     else if (move.type === "loss") this.#practise(advice, move.name, [move]);
   }
 
   /** Mark a choice, and carry it out. @param {Advice | null} advice @param {string} choice @param {Move[]} moves */
   #practise(advice, choice, moves) {
-    this.#mark = advice && markOf(this.game, this.game.now, advice, choice);
-    this.game.play(...moves);
+    this.#mark = advice && markOf(this.game, advice, choice);
+    this.game.play(moves);
+    this.#marked = this.game.saved.changed;
+  }
+
+  /** It does what it says; or if the advice is hidden, it shows that. */
+  #bigWord() {
+    const [{ now }, { advice }] = [this.game, this.#known];
+    if (!this.#mayShowAdvice || !advice) {
+      this.#hinted = now.position;
+      this.#draw();
+    } else if (advice.giveUp) this.view.controls.move({ type: "loss", name: advice.giveUp });
+    else if (advice.best !== now.picked) this.view.controls.move({ type: "pick", action: advice.best });
   }
 
   #why() {
     const { now } = this.game;
-    if (this.#mayShowAdvice && this.#known.advice)
-      showWhy(this.#known.advice, now.position, this.game.objectiveAt(now));
-    this.#hinted = now.position;
-    this.#draw();
+    if (this.#known.advice) showWhy(this.#known.advice, now.position, this.game.objectiveAt(now));
   }
 
   get #byTotal() {
@@ -130,21 +138,26 @@ class Play {
   }
 
   #draw() {
-    const { advice = null, failure = "" } = this.#known;
+    const { advice = null, chances = null, failure = "" } = this.#known;
     const wanted = this.#mayShowAdvice && !this.#byTotal && !this.game.isOver;
     const thinking = wanted && !advice && !failure;
     this.view.draw({
       advice: wanted ? advice : null,
       thinking,
-      chances: this.#chances,
+      hinted: this.#hinted === this.game.now.position,
+      chances,
       byTotal: this.#byTotal,
-      mark: this.#mark,
+      mark: this.#marked === this.game.saved.changed ? this.#mark : null,
       failure,
     });
   }
 
   update() {
     if (this.left.aborted) return;
+    if (this.game.isDeleted) {
+      dispatchEvent(new HashChangeEvent("hashchange")); // which says that it cannot be opened
+      return;
+    }
     const { now } = this.game;
     if (now.position !== this.#asked?.position || now.standing !== this.#asked.standing) {
       this.#known = {};
@@ -158,17 +171,16 @@ class Play {
   }
 
   /** Asking at the start of a turn has it solved while the first dice are being rolled.
-   * @param {{advice?: Advice, failure?: string}} known */
+   * @param {Known} known */
   #consult(known) {
     const { game, advisor } = this;
     const { now } = game;
     const isCurrent = () => known === this.#known && !this.left.aborted;
     // Drawing takes longer than most answers do, so each draws only what it has changed.
     const chances = async () => {
-      const found = game.players.length > 1 ? await chancesAt(game, advisor, now) : null;
-      if (!isCurrent()) return;
-      this.#chances = found;
-      this.view.scoreboard.update(now.standing, found);
+      if (game.isAlone || game.isOver || known.chances) return;
+      known.chances = await chancesAt(game, advisor, now);
+      if (isCurrent()) this.view.drawScores(known.chances);
     };
     const advice = async () => {
       if (game.isOver || this.#byTotal || known.advice) return;
@@ -187,12 +199,14 @@ class Play {
   /** @param {Moment} moment */
   async #playBot(moment) {
     if (this.left.aborted || document.hidden) return;
-    const moves = await botMoves(this.game, this.advisor);
-    if (this.left.aborted || this.game.now !== moment) return;
+    const moves = await botMoves(this.game, this.advisor).catch(() => null);
     this.#inTurn(() => {
-      if (this.#mark?.grade === null) this.#mark = null; // a mistake stays marked through the opponent's turn
-      if (this.game.now === moment) this.game.play(...moves);
-    });
+      // It waits while a sheet is open. Either way, its timer is set again.
+      if (!moves || this.left.aborted || this.game.now !== moment || document.querySelector("dialog")) return;
+      const keepsMark = this.#mark?.grade && this.#marked === this.game.saved.changed; // so that a mistake can be read
+      this.game.play(moves);
+      if (keepsMark) this.#marked = this.game.saved.changed;
+    }, false);
   }
 }
 

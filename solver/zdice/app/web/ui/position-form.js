@@ -1,13 +1,13 @@
 // The controls with which a position is set up. They edit a link's options, which are all the state that there is.
 
-import { readPart } from "../link/description.js";
+import { diceOf, OF_THE_GAME, withoutCup } from "../link/editing.js";
 import { writeDice } from "../link/notation.js";
 import { readKey, writeKey } from "../rules/play.js";
-import { hasSign, itemDie } from "../rules/ruleset.js";
+import { HIGHEST_TARGET, hasSign, itemDie } from "../rules/ruleset.js";
 import { MOST_PLAYERS } from "../rules/standing.js";
 import { die, keyName } from "./dice.js";
 import { button, element } from "./dom.js";
-import { radios, row, stepper } from "./fields.js";
+import { dropDown, group, radios, row, SETTINGS, stepper } from "./fields.js";
 import { icon } from "./icons.js";
 import { keypad } from "./keypad.js";
 import { capital } from "./words.js";
@@ -28,31 +28,37 @@ const SHOWN = [
 ];
 
 export class PositionForm {
-  /** @param {Rules} rules @param {URLSearchParams} options @param {() => void} changed */
+  /** What was entered for each aim, for when the player comes back to it. @type {Record<string, string>} */
+  #entered = { scores: "0,0", seat: "1", need: "5" };
+
+  /** @param {Rules} rules @param {URLSearchParams} options @param {(withSettings: boolean) => void} changed */
   constructor(rules, options, changed) {
     this.rules = rules;
     this.options = options;
     this.changed = changed;
     this.keypad = keypad(rules, (key) => this.#add(key), false);
+    withoutCup(rules, options);
   }
 
-  /** @param {Record<string, string | number | null>} changes  null or "" takes an option out */
-  #set(changes) {
+  /** A field reports its number as the finger lands elsewhere, so that must not redraw what is under the finger.
+   * @param {Record<string, string | number | null>} changes  null or "" takes an option out @param {boolean} redraw */
+  #set(changes, redraw = true) {
     for (const [name, value] of Object.entries(changes)) {
       if (value === null || value === "") this.options.delete(name);
       else this.options.set(name, String(value));
     }
-    this.changed();
+    this.changed(redraw);
   }
 
-  /** The dice that a part names; none if it is a bare count, or cannot be read. @param {Part} part */
+  /** Take everything off the table. The game's rules and scores stay. */
+  clear() {
+    const others = [...this.options.keys()].filter((name) => !OF_THE_GAME.includes(name));
+    this.#set(Object.fromEntries(others.map((name) => [name, null])));
+  }
+
+  /** @param {Part} part */
   #dice(part) {
-    try {
-      const said = readPart(this.rules, this.options, part);
-      return Array.isArray(said) ? said : [];
-    } catch {
-      return []; // the answer says what is wrong
-    }
+    return diceOf(this.rules, this.options, part);
   }
 
   /** @param {Partial<Record<Part, NamedDie[]>>} parts */
@@ -110,8 +116,8 @@ export class PositionForm {
   #counter(label, name) {
     return row(
       label,
-      stepper(label, Number(this.options.get(name)) || 0, [0, MOST_TOKENS], (count) =>
-        this.#set({ [name]: count || null }),
+      stepper(label, Number(this.options.get(name)) || 0, [Number(name === "need"), MOST_TOKENS], (count) =>
+        this.#set({ [name]: name === "need" ? count : count || null }, false),
       ),
     );
   }
@@ -158,7 +164,8 @@ export class PositionForm {
       .map((word) => Number(word) || 0);
     const seat = Number(this.options.get("seat"));
     /** @param {number[]} changed */
-    const keep = (changed) => this.#set({ scores: changed.join(), seat: Math.min(seat || 1, changed.length) });
+    const keep = (changed) =>
+      this.#set({ scores: changed.join(), seat: Math.min(seat || 1, changed.length) }, changed !== scores);
     const rows = scores.map((score, own) => {
       const label = `Seat ${own + 1}`;
       const mine = element("input", {
@@ -168,9 +175,10 @@ export class PositionForm {
         checked: own + 1 === seat,
         onchange: () => this.#set({ seat: own + 1 }),
       });
-      const field = stepper(label, score, [0, HIGHEST_SCORE], (value) =>
-        keep(scores.map((old, other) => (other === own ? value : old))),
-      );
+      const field = stepper(label, score, [0, HIGHEST_SCORE], (value) => {
+        scores[own] = value;
+        keep(scores);
+      });
       return element(
         "div.row.tight",
         {},
@@ -187,14 +195,50 @@ export class PositionForm {
     return [element("div.list", {}, rows), resize];
   }
 
+  /** The value of a setting, which the link may have changed. @param {"target" | keyof typeof SETTINGS} name */
+  #setting(name) {
+    const changed = this.options.getAll("set").filter((one) => one.split("=")[0].trim() === name);
+    return changed.at(-1)?.split("=")[1]?.trim() ?? String(this.rules.settings[name]);
+  }
+
+  /** @param {"target" | keyof typeof SETTINGS} name @param {string | number} value */
+  #change(name, value) {
+    const others = this.options.getAll("set").filter((one) => one.split("=")[0].trim() !== name);
+    this.options.delete("set");
+    for (const one of value === this.rules.settings[name] ? others : [...others, `${name}=${value}`])
+      this.options.append("set", one);
+    this.changed(false);
+  }
+
+  /** @param {keyof typeof SETTINGS} name */
+  #chooser(name) {
+    const { label, choices } = SETTINGS[name];
+    if (!choices.some(([value]) => value === this.#setting(name))) return null; // a house rule, which stays as it is
+    return group(
+      label,
+      dropDown(label, choices, this.#setting(name), (value) => this.#change(name, value)),
+    );
+  }
+
+  #ending() {
+    const target = stepper("Target", Number(this.#setting("target")), [1, HIGHEST_TARGET], (value) =>
+      this.#change("target", value),
+    );
+    return [element("div.list", {}, row("Target", target)), this.#chooser("ending"), this.#chooser("tiebreak")];
+  }
+
   /** Everything but the dice. */
   settings() {
     const { options, rules } = this;
-    const aims = { brains: {}, win: { scores: "0,0", seat: 1 }, need: { need: 5 } };
+    const aims = { brains: [], win: ["scores", "seat"], need: ["need"] };
     const aimAlone = options.has("need") ? "need" : "brains";
     const aim = options.has("scores") ? "win" : aimAlone;
     /** @param {keyof typeof aims} chosen */
-    const choose = (chosen) => this.#set({ scores: null, seat: null, need: null, ...aims[chosen] });
+    const choose = (chosen) => {
+      for (const name of Object.keys(this.#entered)) this.#entered[name] = options.get(name) ?? this.#entered[name];
+      const entered = Object.fromEntries(aims[chosen].map((name) => [name, this.#entered[name]]));
+      this.#set({ scores: null, seat: null, need: null, ...entered });
+    };
     return [
       radios(
         "Play for",
@@ -207,7 +251,7 @@ export class PositionForm {
         choose,
         true,
       ),
-      ...(aim === "win" ? this.#scores() : []),
+      ...(aim === "win" ? [...this.#scores(), ...this.#ending()] : []),
       element(
         "div.list",
         {},
@@ -215,6 +259,7 @@ export class PositionForm {
         this.#counter("Brain tokens", "brain-tokens"),
       ),
       ...(rules.bus.length ? this.#bus() : []),
+      this.#chooser("refill"),
     ];
   }
 }

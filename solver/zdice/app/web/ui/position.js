@@ -1,6 +1,8 @@
 // One position and its answer. The address holds the whole question, so it can be shared as a link.
 
 import { findSet, loadCatalogue, loadRules } from "../data.js";
+import { lastSetup } from "../game/store.js";
+import { carriedOver } from "../link/editing.js";
 import { readOptions, writeOptions } from "../link/question.js";
 import { Answer } from "./answer.js";
 import { backLink, button, element, heading, iconButton, refill, sheet } from "./dom.js";
@@ -31,15 +33,17 @@ export async function positionScreen(advisor, inApp) {
   const { sets, usual } = await loadCatalogue();
   const fragment = location.hash.slice(1);
   const options = readOptions(fragment.includes("=") ? fragment : "");
-  // A link with no rules means the base game, as it does to `ask`.
-  const wanted = options.get("rules") ?? (inApp && fragment.includes("=") ? "base" : usual.set);
+  // With no link, it is set up as the last game was. A link with no rules means the base game, as it does to `ask`.
+  const last = inApp ? lastSetup(false) : null;
+  const own = last && sets.some(({ id }) => id === last.set) ? last : usual;
+  const wanted = options.get("rules") ?? (inApp && fragment.includes("=") ? "base" : own.set);
   const found = await findSet(wanted).catch((/** @type {Error} */ error) => error);
   const set = found instanceof Error ? usual.set : found.id;
   const rules = await loadRules(set);
   if (!options.has("rules")) options.set("rules", set);
   if (!fragment.includes("=")) {
-    const changed = Object.entries(usual.settings).filter(
-      ([name, value]) => Reflect.get(rules.settings, name) !== value,
+    const changed = Object.entries(own.settings).filter(
+      ([name, value]) => Reflect.get(rules.settings, name) !== value && !(set === "house" && name === "refill"),
     );
     for (const setting of changed) options.append("set", setting.join("="));
   }
@@ -48,24 +52,24 @@ export async function positionScreen(advisor, inApp) {
     element("div.table", { role: "group", "aria-label": "On the table" }),
     element("div.stack"),
   ];
-  const draw = () => {
+  const draw = (withSettings = true) => {
     refill(table, form.table());
-    refill(settings, form.settings());
+    if (withSettings) refill(settings, form.settings());
   };
-  const form = new PositionForm(rules, options, () => {
+  const form = new PositionForm(rules, options, (withSettings) => {
     options.set("rules", set);
     history.replaceState(null, "", `#${writeOptions(options)}`);
-    draw();
+    draw(withSettings);
     answer.ask(options);
   });
   draw();
   if (found instanceof Error) answer.refuse(found);
   else answer.ask(options);
   /** @param {string} id */
-  const startAfresh = (id) => {
-    const before = location.hash;
-    location.replace(`#rules=${id}`);
-    if (location.hash === before) dispatchEvent(new HashChangeEvent("hashchange"));
+  const changeSet = async (id) => {
+    const kept = carriedOver(rules, await loadRules(id), options);
+    kept.set("rules", id);
+    location.replace(`#${writeOptions(kept)}`);
   };
   return element(
     "main.page.position",
@@ -75,13 +79,13 @@ export async function positionScreen(advisor, inApp) {
       {},
       inApp && backLink("#home", "Home"),
       heading("One position"),
-      button(".quiet", () => startAfresh(set), {}, "Clear"),
+      button(".quiet", () => form.clear(), {}, "Clear"),
       inApp && iconButton("share", "Share", share),
     ),
     answer.node,
     table,
     form.keypad.node,
-    inApp && setChooser(sets, set, startAfresh),
+    inApp && setChooser(sets, set, changeSet),
     settings,
   );
 }

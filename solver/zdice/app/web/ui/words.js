@@ -71,6 +71,18 @@ export function measureOf({ standing, need }) {
   };
 }
 
+/** @param {number} time */
+export function dayOf(time) {
+  return new Date(time).toLocaleDateString([], { day: "numeric", month: "short" });
+}
+
+/** Which round it is, and what the player on turn is after.
+ * @param {{target: number}} settings @param {import("../rules/standing.js").Standing} standing */
+export function roundText({ target }, { scores, seat, closing, tiebreak }) {
+  if (!closing.length) return `Target ${target}`;
+  return `${tiebreak ? "Tiebreak" : "Final round"}: ${Math.max(...scores.filter((_, other) => other !== seat))} to beat`;
+}
+
 /** @param {string} action @param {Bus} bus */
 export function actionPhrase(action, bus) {
   if (action === "bus") return bus === "riding" ? "stay on the bus" : "catch the bus";
