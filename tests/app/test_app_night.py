@@ -257,7 +257,7 @@ def test_a_link_names_its_boxes_and_fits_the_narrowest_phone(words, name, phone)
 
 
 def test_a_game_outlives_its_house_set(new_phone, tmp_path):
-    rules = load_rules(rules_file_naming(tmp_path / "house.toml", "blue"))
+    rules = load_rules(rules_file_naming(tmp_path / "house.toml", "blue"), shotguns=4)
     own = {f"own/{path}": content for path, content in app_files(rules).items()}
     with serving(own | {f"plain/{path}": content for path, content in app_files().items()}) as address:
         phone = new_phone(f"{address}own/")

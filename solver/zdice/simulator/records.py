@@ -80,6 +80,8 @@ TURN = record_of(
         ("sign", "i1"),  # on the bus die, until it has taken effect
         ("old_shotguns", "i2"),  # from before this roll
         ("refilled", "?"),  # in this turn
+        ("unsure", "f4", MOST_KINDS),  # in a replay: how many dice a faulty draw is likely to have left in the cup
+        ("extra", "f4", MOST_KINDS),  # and with those, the dice that a refill adds in the middle of this draw
         ("action", "i1"),
         ("late", "?"),  # the bot is making its one roll too many
     ],

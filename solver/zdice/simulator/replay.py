@@ -44,10 +44,6 @@ def replay(boxes: Records, turns: Records, rolls: Records, trace: Records, patie
     `trace` has a row for each roll, or just one if it is not wanted. `turns` are to work on, one for each player.
     """
     box, turn, total, problems = boxes[0], turns[0], 0.0, 0
-    unsure, extra = (
-        np.zeros(MOST_KINDS),
-        np.zeros(MOST_KINDS),
-    )  # dice that a faulty draw may have left; `_draw_chance`'s
     in_play, heroes, sure, known, over = 0, 0, True, True, False
     for at in range(len(rolls)):
         roll, row = rolls[at], trace[min(at, len(trace) - 1)]
@@ -57,15 +53,16 @@ def replay(boxes: Records, turns: Records, rolls: Records, trace: Records, patie
                     steps.let_go(turns[player])
                 turn = turns[roll.player % len(turns)]
             steps.begin_turn(box, turn)
-            unsure[:] = 0
+            for kind in range(box.kinds if box.same_die_twice else 0):
+                turn.unsure[kind] = 0
             in_play, heroes, sure, known, over = 0, 0, True, True, False
         in_play |= LOW_CUP if turn.cup_size <= LOW else 0
         cup_is_known = True
         for kind in range(box.kinds if box.same_die_twice or box.refill_mid_draw else 0):
-            extra[kind], cup_is_known = unsure[kind], cup_is_known and unsure[kind] == 0
-        _pick_up(box, turn, roll.thrown, row, extra)
+            turn.extra[kind], cup_is_known = turn.unsure[kind], cup_is_known and turn.unsure[kind] == 0
+        _pick_up(box, turn, roll.thrown, row)
         for kind in range(box.kinds if box.same_die_twice else 0):  # two of a kind may have been one die, twice
-            unsure[kind] += max(row.drawn[kind] - 1, 0) / max(row.cup[kind], 1)
+            turn.unsure[kind] += max(row.drawn[kind] - 1, 0) / max(row.cup[kind], 1)
         if over or not known:
             row.problem, row.log_chance = AFTER_END if over else FINE, 0.0
         row.sure = sure and known and cup_is_known and row.problem == FINE
@@ -96,14 +93,14 @@ def replay(boxes: Records, turns: Records, rolls: Records, trace: Records, patie
 
 
 @inlined
-def _pick_up(box: Record, turn: Record, thrown: Record, row: Record, extra: Any) -> None:
+def _pick_up(box: Record, turn: Record, thrown: Record, row: Record) -> None:
     """Get ready as the engine would, and then take the logged dice in hand, whether or not it could have."""
     legal = _is_legal(box, turn, thrown.side != NONE)
     ready = steps.get_ready(box, turn, r.ROLL if thrown.side == NONE else r.BUS)
     row.wanted, size, feet_left = max(turn.wanted, turn.held), 0, False
     for kind in range(box.kinds):
         row.cup[kind], row.held[kind], row.drawn[kind] = turn.in_cup[kind], turn.feet[kind], -turn.feet[kind]
-    before_extra = _refill_mid_draw(box, turn, row, extra) if box.refill_mid_draw else 0
+    before_extra = _refill_mid_draw(box, turn, row) if box.refill_mid_draw else 0
     steps.let_go(turn)
     while size < HAND and thrown.dice[size] != NONE:
         turn.shown[size] = thrown.faces[size]
@@ -116,7 +113,7 @@ def _pick_up(box: Record, turn: Record, thrown: Record, row: Record, extra: Any)
             row.drawn[kind], feet_left = 0, True
         for _ in range(0 if box.with_replacement else row.drawn[kind]):
             steps.take_kind_from_cup(turn, kind)
-    chance, row.problem = _draw_chance(box, row.cup, row.drawn, extra, before_extra), FINE
+    chance, row.problem = _draw_chance(box, row.cup, row.drawn, turn.extra, before_extra), FINE
     if not legal or (size > 0 and not ready):
         row.problem = NO_DRAW if legal else ILLEGAL
     elif feet_left or size != row.wanted:
@@ -127,14 +124,14 @@ def _pick_up(box: Record, turn: Record, thrown: Record, row: Record, extra: Any)
 
 
 @inlined
-def _refill_mid_draw(box: Record, turn: Record, row: Record, extra: Any) -> int:
+def _refill_mid_draw(box: Record, turn: Record, row: Record) -> int:
     """If it is due, with the dice that it adds as the `extra`. Returns how many are drawn before it."""
     before = max(turn.cup_size - (HAND - 1), 0)
     if before >= turn.wanted - turn.held:
         return 0
     steps.refill(box, turn)
     for kind in range(box.kinds):
-        extra[kind] += turn.in_cup[kind] - row.cup[kind]
+        turn.extra[kind] += turn.in_cup[kind] - row.cup[kind]
     return int(before)
 
 
@@ -147,7 +144,7 @@ def _is_legal(box: Record, turn: Record, with_bus: bool) -> bool:
 
 @compiled
 def draw_chance(box: Record, cup: Any, drawn: Any) -> float:
-    return _draw_chance(box, cup, drawn, np.zeros(MOST_KINDS), 0)
+    return _draw_chance(box, cup, drawn, np.zeros(MOST_KINDS, np.float32), 0)
 
 
 @inlined

@@ -1,8 +1,10 @@
 """What a simulator's output can hold, in whatever form it was written."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from zdice.errors import InputError
@@ -14,7 +16,8 @@ from zdice.validation.report import Breach
 CORRECTIONS = dict(enumerate(CHANGES, len(ACTIONS)))  # the further actions of a saved game, by their numbers
 
 
-class Dice(NamedTuple):
+@dataclass(frozen=True)
+class Dice:
     """A roll, or the part of one that a line tells of. The numbers are those of `simulator.records`."""
 
     kinds: tuple[int, ...] = ()
@@ -22,9 +25,15 @@ class Dice(NamedTuple):
     side: int = NONE  # of the bus die
     loss: tuple[int, int] = (NO_LOSS, 0)  # to Run Over
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return HAND - (self.side != NONE) <= len(self.kinds) == len(self.faces) <= HAND
+
+    @cached_property
+    def record(self) -> bytes:
+        """As a row of `THROWN`."""
+        padding = [NONE] * (HAND - len(self.kinds))
+        return array("b", [*self.kinds, *padding, *self.faces, *padding, self.side, *self.loss]).tobytes()
 
     def plus(self, more: "Dice") -> "Dice":
         kinds, faces = self.kinds + more.kinds, self.faces + more.faces

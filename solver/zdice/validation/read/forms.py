@@ -39,7 +39,7 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     if is_json and may_be_prose and (messages := Prose(reading, [*map(records.message, filled)])).has_rolls:
         return _printed_rolls(messages, map(records.message, lines))
     if is_json and not (may_be_prose and prose.rolls_in_piles):
-        values = reading.each(enumerate(lines, 1), records.json_line) if json_lines else records.json_document(lines)
+        values = records.json_lines(reading, lines) if json_lines else records.json_document(lines)
         return from_table(reading, records.table_of(reading, values, "JSON Lines" if json_lines else "JSON"))
 
     # 2. Rolls, in a table or printed. They come before other tables, as a scoreboard may be printed between them.

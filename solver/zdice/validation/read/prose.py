@@ -161,7 +161,8 @@ def _dice(rules: RuleSet, text: str) -> tuple[str, Dice | None]:
     dice = dice.plus(bus_die(rules, bus, gave_up.strip(" ,.")))
     if dice.kinds and dice.faces and len(dice.kinds) != len(dice.faces):
         raise CutOff(unpaired(dice))
-    if dice._replace(loss=NO_DICE.loss) == NO_DICE or len(dice.faces) + HAND < len(dice.kinds):  # or the cup's list
+    is_the_cup = len(dice.faces) + HAND < len(dice.kinds)
+    if is_the_cup or not (dice.kinds or dice.faces or dice.side != NONE):
         return "", None
     is_a_die = len(dice.kinds) == 1 and name.endswith(("1", "2", "3"))  # as in `Cube 2: red feet`
     return name if dice.kinds and not (is_a_die or _NOT_NAMES.fullmatch(name)) else "", dice

@@ -3,39 +3,51 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from zdice.errors import InputError
 from zdice.reading.spreadsheet import heading
 from zdice.rules.ruleset import RuleSet
-from zdice.validation.read.reading import Aside, CutOff, Numbered, Reading, peek, way_forward
+from zdice.validation.read.reading import HEAD, Aside, CutOff, Numbered, Reading, peek, way_forward
 from zdice.validation.read.roll_rows import NOT_THE_ROLL
-from zdice.validation.read.tables import ROLES, USUAL, Row, Table, from_header
+from zdice.validation.read.tables import ROLES, USUAL, Table, from_header
 from zdice.validation.read.words import dice_in
 
 LONGEST_DOCUMENT = 10_000_000  # characters of one JSON document or printed list, which is not streamed
 
-_DECODER = json.JSONDecoder(parse_float=str)  # a label stays as it is written
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str)  # a label stays as it is written
 
 Record = dict[Any, Any]
 
 
-def json_line(line: str) -> Any:
-    if not line.strip(" \t[],"):
-        raise Aside
-    if line.lstrip().startswith(("#", "//")):
-        raise Aside("a comment")
+def json_lines(reading: Reading, lines: Iterator[str]) -> Numbered[Any]:
+    return reading.each(enumerate(_decoded(lines), 1), lambda one: _json_line(one) if type(one) is str else one)
+
+
+def _decoded(lines: Iterator[str]) -> Iterator[Any]:
+    """Many at a time, which is three times as quick. Where they are not all records, the lines are left as text."""
+    while some := list(islice(lines, HEAD)):
+        records = []
+        with suppress(ValueError):
+            records = _DECODER.decode(f"[{','.join(some)}]")
+        yield from records if len(records) == len(some) and str not in map(type, records) else some
+
+
+def _json_line(line: str) -> Any:
     try:
-        return _DECODER.decode(line.strip().removesuffix(","))
+        return _DECODER.decode(line.rstrip(", \t"))
     except ValueError:
-        raise CutOff(way_forward("this is not JSON")) from None
+        if not line.strip(" \t[],"):
+            raise Aside from None
+        is_comment = line.lstrip().startswith(("#", "//"))
+        raise Aside("a comment") if is_comment else CutOff(way_forward("this is not JSON")) from None
 
 
 def message(line: str) -> str:
     """What a logger's record says, if this is one."""
     with suppress(InputError):
-        if isinstance(record := json_line(line), dict):
+        if isinstance(record := _json_line(line), dict):
             return str(record.get("msg", record.get("message", "")))
     return ""
 
@@ -69,10 +81,9 @@ def table_of(reading: Reading, records: Numbered[Any], how: str) -> Table:
         keys += [role for role in USUAL if role not in columns]
     header = list(map(str, keys))
 
-    def cells(record: Any) -> Row:
-        return ["" if cell is None else str(cell) for cell in map(_named(record).get, keys)]
-
-    return Table(((number, cells(one)) for number, one in records), header, from_header(header, reading.mapping), how)
+    values = ((number, map(_named(one).get, keys)) for number, one in records)
+    rows = ((n, [one if type(one) is str else "" if one is None else str(one) for one in some]) for n, some in values)
+    return Table(rows, header, from_header(header, reading.mapping), how)
 
 
 def _named(value: Any) -> Record:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, combinations, islice, pairwise
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ LONGEST_TURN = 10_000  # rolls
 FEW = 20  # turns, or different rolls; more than this would hardly share a pattern by chance
 GAP, NEW_TURN, NEW_GAME = range(3)  # the breaks in a printed log
 
+_MISSING = "are rows missing, repeated or out of order?"
 _NO_ENDS = "one cannot tell where its turns end (in a table, give --column turn=NAME)"
 
 
@@ -69,7 +71,7 @@ def _paired(entries: Entries, layout: _Layout) -> Entries:
         if not said.dice or (said.dice.is_whole and not hand):
             yield line, (labels, said)
             continue
-        kinds, faces, *_ = said.dice
+        kinds, faces = said.dice.kinds, said.dice.faces
         is_remark = 0 < len(faces) < HAND and not (kinds or hand)  # such as "no brains!"
         if is_remark or (kinds and not faces):
             hand = hand + kinds if len(hand + kinds) <= HAND else kinds
@@ -80,7 +82,7 @@ def _paired(entries: Entries, layout: _Layout) -> Entries:
             raise at_line(line, unpaired(Dice(kinds, faces)))
         *first, last = (Dice(kinds[at : at + HAND], faces[at : at + HAND]) for at in range(0, len(kinds) or 1, HAND))
         yield from ((line, (labels, Said(dice))) for dice in first)
-        yield line, (labels, said._replace(dice=said.dice._replace(kinds=last.kinds, faces=last.faces)))
+        yield line, (labels, said._replace(dice=replace(said.dice, kinds=last.kinds, faces=last.faces)))
 
 
 def _placed(entries: Entries) -> Iterator[_Placed]:
@@ -117,35 +119,41 @@ def _grouped(entries: Iterator[_Placed], layout: _Layout) -> Iterator[Turn]:
                 turn = turn_place = None
             yield Turn(place[0], place[1], [line], [], [action], score)
             continue
-        if not dice and (here or layout.printed or (action, score) == (NONE, NO_SCORE)):
+        if dice is None and (here or layout.printed or (action, score) == (NONE, NO_SCORE)):
             announced = number
             wants_dice &= action == NONE and not (breaks == GAP and layout.gaps_end_rolls)
-        elif turn and dice and wants_dice and here and number in (NONE, last_number) and _adds_to(turn, dice, layout):
-            turn.rolls[-1] = turn.rolls[-1].plus(dice)
+            if turn:
+                _note(turn, action, score, total, winner)
+            continue
+        if wants_dice and turn and dice and here and number in (NONE, last_number) and _adds_to(turn, dice, layout):
+            turn.rolls[-1], number = turn.rolls[-1].plus(dice), last_number
             if len(turn.rolls[-1].kinds) > HAND:
                 raise at_line(line, "this makes more than three dice in a roll")
-            announced, wants_dice = NONE, not turn.rolls[-1].is_whole
-        else:
-            goes_on = turn is not None and dice is not None and here and _goes_on(turn, last_number, number, layout)
-            due = (last_number + 1,) if goes_on else (0, 1) if layout.numbered_afresh else (0, 1, last_number + 1)
-            if number not in due and NONE not in (number, last_number):
-                what = f"follows roll {last_number}" if goes_on else "begins a turn"
-                raise at_line(line, f"roll {number} {what}; are rows missing, repeated or out of order?")
-            if not (turn and goes_on):
-                yield from [turn] if turn else []
-                turn, turn_place = Turn(place[0], place[1], [], [], []), place
-            elif len(turn.rolls) == LONGEST_TURN:
+            _note(turn, action, score, total, winner)
+        elif here and turn and dice and _goes_on(turn, last_number, number, layout):
+            if number != last_number + 1 and NONE not in (number, last_number):
+                raise at_line(line, f"roll {number} follows roll {last_number}; {_MISSING}")
+            if len(turn.rolls) == LONGEST_TURN:
                 raise at_line(line, f"a turn is longer than the limit of {LONGEST_TURN:,} rolls")
             turn.lines.append(line)
-            turn.actions.append(NONE)
-            turn.rolls += [dice] if dice else []
-            turn.score = turn.total = NO_SCORE  # only the last roll's are the turn's
-            announced, last_number, wants_dice = NONE, number, dice is not None and not dice.is_whole
-        if turn:
-            turn.actions[-1] = turn.actions[-1] if action == NONE or turn.actions[-1] == BUST else action
-            turn.score, turn.winner = turn.score if score == NO_SCORE else score, winner or turn.winner
-            turn.total = turn.total if total == NO_SCORE else total
+            turn.rolls.append(dice)
+            turn.actions.append(action)
+            turn.score, turn.total = score, total
+        else:
+            if number > 1 and (layout.numbered_afresh or last_number not in (NONE, number - 1)):
+                raise at_line(line, f"a turn begins after its first roll; {_MISSING}")
+            if turn:
+                yield turn
+            turn, turn_place = Turn(place[0], place[1], [line], [dice] if dice else [], [action], score, total), place
+        announced, last_number, wants_dice = NONE, number, dice is not None and not turn.rolls[-1].is_whole
     yield from [turn] if turn else []
+
+
+def _note(turn: Turn, action: int, score: int, total: int, winner: str) -> None:
+    """Add what a later line says of a turn's last roll."""
+    turn.actions[-1] = turn.actions[-1] if action == NONE or turn.actions[-1] == BUST else action
+    turn.score, turn.winner = turn.score if score == NO_SCORE else score, winner or turn.winner
+    turn.total = turn.total if total == NO_SCORE else total
 
 
 def _adds_to(turn: Turn, dice: Dice, layout: _Layout) -> bool:
@@ -170,9 +178,9 @@ def _split(reading: Reading, turns: Iterator[Turn]) -> Iterator[Turn]:
     rules, sides = reading.rules, [*bus_sides(reading.rules), None]
     for turn in turns:
         first, lives = 0, rules.shotguns
-        for after, (kinds, faces, side, _) in enumerate(turn.rolls[:-1], 1):
-            throw = tuple((kind, FACES[face]) for kind, face in zip(kinds, faces, strict=True))
-            if (lives := resolve(rules, throw, sides[side], False).lives_left(lives)) <= 0:
+        for after, roll in enumerate(turn.rolls[:-1], 1):
+            throw = tuple((kind, FACES[face]) for kind, face in zip(roll.kinds, roll.faces, strict=True))
+            if (lives := resolve(rules, throw, sides[roll.side], False).lives_left(lives)) <= 0:
                 part = slice(first, after)
                 yield Turn(turn.game, turn.player, turn.lines[part], turn.rolls[part], turn.actions[part])
                 first, lives, reading.doubt = after, rules.shotguns, _NO_ENDS
@@ -202,7 +210,8 @@ def _doubt(turns: list[Turn], layout: _Layout) -> str:
     if len(different := set(rolls)) > FEW:
         if not layout.numbered and sum(one == other for one, other in pairwise(rolls)) > 0.4 * len(rolls):
             return "many rolls seem to be logged twice"  # by chance, about one in a hundred is like the one before
-        pairs = {(at, *two) for dice in different for at, some in enumerate(dice[:2]) for two in combinations(some, 2)}
+        lists = [one for dice in different for one in enumerate((dice.kinds, dice.faces))]
+        pairs = {(at, *two) for at, some in lists for two in combinations(some, 2)}
         if not any(one != other and (at, other, one) in pairs for at, one, other in pairs):
             return "its colours and its faces each seem to be sorted, and so do not pair up"
     # A faulty engine's later rolls may well be short, so where the turns are certain only first rolls count.

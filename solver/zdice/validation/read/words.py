@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from zdice.errors import Misfit, quoted
@@ -82,4 +83,4 @@ def bus_die(rules: RuleSet, face: str, gave_up: str = "") -> Dice:
         dice = Dice(side=bus_sides(rules).index(shown))
     if (loss := read_loss(rules, gave_up)) is None:
         return dice
-    return dice._replace(loss=(TOKEN, 0) if loss.kind is None else (DOUBLE if loss.double else SINGLE, loss.kind))
+    return replace(dice, loss=(TOKEN, 0) if loss.kind is None else (DOUBLE if loss.double else SINGLE, loss.kind))

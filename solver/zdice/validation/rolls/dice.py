@@ -34,9 +34,11 @@ class _Replay:
 
     def __init__(self, engine: Engine, logging: Logging) -> None:
         self.engine, self.breaches, self.draws = engine, Breaches(), Draws(engine, logging)
+        self.fit = 0.0  # the log-likelihood so far
 
     def see(self, rolls: Records, excused: Records | None = None) -> Replayed:
-        batch = self.engine.replayed(rolls)
+        batch, fit = self.engine.replayed_with_fit(rolls)
+        self.fit += fit
         self.breaches.see(batch, excused)
         self.draws.see(batch.trace)
         return batch
@@ -56,7 +58,11 @@ class Dice:
         self.gains = dict.fromkeys(changes, 0.0)  # in log-likelihood, of each as the one fault of its mechanism
         self.leads = {name: (0.0, list[str]()) for name in self.sound}  # likewise, of the faults that were found
         self.refills = self.batches = 0
-        self.fit = -self.price * len(engine.changes)  # the log-likelihood so far, less the price of the faults found
+
+    @property
+    def fit(self) -> float:
+        """The log-likelihood so far, less the price of the faults found."""
+        return self.main.fit - self.price * len(self.engine.changes)
 
     def _that_fit(self, engine: Engine, head: Records) -> Engine:
         """To be the likeliest is not enough. Faults stay only if they leave their mechanism sound, and are sure."""
@@ -94,7 +100,6 @@ class Dice:
     def see(self, rolls: Records) -> Replayed:
         """Returns the rolls under the engine that fits."""
         _, _, trace = batch = self.main.see(rolls)
-        self.fit += self.engine.fit(rolls)[0]
         self.refills += int((trace["refilled"] & rolls["last"]).sum())
         for name, replay in self.sound.items():
             gains = trace["log_chance"] - (plain := replay.see(rolls, trace)).trace["log_chance"]

@@ -48,13 +48,14 @@ class Draws:
         in_play = np.where(first, 0, trace["in_play"][at - 1])
         plain = in_play & sum(_AFTER.values()) == 0
         for die, seen, due, one in zip(self.dice, drawn, mean, share, strict=True):
-            self.sums[die.name] += seen @ plain, due @ plain, (spread * one * (1 - one)) @ plain
+            self.sums[die.name] += seen[plain].sum(), due[plain].sum(), (spread * one * (1 - one))[plain].sum()
 
         def lean(mechanism: str, way: str, among: Any, counts: Any) -> None:
             """Of some draws, towards the `counts` of dice that go with each."""
             points = counts / np.maximum(self.full, 1)
             points -= points.sum(1, keepdims=True) / max(points.shape[1], 1)  # so that a bias leans no way
-            variance = spread[among] @ ((share[:, among] * points**2).sum(0) - (share[:, among] * points).sum(0) ** 2)
+            shares, sizes = share[:, among], spread[among]
+            variance = (sizes * ((shares * points**2).sum(0) - (shares * points).sum(0) ** 2)).sum()
             self.leans[mechanism, way] += (drawn[:, among] * points).sum(), (mean[:, among] * points).sum(), variance
 
         singles, doubles, aside, feet = (pile(name, slice(None)) for name in ("singles", "doubles", "aside", "feet"))

@@ -91,9 +91,12 @@ class Engine:
         return replay(self.box, np.zeros(MOST_PLAYERS, TURN), rolls, np.zeros(1, TRACE), float(patience))
 
     def replayed(self, rolls: Records) -> Replayed:
+        return self.replayed_with_fit(rolls)[0]
+
+    def replayed_with_fit(self, rolls: Records) -> tuple[Replayed, float]:
         trace = np.zeros(len(rolls), TRACE)
-        replay(self.box, np.zeros(MOST_PLAYERS, TURN), rolls, trace, inf)
-        return Replayed(self.rules, rolls, trace)
+        fit, _ = replay(self.box, np.zeros(MOST_PLAYERS, TURN), rolls, trace, inf)
+        return Replayed(self.rules, rolls, trace), fit
 
 
 def likeliest(rules: RuleSet, changes: list[Change], rolls: Records, price: float) -> Engine:

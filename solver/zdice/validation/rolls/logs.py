@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import lru_cache
 from math import exp
 
 import numpy as np
@@ -11,12 +10,11 @@ from scipy import special
 from zdice.numeric.arrays import ranges
 from zdice.phrases import plural
 from zdice.rules.dice import SHOTGUNS
-from zdice.rules.ruleset import HAND, RuleSet
+from zdice.rules.ruleset import RuleSet
 from zdice.simulator.faults import FAULTS
 from zdice.simulator.records import BUST, FACES, NO_SCORE, NONE, STOP, THROWN, Records
 from zdice.simulator.replay import HUGE_SCORE, LOGGED, WRONG_SCORE
-from zdice.validation.evidence import Dice, Turn
-from zdice.validation.read.reading import KEPT
+from zdice.validation.evidence import Turn
 from zdice.validation.report import Breach, Case, Suspect
 from zdice.validation.rolls.bank import Bank
 from zdice.validation.rolls.engines import Engine
@@ -96,7 +94,7 @@ def _logged(turns: list[Turn]) -> Records:
     turns = [turn for turn in turns if turn.rolls]
     sizes = np.array([len(turn.rolls) for turn in turns], int)
     rolls = np.zeros(sizes.sum(), LOGGED)
-    rolls["thrown"] = np.frombuffer(b"".join([_thrown(roll) for turn in turns for roll in turn.rolls]), THROWN)
+    rolls["thrown"] = np.frombuffer(b"".join([roll.record for turn in turns for roll in turn.rolls]), THROWN)
     rolls["action"] = [action for turn in turns for action in turn.actions]
     rolls["line"] = [line for turn in turns for line in turn.lines]
     rolls["roll"] = ranges(np.ones_like(sizes), sizes)
@@ -106,12 +104,6 @@ def _logged(turns: list[Turn]) -> Records:
     rolls["game"] = np.repeat([turn.game for turn in turns], sizes)
     rolls["score"][rolls["last"]] = [turn.score for turn in turns]
     return rolls
-
-
-@lru_cache(KEPT)
-def _thrown(dice: Dice) -> bytes:
-    padding = [NONE] * (HAND - len(dice.kinds))
-    return np.array([*dice.kinds, *padding, *dice.faces, *padding, dice.side, *dice.loss], np.int8).tobytes()
 
 
 def _busts_due(rules: RuleSet, rolls: Records, trace: Records) -> float:
