@@ -148,15 +148,28 @@ DOUBTFUL = {
     "logged twice": under("Turn {}", lambda dice: f"{dice}\nINFO:root:{dice}"),
     "no colours": under("Turn {}", lambda dice: f"You rolled {joined('{f}', dice)}"),
     "but no colours": under("Turn {}", lambda dice: joined("\x1b[32m{f}\x1b[0m", dice, " ") + "\nName\tBrains\nann\t0"),
+    "unlike its rolls": lambda turns: [
+        "A red brain, a green shotgun and red feet are rare",
+        *FORMS["emoji"](turns),
+    ],
+    "its scores may not mean": lambda turns: [
+        line for t, rolls in enumerate(turns) for line in (f"Turn {t}", *map(str, rolls), f"Ann stops with {9 * t}")
+    ],
+    "a scoreboard": lambda turns: [f"Name,Brains\nann,{t % 12}\nbo,{t % 9}" for t in range(len(turns))],
+    "single turns": lambda turns: [f"Turn {t}: score {t % 12}" for t in range(len(turns))],
     "where its turns end": under("Your total is now {}", lambda dice: joined("{d} {f}", dice, "\n")),
 }
 
 
+def dice_of(log):
+    """Those of each roll of each turn."""
+    table = [line.split(",") for line in log.splitlines()[1:]]
+    return [[list(zip(r[2:8:2], r[3:8:2], strict=True)) for r in turn] for _, turn in groupby(table, lambda r: r[0])]
+
+
 @pytest.fixture
 def turns(played):
-    """The dice of each roll of each turn in played.csv."""
-    table = [line.split(",") for line in played(TWO_SHOTGUNS, "--turns", 150, "--log", "rolls").splitlines()[1:]]
-    return [[list(zip(r[2:8:2], r[3:8:2], strict=True)) for r in turn] for _, turn in groupby(table, lambda r: r[0])]
+    return dice_of(played(TWO_SHOTGUNS, "--turns", 150, "--log", "rolls"))
 
 
 @pytest.mark.parametrize("cause", DOUBTFUL)
@@ -171,6 +184,13 @@ def test_any_form_of_roll_log_gives_the_same_report(form, turns, tmp_path):
     (tmp_path / "log").write_text("\n".join(FORMS[form](turns)) + "\n", "utf-8")
     expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "log"))
     assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_any_form_of_roll_log_can_condemn_an_engine(form, played, tmp_path):
+    turns = dice_of(played(TWO_SHOTGUNS, "--turns", 150, "--log", "rolls", "--fault", "feet-return"))
+    (tmp_path / "log").write_text("\n".join(FORMS[form](turns)) + "\n", "utf-8")
+    assert validate(tmp_path / "log").mechanisms["feet"] == "wrong"
 
 
 @pytest.mark.parametrize("faults", [[], ["--fault=running-total", "--fault=instant-end"]])

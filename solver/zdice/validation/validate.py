@@ -91,6 +91,9 @@ def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha
     else:
         report = check_rolls(evidence, reading, spellings, alpha)
     report.read_as, report.notes = reading.read_as, [*reading.notes, *report.notes]
+    wrong = {name for name, status in report.mechanisms.items() if status == "wrong"}
+    if reading.read_as == FORMS["prose"] and wrong <= {"log"}:  # and a fault in the log may as well be in our reading
+        reading.doubt = reading.doubt or "its busts or its scores may not mean what they seem to"
     if reading.doubt and not report.consistent:
         raise InputError(way_forward(f"cannot be sure of this log: {reading.doubt}"))
     for what, (count, first) in reading.skipped.items():

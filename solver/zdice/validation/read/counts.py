@@ -61,6 +61,9 @@ def scores(reading: Reading, table: Table) -> dict[str, Scores]:
             tally.busts = (tally.busts or 0) + bust
         if bust and score:
             tally.scoring_busts.add(number, "a bust scores")
+    headers, turns = reading.skipped.get("a repeated header", [0])[0], sum(one.turns for one in players.values())
+    if not reading.form and headers * MOST_NAMES > turns:
+        reading.doubt = "its header comes so often that it may be a scoreboard; if not, say --format scores"
     return dict(players)
 
 

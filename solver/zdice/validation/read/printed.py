@@ -122,7 +122,7 @@ def score_table(reading: Reading, first: list[str], lines: Numbered[str]) -> Tab
     if len(set(tallied)) == len(tallied) > max(len(first) / 2, 1):
         return _histogram(reading.each(lines, _tallied))
     if sum(bool(_SCORED.search(line)) for line in first) * 2 > len(first) > 1:
-        if not (reading.form or any(re.search(r"(?i)\bturn\b", line) for line in first)):
+        if not (reading.form or any(re.search(r"(?i)\bturn\b.*\b(?:scored|banked|banks|ate)\b", one) for one in first)):
             reading.doubt = "its scores may not be those of single turns; if they are, say --format scores"
         return Table(reading.each(lines, _scored), ["score"], {"score": 0}, "printed")
     is_listed = any("[" in line for line in lists) or len(lists) * 2 > len(first)

@@ -1,9 +1,10 @@
 """The entries of a roll log that was printed for people to read."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import lru_cache, reduce
+from itertools import takewhile
 
 from zdice.errors import InputError, Misfit
 from zdice.reading.lines import LONGEST_LINE
@@ -14,6 +15,8 @@ from zdice.validation.evidence import NO_DICE, Dice
 from zdice.validation.read.reading import KEPT, Aside, CutOff, Numbered, Reading
 from zdice.validation.read.turns import GAP, NEW_GAME, NEW_TURN, Entries, Entry, Said
 from zdice.validation.read.words import bus_die, dice_in, plain, unpaired
+
+STRAYS = 2  # lines of one kind; so few are hardly how rolls are printed
 
 _TIME, _LEVEL = r"[\[(]?\d[\d/.T-]*[ T]?\d\d:\d\d\S*\s*", r"\W*(?:DEBUG|INFO|TRACE|WARN\w*)\b\]?(?::[\w.]+:)?"
 _LOGGER = re.compile(rf"^((?:{_TIME}|{_LEVEL})+)")
@@ -58,6 +61,7 @@ class Prose:
         self.reading, self.rules, head = reading, reading.rules, [one for one in head if len(one) <= LONGEST_LINE]
         self.piles, self.rolls_in_piles = _piles(self.rules, head), False
         self._meaning = lru_cache(KEPT)(self._read)
+        self._openings = Counter[str]()  # of the lines with dice: the words before the first die, but for a name
         self.has_rolls = self._has_dice(head)
         if not self.has_rolls:
             sizes = [len(self._in_piles(line).kinds) for line in head]
@@ -66,6 +70,8 @@ class Prose:
         self.has_only_faces = len(set(three_faces)) > 2 and not any(map(_COUNTS.search, map(plain, three_faces)))
 
     def entries(self, lines: Numbered[str]) -> Entries:
+        if self._openings.total() > 10 * STRAYS and min(self._openings.values()) <= STRAYS:
+            self.reading.doubt = "some lines name dice, but are unlike its rolls"
         return self.reading.each(lines, self._entry)
 
     def _entry(self, line: str) -> Entry:
@@ -97,8 +103,10 @@ class Prose:
         dice, unread = NO_DICE, 0
         for line in lines:
             try:
-                said = self._read(line)[1]
-                dice = dice.plus((said and said.dice) or NO_DICE)
+                player, said = self._read(line)
+                if said and said.dice:
+                    dice, words = dice.plus(said.dice), re.findall(r"[^\W\d_]+", plain(line).replace(player, ""))
+                    self._openings[" ".join(takewhile(lambda word: dice_in(self.rules, word) == NO_DICE, words))] += 1
             except Misfit:
                 return True
             except InputError:
