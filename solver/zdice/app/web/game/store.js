@@ -84,10 +84,17 @@ export function loadGame(id) {
   return [game.seats, game.moves, game.undone].every(Array.isArray) ? game : null;
 }
 
-/** @param {string} id */
+/** @param {string} key */
+function remove(key) {
+  unsaved.delete(key);
+  if (keysFrom(key).includes(key)) localStorage.removeItem(key);
+}
+
+/** A house set goes with the last of its games. @param {string} id */
 export function deleteGame(id) {
-  unsaved.delete(GAME + id);
-  if (keysFrom(GAME).includes(GAME + id)) localStorage.removeItem(GAME + id);
+  remove(GAME + id);
+  const needed = keysFrom(GAME).map((key) => RULES + read(key)?.fingerprint);
+  for (const key of keysFrom(RULES)) if (!needed.includes(key)) remove(key);
 }
 
 /** The games, latest first, and how many more are damaged or from a newer version. */
