@@ -53,7 +53,7 @@ def test_a_set_too_large_for_a_phone_is_refused(refused):
 
 
 def test_the_app_does_not_wait_for_a_long_search_for_cards():
-    assert cards_for_the_app(load_rules("horde", **{"dice.red.count": 2})) == {}
+    assert cards_for_the_app(load_rules("horde", **{"dice.red.count": 2})) == {"numbers": {}}
     assert cards_for_the_app(load_rules("horde", target=20)).keys() == {"brains"}
 
 
