@@ -54,7 +54,7 @@ def test_a_set_too_large_for_a_phone_is_refused(refused):
 
 def test_the_app_does_not_wait_for_a_long_search_for_cards():
     assert cards_for_the_app(load_rules("horde", **{"dice.red.count": 2})) == {"numbers": {}}
-    assert cards_for_the_app(load_rules("horde", target=20)).keys() == {"brains"}
+    assert cards_for_the_app(load_rules("horde", target=20)).keys() == {"brains", "numbers"}
 
 
 def test_which_sets_are_house_sets():

@@ -41,7 +41,7 @@ def entry_text(session: Session, step: Step) -> str:
             "leave": "{} leaving",
             "turn": "the turn passing to {}",
         }
-        changes = [one for one in entry.changes if one.action in words]
+        changes = [one for one in entry.changes if one.action in words and (one.action, one.player) != ("turn", name)]
         return listed(words[action].format(name, score) for action, name, score in changes) or "a correction"
     if isinstance(entry, Total):
         return f"{name}'s bust" if entry.bust else f"{name}'s turn of {plural(entry.brains, 'brain')}"
