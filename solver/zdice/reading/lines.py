@@ -68,7 +68,7 @@ def _opened(path: str | os.PathLike[str], stack: ExitStack) -> io.TextIOWrapper:
     sample = raw.peek() if len(raw.peek()) < SAMPLE else _WHOLE_CHARACTERS.findall(raw.peek())[0]
     matches = charset_normalizer.from_bytes(sample, threshold=0.5, cp_isolation=ENCODINGS, preemptive_behaviour=False)
     # It ranks them by how like prose they read, which a log is not. Bytes are hardly good UTF-8 by accident.
-    found = max(matches, key=lambda match: match.encoding == "utf_8" and match.multi_byte_usage > 0, default=None)
+    found = max(matches, key=lambda match: match.encoding == "utf_8" and len(str(match)) < len(sample), default=None)
     if found is None:
         raise InputError(f"{path} is not a text file, or not in a usual encoding; save it as UTF-8")
     stream = io.TextIOWrapper(raw, found.encoding, "replace")
