@@ -478,3 +478,13 @@ def test_any_bytes_give_a_report_or_one_line(tmp_path_factory, content):
         said = str(error)
     assert said
     assert "\n" not in said
+
+
+@pytest.mark.parametrize("table", ["name,wins\nSanta,1\nbo,1\n", "game,santa,bo\n1,13,4\n2,3,14\n"])
+def test_a_player_may_be_called_after_a_hero(table, checked):
+    assert checked(table)["sample"] == "2 games of 2 players"
+
+
+def test_printed_heroes_ask_for_their_rules(refused, tmp_path):
+    (tmp_path / "log").write_text("Turn 1\nhunk feet, green brain, red shotgun\n" * 2)
+    assert "--rules heroes" in refused("validate", "log")

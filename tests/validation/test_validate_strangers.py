@@ -1,5 +1,6 @@
 """Logs from an engine that shares no code with ours, mostly with faults that the validator has no name for."""
 
+import json
 import random
 
 import pytest
@@ -135,3 +136,10 @@ def test_in_any_mix_no_sound_mechanism_is_blamed_and_no_broken_one_is_called_rig
     report = judged(planted.values(), without, seed=seed)
     assert {*those(report, "wrong")} <= planted.keys(), planted
     assert not {*those(report, "right")} & planted.keys(), planted
+
+
+def test_a_log_whose_fault_is_laid_to_no_one_mechanism_is_not_graded(refused, tmp_path):
+    rows = [*Stranger(["feet copied back"]).rows(60, ("total",))]
+    (tmp_path / "log.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert those(validate(rows), "wrong") == []
+    assert "breaks the rules, so it cannot be graded" in refused("grade", "log.jsonl")

@@ -59,8 +59,11 @@ def players_in(path: str, rules: RuleSet | None) -> list[Logged]:
         raise InputError(f"{path} has no rolls, and so shows no decisions; log each roll's dice")
     turns = list(islice(evidence, MOST_TURNS))
     report = check_rolls(iter([replace(turn) for turn in turns]), reading, [], ALPHA)
-    if wrong := [name for name, status in report.mechanisms.items() if status == "wrong" and name != "ending"]:
-        raise InputError(f"{path} gets {listed(wrong)} wrong, so it cannot be graded; see: zdice validate {path}")
+    # What cannot happen spoils a grade even if it is not sure which mechanism is at fault.
+    if faulty := [name for name, found in report.findings.items() if found.evidence and name != "ending"]:
+        wrong = [name for name in faulty if report.mechanisms[name] == "wrong"]
+        how = f"gets {listed(wrong)} wrong" if wrong else "breaks the rules"
+        raise InputError(f"{path} {how}, so it cannot be graded; see: zdice validate {path}")
     rules, players = report.rules, np.array([turn.player for turn in turns if turn.rolls])
     _, rolls, trace = Engine(rules).replayed(Logging(rules, turns, []).believed(turns))
     if not (trace["clear"] | trace["over"]).all():

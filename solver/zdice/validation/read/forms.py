@@ -36,8 +36,10 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     # 1. JSON. A logger's messages are printed lines, and so are records that have their dice only in piles.
     json_lines = sum(line.startswith(_JSON) for line in filled) * 2 >= len(filled) > 1
     is_json = json_lines or filled[0] in ("[", "{") or filled[0].startswith(_JSON)
-    if is_json and may_be_prose and (messages := Prose(reading, [*map(records.message, filled)])).has_rolls:
-        return _printed_rolls(messages, map(records.message, lines))
+    if is_json and may_be_prose:
+        messages = Prose(reading, [*map(records.message, filled)])
+        if messages.has_rolls or messages.names_other_dice:
+            return _printed_rolls(messages, map(records.message, lines))
     if is_json and not (may_be_prose and prose.rolls_in_piles):
         values = records.json_lines(reading, lines) if json_lines else records.json_document(lines)
         return from_table(reading, records.table_of(reading, values, "JSON Lines" if json_lines else "JSON"))
@@ -45,7 +47,7 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     # 2. Rolls, in a table or printed. They come before other tables, as a scoreboard may be printed between them.
     top = None if form == "prose" else headers.top_of(reading, [line[:LONGEST_LINE] for line in head])
     if not (top and top.has_rolls) and may_be_prose:
-        if prose.has_rolls or form == "prose":
+        if prose.has_rolls or form == "prose" or (prose.names_other_dice and not top):
             return _printed_rolls(prose, lines)
         if prose.has_only_faces:
             raise InputError(way_forward("its rolls have faces, but no colours in words that are known"))

@@ -5,9 +5,10 @@ from contextlib import suppress
 from itertools import dropwhile, islice, pairwise
 from typing import NamedTuple
 
-from zdice.errors import InputError
+from zdice.errors import InputError, Misfit
 from zdice.reading import spreadsheet
 from zdice.rules.dice import FACE_WORDS, squeezed
+from zdice.validation.evidence import NO_DICE
 from zdice.validation.read.reading import HIGH_SCORE, Reading
 from zdice.validation.read.roll_rows import dice_columns
 from zdice.validation.read.tables import USUAL, Row, Table, from_header, is_number, label_of, numbered
@@ -68,7 +69,9 @@ def _starts(head: list[str]) -> Iterator[tuple[list[str], str, list[Row]]]:
 
 
 def _heads_rolls(reading: Reading, header: Row, below: list[Row]) -> bool:
-    columns, named = from_header(header, reading.mapping, strict=False), dice_in(reading.rules, " ".join(header))
+    columns, named = from_header(header, reading.mapping, strict=False), NO_DICE
+    with suppress(Misfit):  # a column of final scores may be called Santa
+        named = dice_in(reading.rules, " ".join(header))
     if reading.form not in (None, "rolls") or not columns or (named.kinds and named.faces):
         return False
     if columns.keys() & {"die1", "face1"}:

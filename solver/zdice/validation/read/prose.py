@@ -59,9 +59,18 @@ class Prose:
 
     def __init__(self, reading: Reading, head: list[str]) -> None:
         self.reading, self.rules, head = reading, reading.rules, [one for one in head if len(one) <= LONGEST_LINE]
-        self.piles, self.rolls_in_piles = _piles(self.rules, head), False
+        self.piles = set[str]()
+        self.has_rolls = self.rolls_in_piles = self.has_only_faces = False
+        self.names_other_dice = False  # those of another rule set; or else a player is called Santa
         self._meaning = lru_cache(KEPT)(self._read)
         self._openings = Counter[str]()  # of the lines with dice: the words before the first die, but for a name
+        try:
+            self._look_at(head)
+        except Misfit:
+            self.names_other_dice = True
+
+    def _look_at(self, head: list[str]) -> None:
+        self.piles = _piles(self.rules, head)
         self.has_rolls = self._has_dice(head)
         if not self.has_rolls:
             sizes = [len(self._in_piles(line).kinds) for line in head]
@@ -99,7 +108,7 @@ class Prose:
         return reduce(Dice.plus, (die for die in each if die.kinds and die.faces), NO_DICE)
 
     def _has_dice(self, lines: list[str]) -> bool:
-        """Whether these lines name both dice and faces, or would but for a die of another rule set."""
+        """Whether these lines name both dice and faces."""
         dice, unread = NO_DICE, 0
         for line in lines:
             try:
@@ -108,7 +117,7 @@ class Prose:
                     dice, words = dice.plus(said.dice), re.findall(r"[^\W\d_]+", plain(line).replace(player, ""))
                     self._openings[" ".join(takewhile(lambda word: dice_in(self.rules, word) == NO_DICE, words))] += 1
             except Misfit:
-                return True
+                raise
             except InputError:
                 unread += 1
         return min(len(dice.kinds), len(dice.faces)) >= HAND or unread * 2 > len(lines)
