@@ -44,6 +44,9 @@ class Test(NamedTuple):
     detail: str
     weight: float = 1  # its share of alpha
 
+    def fails(self, alpha: float) -> bool:
+        return self.p < alpha * self.weight
+
 
 class Event(NamedTuple):
     """Something that cannot happen."""
@@ -133,7 +136,7 @@ class Report(Shown):
 
     @property
     def failed(self) -> list[Test]:
-        return [test for test in self.tests if test.p < self.level * test.weight]
+        return [test for test in self.tests if test.fails(self.level)]
 
     @property
     def impossible(self) -> Counter[str]:

@@ -10,14 +10,16 @@ from zdice.simulator.records import NO_SCORE
 from zdice.validation.evidence import Turn
 from zdice.validation.report import Breach, Case, Suspect
 
+WIPES = Suspect("bust-wipes-bank", FAULTS["bust-wipes-bank"])
+
 
 class Bank:
     def __init__(self, rules: RuleSet, head: list[Turn], by_dice: list[int], notes: list[str]) -> None:
         """`by_dice` is what each turn of the `head` that has dice should score."""
         self.target, self.breach = rules.target, Breach("a wrong total")
         self.game, self.totals, self.is_over = 0, dict[str, int](), False
-        self.wipes: list[Turn] = []  # the first few at which a total fell to nothing
-        self.only_wipes = True
+        self.wipes: list[Turn] = []  # the first few with a wrong total, to see later if they all bust
+        self.only_wipes = True  # every wrong total was 0
         rolled = zip((turn for turn in head if turn.rolls), by_dice, strict=True)
         given = [
             replace(turn, score=score) if turn.score == NO_SCORE else turn
@@ -56,9 +58,9 @@ class Bank:
             self.wipes = [*self.wipes, turn][:100]
 
     def case(self, known: Collection[str]) -> Case:
-        is_named = "bust-wipes-bank" in known and self.only_wipes and all(turn.is_bust for turn in self.wipes)
+        is_named = WIPES.name in known and self.only_wipes and all(turn.is_bust for turn in self.wipes)
         if is_named:
-            return Case([self.breach], suspects=[Suspect("bust-wipes-bank", FAULTS["bust-wipes-bank"])])
+            return Case([self.breach], suspects=[WIPES])
         return Case([self.breach], rivals=() if self.game else ["ending"])  # unmarked games may have ended early
 
 

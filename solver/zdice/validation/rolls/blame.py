@@ -3,6 +3,9 @@
 A mechanism is wrong only on evidence that no fault elsewhere could explain, and right only if nothing unexplained
 touches it. An event is usually the work of one mechanism, but others may lead to it too: some always, and some only
 once they have come into play in that turn, such as the refill once the cup is low.
+
+A mechanism's *rivals* are the others that could have caused the evidence against it. Play is *plain* while nothing
+that could matter has come into play.
 """
 
 from collections import defaultdict
@@ -81,15 +84,16 @@ class Blame:
                 self._touch(name, ["draws"])
 
     def _fail(self, tests: list[Test]) -> bool:
-        return any(test.p < self.alpha * test.weight for test in tests)
+        return any(test.fails(self.alpha) for test in tests)
 
     def _broken(self, mechanisms: Collection[str]) -> set[str]:
         return {*mechanisms} & {*self.named, *self.rivals}
 
     def _lay(self, name: str, clue: Clue, rivals: set[str]) -> None:
-        """One sure clue is enough."""
+        """One sure clue, which is one with no `rivals`, is enough to leave the mechanism with none."""
         self.breaches[name].append(clue.breach)
-        self.rivals[name] = rivals and self.rivals.get(name, rivals) and rivals | self.rivals.get(name, set())
+        is_sure = not rivals or self.rivals.get(name) == set()
+        self.rivals[name] = set() if is_sure else rivals | self.rivals.get(name, set())
         self._touch(name, clue.mechanisms)
 
     def _touch(self, name: str, others: Collection[str]) -> None:

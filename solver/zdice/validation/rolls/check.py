@@ -122,7 +122,7 @@ def _joined(one: Case, other: Case) -> Case:
 
 def _doubts(case: Case, report: Report) -> Collection[str]:
     """The other mechanisms that may have caused the evidence in a case, if it has any."""
-    has_failed = any(test.p < report.alpha * test.weight for test in case.tests)
+    has_failed = any(test.fails(report.alpha) for test in case.tests)
     return case.rivals if has_failed or any(breach.times for breach in case.breaches) else ()
 
 

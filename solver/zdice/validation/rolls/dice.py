@@ -26,7 +26,7 @@ SHARE = 0.5  # of alpha, for the likelihood ratios against all the known faults
 RULED_OUT = log(100)  # a fault is ruled out once the log is a hundred times likelier without it
 REFILLS_TO_SEE = 300  # to rule out even a refill that takes the shotgun dice
 FEWEST_REFILLS = 50  # to call it right, as its faults with no name may be as rare as those with one
-MOST_STRAYS = 2
+MOST_STRAYS = 2  # impossible events that may be left over from a fault that is not quite the one named
 
 
 class _Replay:

@@ -14,13 +14,13 @@ from zdice.simulator.faults import FAULTS
 from zdice.simulator.records import NO_SCORE
 from zdice.validation.evidence import CORRECTIONS, Turn
 from zdice.validation.report import Breach, Case, Suspect
+from zdice.validation.rolls.bank import WIPES
 from zdice.validation.rolls.breaches import MOST_TOLD
 from zdice.validation.rolls.engines import option_text
 from zdice.validation.rolls.logs import NO_BUSTS, Logging
 
 _AS_FAULTS = {"ending=instant": "instant-end", "ending=last-turn": "last-turn", "tiebreak=shared": "shared-ties"}
 _TO_FIRST = Suspect("tie-to-first", FAULTS["tie-to-first"])
-_WIPES = Suspect("bust-wipes-bank", FAULTS["bust-wipes-bank"])
 ENOUGH_GAMES = 10  # to tell a target that is far from ours, as any one game would fit several
 
 
@@ -71,7 +71,7 @@ class Ending:
         others = {one: other for one, other in (others | self.far).items() if one.name in log.known or "=" in one.name}
         # What every game so far would fit: other rules or ours, and whether a bust wipes the bank.
         self.rivals: dict[tuple[Suspect | None, bool], RuleSet] = {(one, False): other for one, other in others.items()}
-        if _WIPES.name in log.known and not log.bank.is_used:
+        if WIPES.name in log.known and not log.bank.is_used:
             self.rivals |= {(None, True): rules} | {(one, True): other for one, other in others.items()}
 
     def see(self, game: Game) -> list[Standing]:
@@ -101,9 +101,9 @@ class Ending:
         fitting, with_wipes = self._fitting(wipes=False), self._fitting(wipes=True)
         if not self.breach.times or ((None, True) in self.rivals and not fitting):
             unseen = self._unseen(with_wipes if self.breach.times else fitting)
-            return Case(unseen=unseen), Case([self.breach], suspects=[_WIPES])
+            return Case(unseen=unseen), Case([self.breach], suspects=[WIPES])
         if with_wipes and not fitting and with_wipes[0].name in FAULTS and self.games >= ENOUGH_GAMES:
-            return Case([self.breach], [], with_wipes[:1], with_wipes[1:]), Case([self.breach], suspects=[_WIPES])
+            return Case([self.breach], [], with_wipes[:1], with_wipes[1:]), Case([self.breach], suspects=[WIPES])
         is_uneven = self.uneven * 2 > self.breach.times and self.rules.ending == "finish-round" and self.log.whole
         is_sure = self.log.bank.is_used or is_uneven or (fitting and (None, True) not in self.rivals)
         first = self.breach.events[0]

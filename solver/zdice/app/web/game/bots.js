@@ -4,6 +4,7 @@ import { randomRoll } from "../rules/chance.js";
 import { legalActions, prepare } from "../rules/play.js";
 import { brainsOf } from "../rules/position.js";
 import { deadly } from "../rules/ruleset.js";
+import { rivalScore } from "../rules/standing.js";
 
 /** @import {Action, Rules} from "../rules/ruleset.js" */
 /** @import {Advisor} from "../solver/advisor.js" */
@@ -33,8 +34,7 @@ export function actedOut(rules, { position }, action) {
  * @param {Rules} rules @param {Moment} moment @param {(brains: number, lives: number) => boolean} stops */
 function byRuleOfThumb(rules, { position, standing }, stops) {
   const brains = brainsOf(position);
-  const rivals = standing.scores.filter((_, seat) => seat !== standing.seat);
-  const lead = standing.scores[standing.seat] + brains - Math.max(...rivals);
+  const lead = standing.scores[standing.seat] + brains - rivalScore(standing);
   const wins = standing.closing.length === 1 && lead > 0;
   const loses = standing.closing.length > 0 && lead < 0;
   const stopping = wins || (!loses && brains > 0 && stops(brains, deadly(rules, position.item) - position.shotguns));

@@ -21,6 +21,11 @@ export function standingOf(scores, seat = 0, more = {}) {
   return { scores, seat, closing: [], tiebreak: false, winners: [], ...more };
 }
 
+/** The best score among the other players. @param {Pick<Standing, "scores" | "seat">} standing */
+export function rivalScore({ scores, seat }) {
+  return Math.max(...scores.filter((_, other) => other !== seat));
+}
+
 /** The game once the player on turn has banked so many brains.
  * @param {Settings} settings @param {Standing} standing @param {number} brains */
 export function afterTurn(settings, standing, brains) {

@@ -4,7 +4,7 @@ import { sum } from "../lists.js";
 import { legalActions } from "../rules/play.js";
 import { brainsOf, countIn } from "../rules/position.js";
 import { deadly, HAND } from "../rules/ruleset.js";
-import { afterTurn } from "../rules/standing.js";
+import { afterTurn, rivalScore } from "../rules/standing.js";
 
 /** @import {Action, Die, Rules} from "../rules/ruleset.js" */
 /** @import {Position} from "../rules/position.js" */
@@ -34,7 +34,7 @@ function leaning({ faces }) {
  * @param {number} balance  of the feet that the next roll would keep @param {number} brains */
 function winCardStops({ settings, shotguns }, card, standing, allLives, balance, brains) {
   const { scores, seat, closing } = standing;
-  const [own, rival] = [scores[seat], Math.max(...scores.filter((_, other) => other !== seat))];
+  const [own, rival] = [scores[seat], rivalScore({ scores, seat })];
   const following = closing.length ? closing.slice(1) : afterTurn(settings, standing, settings.target).closing;
   const lives = Math.min(allLives, shotguns, COLUMNS + 1);
   if (Math.max(own + brains, rival) >= settings.target) {

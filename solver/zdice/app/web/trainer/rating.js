@@ -2,6 +2,7 @@
 
 import { lostBy } from "../game/judge.js";
 import { highest, remembered, sum } from "../lists.js";
+import { rivalScore } from "../rules/standing.js";
 import { familiarChoices } from "./familiar.js";
 
 /** @import {Action, Rules} from "../rules/ruleset.js" */
@@ -26,7 +27,7 @@ export const FEWEST = 5; // from which to give one
 
 /** @param {Standing} standing @returns {Stage} */
 function stageOf({ scores, seat, closing }) {
-  const lead = scores[seat] - Math.max(...scores.filter((_, other) => other !== seat));
+  const lead = scores[seat] - rivalScore({ scores, seat });
   if (closing.length) return "closing";
   if (Math.abs(lead) < 3) return "level";
   return lead > 0 ? "ahead" : "behind";

@@ -1,5 +1,6 @@
 // Building the screens. Text is only ever put in as text, so no name can become markup.
 
+import { changeScene } from "./guard.js";
 import { icon } from "./icons.js";
 import { sentence } from "./words.js";
 
@@ -105,8 +106,7 @@ export function sheet(title, ...children) {
  * @param {(report: (share: number) => void) => Promise<Child[]>} work */
 export function whileWorking(parent, label, left, work) {
   const progress = element("progress", { max: 1, "aria-label": label });
-  const scene = `${Number(parent.dataset.scene ?? 0) + 1}`;
-  parent.dataset.scene = scene;
+  const scene = changeScene(parent);
   fill(parent, element("p.note", {}, label), progress);
   /** @param {number} share */
   const report = (share) => {

@@ -11,6 +11,13 @@ function scene() {
   return [...document.querySelectorAll("main, dialog[open]"), ...marked];
 }
 
+/** Say that what is in a part of the screen now means something else. Returns its new `data-scene`.
+ * @param {HTMLElement} part */
+export function changeScene(part) {
+  part.dataset.scene = `${Number(part.dataset.scene ?? 0) + 1}`;
+  return part.dataset.scene;
+}
+
 export function guardTaps() {
   let last = { time: -Infinity, x: 0, y: 0, scene: scene() };
   /** @param {MouseEvent} event */

@@ -4,6 +4,7 @@ import { sum } from "../lists.js";
 import { legalActions, planAt, prepare, readKey } from "../rules/play.js";
 import { brainsOf, countIn, isStart } from "../rules/position.js";
 import { deadly, handSize } from "../rules/ruleset.js";
+import { rivalScore } from "../rules/standing.js";
 import { capital, listed, lossPhrase, plural } from "./words.js";
 
 /** @import {Moment} from "../game/moments.js" */
@@ -69,7 +70,7 @@ function aboutTheTurn(players, { player, how, score }) {
 /** Said as each turn of a final round or a tiebreak begins. @param {string[]} names @param {Moment} moment */
 export function announcement(names, { standing: { scores, seat, closing, tiebreak } }) {
   if (!closing.length) return "";
-  const best = Math.max(...scores.filter((_, other) => other !== seat));
+  const best = rivalScore({ scores, seat });
   const needs = `${names[seat]} ${names[seat] === "You" ? "need" : "needs"} ${best + 1 - scores[seat]} to beat ${best}`;
   const leads = `${names[seat]} ${names[seat] === "You" ? "lead" : "leads"} by ${scores[seat] - best}`;
   return `${tiebreak ? "Tiebreak" : "Final round"}! ${scores[seat] > best ? leads : needs}.`;

@@ -5,6 +5,7 @@ import { isStart } from "../rules/position.js";
 import { actionButtons, adviceBox, captionOf } from "./advice.js";
 import { die } from "./dice.js";
 import { backLink, button, element, enable, fill, heading, iconButton, refill } from "./dom.js";
+import { changeScene } from "./guard.js";
 import { hand } from "./hand.js";
 import { announcement, whatHappened, whatNext } from "./instructions.js";
 import { keypad } from "./keypad.js";
@@ -35,8 +36,6 @@ import { listed, lossPhrase, measureOf, plural, roundText } from "./words.js";
 // The letters that fit the message's three lines: beside the last roll's dice, and without them.
 const MOST_BESIDE_DICE = 105;
 const MOST_IN_FULL_SIZE = 150;
-
-const TAP_TO = { stop: "Tap to bank", roll: "", bus: "" };
 
 export class PlayView {
   /** What the pad was last filled for. @type {unknown} */
@@ -107,8 +106,7 @@ export class PlayView {
     this.#drawMessage(extras, action);
     this.#drawPad(extras.byTotal, shown);
     const scene = [now.standing, now.losses.length ? "losses" : this.#padShows, extras.hinted];
-    if (scene.some((part, at) => part !== this.#scene[at]))
-      this.node.dataset.scene = `${Number(this.node.dataset.scene ?? 0) + 1}`;
+    if (scene.some((part, at) => part !== this.#scene[at])) changeScene(this.node);
     this.#scene = scene;
   }
 
@@ -153,7 +151,8 @@ export class PlayView {
     if (isOver) this.#drawWinners();
     else if (byTotal) this.advice.say(player.name, "How did the turn end?");
     else if (advice?.giveUp) this.advice.say("Run Over", `Give up ${lossPhrase(advice.giveUp)}`, true);
-    else if (advice) this.advice.show(advice.best, captionOf(advice, now.position.bus) || TAP_TO[advice.best]);
+    else if (advice)
+      this.advice.show(advice.best, advice.best === "stop" ? "Tap to bank" : captionOf(advice, now.position.bus));
     else if (player.bot) this.advice.say(player.name, "is playing");
     else if (isStart(rules, now.position)) this.advice.say("Roll", "three new dice");
     else if (thinking) this.advice.say("…", "Thinking");

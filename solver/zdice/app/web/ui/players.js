@@ -4,6 +4,7 @@ import { Refusal } from "../rules/ruleset.js";
 import { MOST_PLAYERS } from "../rules/standing.js";
 import { button, element, enable, iconButton, refill } from "./dom.js";
 import { group, option } from "./fields.js";
+import { changeScene } from "./guard.js";
 import { icon } from "./icons.js";
 
 /** @import {Player} from "../game/store.js" */
@@ -73,7 +74,7 @@ export function playerList(players, fewest) {
   };
   const draw = () => {
     refill(list, players.map(playerRow));
-    list.dataset.scene = `${Number(list.dataset.scene ?? 0) + 1}`;
+    changeScene(list);
     add.hidden = players.length >= MOST_PLAYERS;
   };
   draw();

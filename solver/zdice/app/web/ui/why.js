@@ -1,6 +1,7 @@
 // The sum behind a piece of advice.
 
 import { brainsOf } from "../rules/position.js";
+import { rivalScore } from "../rules/standing.js";
 import { element, sheet } from "./dom.js";
 import { actionPhrase, capital, lossPhrase, measureOf, percent, plural, signed } from "./words.js";
 
@@ -14,7 +15,7 @@ function ifStopping(position, { standing }, lost) {
   const brains = brainsOf(position) - lost;
   if (!standing) return `Stopping banks ${plural(brains, "brain")}.`;
   const total = standing.scores[standing.seat] + brains;
-  const lead = total - Math.max(...standing.scores.filter((_, seat) => seat !== standing.seat));
+  const lead = total - rivalScore(standing);
   const stands = lead ? `${lead > 0 ? "ahead" : "behind"} by ${Math.abs(lead)}` : "level with the leader";
   return `Stopping puts you on ${total}, ${stands}${standing.closing.length ? ", and this is your last turn" : ""}.`;
 }

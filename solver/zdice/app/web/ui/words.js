@@ -1,5 +1,7 @@
 // Numbers and actions in words.
 
+import { rivalScore } from "../rules/standing.js";
+
 /** @import {Bus} from "../rules/ruleset.js" */
 
 const LIST = new Intl.ListFormat("en-GB");
@@ -80,7 +82,7 @@ export function dayOf(time) {
  * @param {{target: number}} settings @param {import("../rules/standing.js").Standing} standing */
 export function roundText({ target }, { scores, seat, closing, tiebreak }) {
   if (!closing.length) return `Target ${target}`;
-  return `${tiebreak ? "Tiebreak" : "Final round"}: ${Math.max(...scores.filter((_, other) => other !== seat))} to beat`;
+  return `${tiebreak ? "Tiebreak" : "Final round"}: ${rivalScore({ scores, seat })} to beat`;
 }
 
 /** @param {string} action @param {Bus} bus */
