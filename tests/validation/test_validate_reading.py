@@ -81,6 +81,20 @@ FORMS = {
         "Turn {}", lambda dice: f"Cup: G G Y R R\nRolled: {joined('{d}:{f}', dice)}\nKeeping: red feet"
     ),
     "names": each_roll(lambda t, r, dice: f"{('bo', 'ann')[t % 2]}: {dice}"),
+    "names like dice": each_roll(lambda t, r, dice: f"{('Red Baron', 'ShotgunBot')[t % 2]} rolled {dice}"),
+    "stops and busts": lambda turns: [
+        line for rolls in turns for line in (*map(str, rolls), "Bust!" if str(rolls).count("shot") > 2 else "Stopped")
+    ],
+    "a total after each turn": lambda turns: [
+        line for t, rolls in enumerate(turns) for line in (f"Turn {t}", *map(str, rolls), f"Ann stops with {9 * t}")
+    ],
+    "warnings between": under("Turn {}", lambda dice: f"{dice}\nNobody has won yet, but one more and you are dead"),
+    "numbered scores between": under("Turn {}", lambda dice: f"{dice}\nPlayer 1: 3  Player 2: 5"),
+    "a prompt as wide as a roll": under(
+        "Turn {}", lambda d: f"Dice: {joined('{d} {f}', d)}\nPress enter to roll or not, Ann"
+    ),
+    "a pile a line": under("Turn {}", lambda d: "\n".join(f"{k}: {', '.join(v)}" for k, v in by_face(d).items())),
+    "a pile a field": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r} | by_face(dice))),
     "a logger": each_roll(lambda t, r, dice: f"2024-05-01 12:00:{r:02},123 INFO engine: turn={t} roll={r} {dice}"),
     "dicts": each_roll(lambda t, r, dice: str({"turn": t, "dice": objects(dice)})),
     "nested": each_roll(lambda t, r, dice: json.dumps({"turn": t, "roll": r, "dice": objects(dice), "cup": ["red"]})),
@@ -152,8 +166,10 @@ DOUBTFUL = {
         "A red brain, a green shotgun and red feet are rare",
         *FORMS["emoji"](turns),
     ],
-    "its scores may not mean": lambda turns: [
-        line for t, rolls in enumerate(turns) for line in (f"Turn {t}", *map(str, rolls), f"Ann stops with {9 * t}")
+    "are unlike its rolls": lambda turns: [
+        line
+        for t, rolls in enumerate(turns)
+        for line in (f"Turn {t}", *map(str, rolls), *[f"The last roll was {rolls[-1]}"] * (t % 3 == 0))
     ],
     "a scoreboard": lambda turns: [f"Name,Brains\nann,{t % 12}\nbo,{t % 9}" for t in range(len(turns))],
     "single turns": lambda turns: [f"Turn {t}: score {t % 12}" for t in range(len(turns))],
@@ -278,7 +294,6 @@ SAVED = {
         "My run, March\n\n" + text.replace("\n", "\n,,\n", 3) + "Total,123\n"
     ).encode(),
     "decimals": lambda text: re.sub(r"\b(\d+)\b", r"\1.0", text).encode(),
-    "no header": lambda text: text.partition("\n")[2].encode(),
     "columns reversed": lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()).encode(),
     "quoted and gzipped": lambda text: gzip.compress(re.sub(r"[^,\n]+", r'"\g<0>"', text).encode()),
 }
@@ -291,6 +306,26 @@ def test_a_file_reads_the_same_however_it_was_saved(saved, log, played, tmp_path
     (tmp_path / "saved").write_bytes(SAVED[saved](clean))
     expected, found = (validate(tmp_path / name, TWO_SHOTGUNS) for name in ("played.csv", "saved"))
     assert (found.sample, found.tests, found.verdict) == (expected.sample, expected.tests, "consistent")
+
+
+@pytest.mark.parametrize(
+    ("log", "told"),
+    [
+        (["--log", "rolls"], {}),
+        (["--log", "turns"], {"columns": {"score": "2", "bust": "3"}}),
+        ([], {"format": "histogram"}),
+    ],
+)
+def test_a_table_with_no_header_is_read_if_its_columns_are_sure(log, told, played, refused, tmp_path):
+    (tmp_path / "bare").write_text(played(TWO_SHOTGUNS, "--turns", 400, *log).partition("\n")[2])
+    assert validate("bare", TWO_SHOTGUNS, **told).tests == validate("played.csv", TWO_SHOTGUNS).tests
+    assert not told or "--snippet" in refused("validate", "bare", *BOT)
+
+
+def test_json_lines_that_break_off_are_not_taken_to_be_whole(refused, tmp_path):
+    lines = "".join(f'{{"turn": {n}, "dice": "GB RS RS", "id": {n**7}}}\n' for n in range(30_000))
+    (tmp_path / "log").write_bytes(gzip.compress(lines.encode())[:-2000])
+    assert "damaged or cut off" in refused("validate", "log")
 
 
 def test_json_lines(zdice_cli, played, checked):
@@ -328,6 +363,8 @@ def test_columns_can_be_named(checked, refused):
         ("scores = [2, 0, 0, 4,\n 5, 1]", "6 turns"),
         ("Simulating...\n[2, 0, 0, 4]\nMean: 1.5", "4 turns"),
         ("Counter({0: 36, 1: 16, 2: 12, 3: 13, 4: 12, 6: 11})", "100 turns"),
+        ('{"0": 36, "1": 16, "2": 12, "3": 13, "4": 12, "6": 11}', "100 turns"),
+        ("Turn 1: scored 3\nTurn 2: bust\nTurn 3: scored 1\nAverage score: 1.3", "3 turns"),
         ("Score 0: 36 times (36%)\nScore 1: 16 times\nScore 2: 12\nScore 3+: 36 times", "100 turns"),
         ("Results\nscored 0 in 36 turns\nscored 1 in 16 turns\nscore 2+ came up 48 times", "100 turns"),
         (" 0 brains: 36 ####\n 1 brain: 16 ##\n 2+ brains: 48 #####", "100 turns"),
@@ -382,6 +419,8 @@ def test_what_cannot_be_read_is_refused(content, cause, refused, tmp_path):
     [
         "ann won 263 games\nbo won 237 games\nfirst seat won: 241",
         "ann won: 263\nbo won: 237\nfirst player won: 241",
+        "ann wins: 263\nbo wins: 237\nstarting wins: 241",
+        "ann won 13 brains\nbo won 9 brains",
         "ann won 263 games\nbo won 237 games\ncomebacks won: 12",
         "Wins:\n ann 263\n bo 237\nfirst seat won: 241",
         "Game 1: ann won 13-9\nGame 2: bo won 14-2",
@@ -395,10 +434,12 @@ def test_a_line_that_is_no_players_wins_is_never_taken_for_a_player(content, ref
 
 @pytest.mark.parametrize("write", ["\t".join, ", ".join, "\n".join, lambda counts: f"counts = [{', '.join(counts)}]"])
 @pytest.mark.parametrize("size", [100, 2000])
-def test_bare_counts_never_condemn_an_engine(write, size, checked, refused):
+@pytest.mark.parametrize("scores_counted", [16, 200])
+def test_bare_counts_never_condemn_an_engine(write, size, scores_counted, checked, refused):
     scores = Counter(simulate(TWO_SHOTGUNS, turns=size, seed=1))
-    row = write([str(scores[score]) for score in range(200)])
-    assert checked(row, *BOT, "--format", "histogram")["sample"] == f"{size:,} turns"
+    counted = sum(scores[score] for score in range(scores_counted))
+    row = write([str(scores[score]) for score in range(scores_counted)])
+    assert checked(row, *BOT, "--format", "histogram")["sample"] == f"{counted:,} turns"
     assert "--format histogram" in refused("validate", "log", *BOT)
 
 
@@ -483,6 +524,15 @@ def test_any_bytes_give_a_report_or_one_line(tmp_path_factory, content):
 @pytest.mark.parametrize("table", ["name,wins\nSanta,1\nbo,1\n", "game,santa,bo\n1,13,4\n2,3,14\n"])
 def test_a_player_may_be_called_after_a_hero(table, checked):
     assert checked(table)["sample"] == "2 games of 2 players"
+
+
+def test_players_may_be_called_after_dice(checked):
+    assert checked("name,wins\nRed Brains,3\nGreen Feet,4\nYellow Shot,5\n")["sample"] == "12 games of 3 players"
+
+
+def test_printed_percentages(checked):
+    shares = "Score 0: 35.7%\nScore 1: 16.3%\nScore 2: 12.4%\nScore 3: 12.4%\nScore 4+: 23.1%\n"
+    assert checked(shares, *BOT, "--turns", 10_000)["read_as"].startswith("a histogram")
 
 
 def test_printed_heroes_ask_for_their_rules(refused, tmp_path):

@@ -5,9 +5,10 @@ import random
 
 import pytest
 
+from chatter import printed
 from stranger import Stranger
 from support import TWO_SHOTGUNS
-from zdice import validate
+from zdice import InputError, validate
 
 pytest_plugins = ["validating"]
 
@@ -105,12 +106,13 @@ def test_an_ending_with_no_name_says_what_happened():
 
 
 @pytest.mark.parametrize("meaning", ["before the turn", "of this turn"])
-def test_a_total_that_means_something_else_condemns_nobody(meaning):
+def test_a_total_that_means_something_else_neither_condemns_nor_clears_the_scores(meaning):
     rows = [*Stranger().rows(40)]
     for row in (row for row in rows if "total" in row):
         row["total"] = row["total"] - row["score"] if meaning == "before the turn" else row["score"]
     report = validate(rows)
-    assert (report.verdict, "total column" in report.notes[0]) == ("consistent", True)
+    status, why, _ = report.findings["scores"]
+    assert (report.verdict, status, "total column" in why) == ("consistent", "unseen", True)
 
 
 def test_a_stray_event_with_a_low_cup_is_not_laid_on_the_refill():
@@ -118,6 +120,20 @@ def test_a_stray_event_with_a_low_cup_is_not_laid_on_the_refill():
     stray = next(row for row in rows if row["roll"] > 4 and row["action"] == "stop")
     stray["score"] += 1
     assert "refill" not in those(validate(rows), "wrong")
+
+
+@pytest.mark.parametrize("logs", [150, pytest.param(2000, marks=pytest.mark.large)])
+def test_a_sound_engine_is_passed_or_refused_however_it_prints_its_games(logs, tmp_path):
+    passed = 0
+    for seed in range(logs):
+        (tmp_path / "log").write_text(printed(seed))
+        try:
+            found = validate(tmp_path / "log", TWO_SHOTGUNS if seed % 2 else None, alpha=1e-6).verdict
+        except InputError as error:
+            found = str(error)
+        assert found == "consistent" or "--snippet" in found, (seed, found)
+        passed += found == "consistent"
+    assert passed > logs / 2
 
 
 def test_a_bot_that_never_stops(played, checked):

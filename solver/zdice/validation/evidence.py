@@ -54,7 +54,6 @@ class Turn:
     actions: list[int]  # as the log gives them, after each roll
     score: int = NO_SCORE
     total: int = NO_SCORE  # what the player has banked, after this turn
-    winner: str = ""
     is_bust: bool = False  # once it has been replayed
 
     @property

@@ -70,7 +70,10 @@ def check_scores(report: Report, rules: RuleSet, players: dict[str, Scores], str
         data, true = players[name], Expected((found := spread(strategy)).scores, found.bust)
         high = sum(times for score, times in data.counts.items() if score >= rules.target)
         if data.turns > 3 and high > 0.4 * data.turns and true.scores[rules.target :].sum() < 0.1:  # the winners'
-            raise InputError("these look like whole games' totals; give each turn's score, or each game's on one line")
+            raise InputError(
+                "these are too high for turns' scores. If they are counts of each score from 0, say --format histogram;"
+                " if they are whole games' totals, give each game's on one line"
+            )
         for score, times in data.counts.items():
             if times and score != data.open_from and true.scores[score : score + 1].sum() < 1e-15:
                 unmade.add(data.first_line[score], f"a score of {score:,}", times)

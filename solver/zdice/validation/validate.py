@@ -15,7 +15,7 @@ from zdice.validation.read.forms import FORMS, from_lines, from_table
 from zdice.validation.read.own_words import translator
 from zdice.validation.read.reading import Reading, way_forward
 from zdice.validation.read.records import LONGEST_DOCUMENT, table_of
-from zdice.validation.read.tables import USUAL
+from zdice.validation.read.tables import NAMES, USUAL
 from zdice.validation.report import MOST_NOTES, Report
 from zdice.validation.rolls.check import check_rolls
 from zdice.validation.scores import check_scores
@@ -49,6 +49,11 @@ def validate(
     """
     if format not in (None, *FORMS):
         raise unknown("format", format, FORMS)
+    for role, name in (columns or {}).items():
+        if role not in NAMES:
+            raise unknown("column role", role, NAMES)
+        if not name.strip():
+            raise InputError(f"--column {role}= needs the column's name or number")
     spellings = strategy if isinstance(strategy, list) else [] if strategy is None else [strategy]
     reading = Reading(
         load_rules(rules or "base"), bool(rules), format, columns or {}, turns, by_player=len(spellings) > 1
@@ -91,8 +96,7 @@ def judge(evidence: Evidence, reading: Reading, spellings: list[Spelling], alpha
     else:
         report = check_rolls(evidence, reading, spellings, alpha)
     report.read_as, report.notes = reading.read_as, [*reading.notes, *report.notes]
-    wrong = {name for name, status in report.mechanisms.items() if status == "wrong"}
-    if reading.read_as == FORMS["prose"] and wrong <= {"log"}:  # and a fault in the log may as well be in our reading
+    if reading.is_printed and {name for name, status in report.mechanisms.items() if status == "wrong"} <= {"log"}:
         reading.doubt = reading.doubt or "its busts or its scores may not mean what they seem to"
     if reading.doubt and not report.consistent:
         raise InputError(way_forward(f"cannot be sure of this log: {reading.doubt}"))

@@ -7,9 +7,9 @@ from statistics import median_high
 
 from zdice.errors import InputError, quoted
 from zdice.reading.spreadsheet import heading, whole_number
-from zdice.validation.evidence import Scores, Tournament, tournament
-from zdice.validation.read.reading import MOST_NAMES, Aside, Numbered, Reading, at_line, way_forward
-from zdice.validation.read.tables import TOTALS, Columns, Row, Table, is_number, label_of
+from zdice.validation.evidence import Evidence, FinalScores, Scores, Tournament, tournament
+from zdice.validation.read.reading import MOST_NAMES, Aside, Reading, at_line, way_forward
+from zdice.validation.read.tables import TOTALS, Row, Table, is_number, label_of
 
 HIGHEST_SCORE = 100_000
 BUST = -1  # as a histogram's row
@@ -19,24 +19,30 @@ _FLAGS = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "bust"), True)
 _FLAGS |= dict.fromkeys(("0", "false", "no", "n", "f"), False)
 
 
-def form_of(reading: Reading, columns: Columns, scores: list[str]) -> str:
-    """Of a table without dice. A `count` is dropped from `columns` if it only numbers the turns."""
+def results(reading: Reading, table: Table, head: list[Row]) -> Evidence:
+    """From a table without dice, whose first rows are `head`."""
+    columns, given = table.columns, table.cells("score", head)
     if reading.form == "rolls" or (not reading.form and "die1" in columns):
         raise InputError(way_forward("a roll log needs each die's colour and face (see --column and --word)"))
     if not (reading.form or columns.keys() & {"score", "wins", "game"}):
         raise InputError(way_forward("no column has dice, scores or wins in it (see --column and --word)"))
-    is_list = reading.form == "scores" or len(set(scores)) < 0.8 * len(scores)  # a histogram has each score once
+    is_list = reading.form == "scores" or len(set(given)) < 0.8 * len(given)  # a histogram has each score once
     if is_list and reading.form != "histogram" and "count" in columns.keys() - reading.mapping:
-        columns["turn"] = columns.pop("count")
+        columns["turn"] = columns.pop("count")  # it only numbers the turns
     counted = "histogram" if columns.keys() & {"count", "share"} else "scores"
     form = reading.form or ("wins" if "wins" in columns else counted if "score" in columns else "games")
-    needed = {"scores": "score", "histogram": "score" if counted == form else "count", "wins": "wins"}.get(form)
-    if needed and needed not in columns:
+    if form == "games":
+        return _final_scores(reading, table, head[0])
+    needed = "wins" if form == "wins" else "count" if form == "histogram" != counted else "score"
+    if needed not in columns:
         raise InputError(f"found no {needed} column; name it with --column {needed}=NAME")
-    return form
+    if form == "wins":
+        return _win_table(reading, table)
+    return _scores(reading, table) if form == "scores" else _histogram(reading, table)
 
 
-def scores(reading: Reading, table: Table) -> dict[str, Scores]:
+def _scores(reading: Reading, table: Table) -> dict[str, Scores]:
+    table.describe(reading, "turn scores", {})
     at, bust_at, player_at = table.columns["score"], table.columns.get("bust"), table.columns.get("player")
 
     def read(cells: Row) -> tuple[str, int, bool | None]:
@@ -73,7 +79,8 @@ def _score(text: str) -> int:
     return score
 
 
-def histogram(reading: Reading, table: Table) -> dict[str, Scores]:
+def _histogram(reading: Reading, table: Table) -> dict[str, Scores]:
+    table.describe(reading, "a histogram", {})
     tally, amounts, lines = Scores(), defaultdict[int, float](float), dict[int, int]()
     steps: list[float] = []  # what each share is rounded to
 
@@ -115,13 +122,14 @@ def _scale(total: float, steps: list[float], turns: int | None) -> tuple[float, 
     return turns / whole, slack
 
 
-def win_table(reading: Reading, table: Table) -> Tournament:
+def _win_table(reading: Reading, table: Table) -> Tournament:
     def read(cells: Row) -> tuple[str, list[int]]:
         name = cells[table.columns["player"]].strip() if "player" in table.columns else ""
         if TOTALS.fullmatch(heading(name)):
             raise Aside("a row of totals")
         return name, [count_of(cells[table.columns[role]]) for role in ("wins", "ties") if role in table.columns]
 
+    table.describe(reading, "a win table", {})
     rows = [row for _, row in islice(table.each(reading, read), MOST_NAMES)]
     names = [name or f"player {place}" for place, (name, _) in enumerate(rows, 1)]
     return tournament(names, [counts[0] for _, counts in rows], [n for _, counts in rows for n in counts[1:]], None)
@@ -133,11 +141,11 @@ def count_of(text: str) -> int:
     return whole_number(text, "a count", grouped=True)
 
 
-def final_scores(reading: Reading, table: Table, first: Row) -> Numbered[dict[str, int]]:
+def _final_scores(reading: Reading, table: Table, first: Row) -> FinalScores:
     others = {table.columns.get("game"), table.columns.get("round")}
-    names = table.header or [f"player {n + 1}" for n in range(len(first))]
-    seats = {n: name for n, name in enumerate(names) if name and n not in others and heading(name) != "winner"}
-    words = [n for n in seats if n < len(first) and not re.search(r"\d", first[n])]
-    if words and len(seats) - len(words) >= 2:
-        reading.notes.append(f"did not use the columns {quoted(', '.join(map(seats.pop, words)), 80)}")
-    return table.each(reading, lambda cells: {name: _score(cells[at]) for at, name in seats.items()})
+    named = enumerate(table.header)
+    seats = {at: name for at, name in named if name and at not in others and heading(name) != "winner"}
+    with_numbers = {at: name for at, name in seats.items() if at >= len(first) or re.search(r"\d", first[at])}
+    seats = with_numbers if len(with_numbers) > 1 else seats
+    table.describe(reading, "final scores", dict.fromkeys(seats, "score"))
+    return FinalScores(table.each(reading, lambda cells: {name: _score(cells[at]) for at, name in seats.items()}))

@@ -1,83 +1,83 @@
-"""Where a table begins in a text: under a header that we know, or where the user or our own formats say."""
+"""Where a table begins: under a header that we know, unless the user says which column is which."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import dropwhile, islice, pairwise
+from itertools import dropwhile
 from typing import NamedTuple
 
-from zdice.errors import InputError, Misfit
+from zdice.errors import InputError
 from zdice.reading import spreadsheet
-from zdice.rules.dice import FACE_WORDS, squeezed
-from zdice.validation.evidence import NO_DICE
-from zdice.validation.read.reading import HIGH_SCORE, Reading
+from zdice.rules.dice import squeezed
+from zdice.validation.read.reading import Reading
 from zdice.validation.read.roll_rows import dice_columns
-from zdice.validation.read.tables import USUAL, Row, Table, from_header, is_number, label_of, numbered
+from zdice.validation.read.tables import USUAL, Row, Table, from_header, is_number
 from zdice.validation.read.words import dice_in
 
-NEARBY = 8  # rows, from which a table's separator is told, and whether they suit its header
+NEARBY = 8  # lines, from which a table's separator is told, and whether they suit its header
 
-_IN_ORDER = {"wins": ("player", "wins", "ties"), "histogram": ("score", "count")}
+_IN_ORDER = {"wins": ["player", "wins", "ties"], "histogram": ["score", "count"]}
 
 
 class Top(NamedTuple):
     above: list[str]  # the lines before the table
     delimiter: str
-    header: Row = []  # noqa: RUF012 (it is never changed)
-    order: tuple[str, ...] = ()  # with no header, the roles of the columns
-    has_rolls: bool = False
+    header: Row
+    is_written: bool  # if not, the header is ours
+    has_rolls: bool
 
     def table(self, reading: Reading, lines: Iterator[str]) -> Table:
         for number, line in enumerate(self.above, 1):
             if line.strip(" \t,;"):
                 reading.skip("a title line", number)
-        last_line = len(self.above) + bool(self.header)
+        last_line = len(self.above) + self.is_written
         rows = dropwhile(lambda row: row[0] <= last_line, spreadsheet.raw_rows(lines, self.delimiter))
         how = "one column" if len(self.header) == 1 else f"separated by {spreadsheet.SEPARATORS[self.delimiter]}"
-        if self.header:
-            return Table(rows, self.header, from_header(self.header, reading.mapping), how)
-        return Table(rows, [], {role: at for at, role in enumerate(self.order)}, f"{how}, no header")
+        return Table(rows, self.header, from_header(self.header, reading.mapping), how)
 
 
 def top_of(reading: Reading, head: list[str]) -> Top | None:
-    starts = list(_starts(head))
-    for above, delimiter, (first, *below) in starts:
-        if order := _order_of_rolls(reading, first):
-            return Top(above, delimiter, order=order, has_rolls=True)
-        is_title = delimiter != " " and below and sum(map(bool, first)) == 1 < sum(map(bool, below[0]))
-        is_sentence = delimiter == " " and any(cell.endswith((":", "!", "]")) for cell in first)
-        if not (is_title or is_sentence or any(map(is_number, first))):
-            has_rolls = _heads_rolls(reading, first, below)
-            if has_rolls or _heads_results(reading, first, below):
-                return Top(above, delimiter, first, has_rolls=has_rolls)
-    for above, delimiter, rows in starts:
-        if is_number(rows[0][-1]) or sum(map(is_number, rows[0])) > 1:
-            numbers = _order_of_numbers(reading, [row for row in rows if len(row) == len(rows[0])], len(head))
-            return None if numbers is None else Top(above, delimiter, order=numbers[: len(rows[0])])
-    return None
-
-
-def _starts(head: list[str]) -> Iterator[tuple[list[str], str, list[Row]]]:
-    """For each line at which a table might begin: the lines above it, the separator, and the first rows."""
-    filled = [at for at, line in enumerate(head) if line.strip(" \t,;")]
+    filled = [at for at, line in enumerate(head) if line.strip(" \t,;") and not line.startswith("# ")]
     for place, at in enumerate(filled):
         nearby, rows = [head[one] for one in filled[place : place + NEARBY]], list[Row]()
         delimiter = spreadsheet.delimiter_of(nearby[:4])
         with suppress(InputError):  # a stray quotation mark matters only if this proves to be a table
-            rows += (cells for _, cells in islice(spreadsheet.rows(nearby, delimiter), NEARBY))
-        if rows and not (spreadsheet.is_comment(rows[0][0]) and len(rows[0]) < 2):
-            yield head[:at], delimiter, rows
+            rows += (cells for _, cells in spreadsheet.rows(nearby, delimiter))
+        first, *below = rows or [[]]
+        is_title = delimiter != " " and below and sum(map(bool, first)) == 1 < sum(map(bool, below[0]))
+        is_written = not any(map(is_number, first))
+        header, below = (first, below) if is_written else (_header_for(reading, first), rows)
+        if header and not is_title and not (delimiter == " " and _is_sentence(reading, header, below)):
+            has_rolls = reading.form in (None, "rolls") and _heads_rolls(reading, header, below)
+            if has_rolls or _heads_results(reading, header, below):
+                return Top(head[:at], delimiter, header, is_written, has_rolls)
+    return None
+
+
+def _is_sentence(reading: Reading, words: Row, below: list[Row]) -> bool:
+    """Words between spaces are a header only if a third of them are known, and the next rows have as many."""
+    is_known = reading.mapping or 3 * len(from_header(words, {}, strict=False)) >= len(words)
+    is_even = all(len(row) == len(words) for row in below[:2])
+    return not (is_known and is_even) or any(word.endswith((":", "!", "]")) for word in words)
+
+
+def _header_for(reading: Reading, row: Row) -> Row:
+    """Of a table that has none: blank for `--column` to number, or in the usual order for its form."""
+    if reading.mapping:
+        return [""] * len(row)
+    if len(row) >= 8 and is_number(row[0]) and is_number(row[1]) and squeezed(row[2]) in reading.rules.words:
+        return ["turn", "roll", *USUAL] if len(row) in (8, 2 + len(USUAL)) else []
+    order = _IN_ORDER.get(reading.form or "", [])
+    return order[: len(row)] if 1 < len(row) <= len(order) else []
 
 
 def _heads_rolls(reading: Reading, header: Row, below: list[Row]) -> bool:
-    columns, named = from_header(header, reading.mapping, strict=False), NO_DICE
-    with suppress(Misfit):  # a column of final scores may be called Santa
-        named = dice_in(reading.rules, " ".join(header))
-    if reading.form not in (None, "rolls") or not columns or (named.kinds and named.faces):
-        return False
+    """It names the dice; or most rows have dice, it names some other column, and it is no roll itself."""
+    columns = from_header(header, reading.mapping, strict=False)
     if columns.keys() & {"die1", "face1"}:
         return True
-    fitting = [row for row in below if len(row) == len(header) > 1]
-    return len(fitting) * 2 > len(below) and bool(dice_columns(reading.rules, header, columns, fitting))
+    fitting = [row for row in below if len(row) == len(header)]
+    dice = dice_columns(reading.rules, header, columns, fitting) if columns and len(fitting) * 2 > len(below) else []
+    return bool(dice and {*columns.values()} - {*dice} and not dice_in(reading.rules, " ".join(header)).is_whole)
 
 
 def _heads_results(reading: Reading, header: Row, below: list[Row]) -> bool:
@@ -87,30 +87,3 @@ def _heads_results(reading: Reading, header: Row, below: list[Row]) -> bool:
     keys += [len(header) - 2] if "game" in columns and len(header) > 2 else []
     cells = [row[at] for row in below for at in keys if at < len(row) and not any(row[len(header) :])]
     return bool(keys) and (not below or any(is_number(cell) or cell.lower() == "bust" for cell in cells))
-
-
-def _order_of_rolls(reading: Reading, first: Row) -> tuple[str, ...]:
-    """If this row is a roll, with the columns of a roll log in their usual order."""
-    rules, pairs = reading.rules, enumerate(pairwise(map(squeezed, first)))
-    at = next((at for at, (die, face) in pairs if die in rules.words and face in FACE_WORDS), 0)
-    roles = (*("game", "player", "turn", "roll")[4 - at :], *USUAL)
-    usual = len(first) in (at + 6, len(roles)) or (rules.bus and len(first) <= len(roles))
-    is_roll = at in (2, 4) and usual and is_number(first[at - 1]) and is_number(first[at - 2])
-    return roles[: len(first)] if is_roll and reading.form in (None, "rolls") else ()
-
-
-def _order_of_numbers(reading: Reading, rows: list[Row], length: int) -> tuple[str, ...] | None:
-    """What the user said of the columns, or else the turns or the histogram that `zdice simulate` writes."""
-    width, labels = len(rows[0]), [label_of(row[0]) for row in rows]
-    if reading.mapping:
-        return () if numbered(reading.mapping).keys() == reading.mapping.keys() else None
-    if reading.form == "games" or 1 < width <= len(_IN_ORDER.get(reading.form or "", ())):
-        return _IN_ORDER.get(reading.form or "", ()) if width > 1 and is_number(rows[0][1]) else None
-    if (
-        width == 3
-        and labels == [*map(str, range(1, len(rows) + 1))]
-        and {label_of(row[2]) for row in rows} <= {"0", "1"}
-    ):
-        return "turn", "score", "bust"
-    is_short = width == 2 and labels[:2] == ["0", "1"] and 2 < length < 2 * HIGH_SCORE and not reading.form
-    return ("score", "count") if is_short and label_of(rows[0][1]) not in map(str, range(HIGH_SCORE)) else None

@@ -1,9 +1,10 @@
 """JSON, and records from Python, however they are nested, as the rows of a table."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from zdice.errors import InputError
@@ -11,27 +12,44 @@ from zdice.reading.spreadsheet import heading
 from zdice.rules.ruleset import RuleSet
 from zdice.validation.read.reading import HEAD, Aside, CutOff, Numbered, Reading, peek, way_forward
 from zdice.validation.read.roll_rows import NOT_THE_ROLL
-from zdice.validation.read.tables import ROLES, USUAL, Table, from_header
+from zdice.validation.read.tables import ROLES, USUAL, Row, Table, from_header
 from zdice.validation.read.words import dice_in
 
 LONGEST_DOCUMENT = 10_000_000  # characters of one JSON document or printed list, which is not streamed
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str)  # a label stays as it is written
+_OPENING = re.compile(r'\[?\{ ?"(?!\d+")|\[\[["[]')  # with numbers for keys, it is a printed Counter
 
 Record = dict[Any, Any]
 
 
-def json_lines(reading: Reading, lines: Iterator[str]) -> Numbered[Any]:
-    return reading.each(enumerate(_decoded(lines), 1), lambda one: _json_line(one) if type(one) is str else one)
+def is_json(head: list[str]) -> bool:
+    return _is_json_lines(head) or head[0] in ("[", "{") or bool(_OPENING.match(head[0]))
 
 
-def _decoded(lines: Iterator[str]) -> Iterator[Any]:
-    """Many at a time, which is three times as quick. Where they are not all records, the lines are left as text."""
+def _is_json_lines(head: list[str]) -> bool:
+    return sum(bool(_OPENING.match(line)) for line in head) * 2 >= len(head) > 1
+
+
+def table(reading: Reading, head: list[str], lines: Iterator[str]) -> Table:
+    if _is_json_lines(head):
+        return table_of(reading, _json_lines(reading, lines), "JSON Lines")
+    return table_of(reading, _document(lines), "JSON")
+
+
+def _json_lines(reading: Reading, lines: Iterator[str]) -> Numbered[Any]:
+    """Many at a time, which is three times as quick, until some line is no record."""
+    first = 1
     while some := list(islice(lines, HEAD)):
-        records = []
-        with suppress(ValueError):
+        try:
             records = _DECODER.decode(f"[{','.join(some)}]")
-        yield from records if len(records) == len(some) and str not in map(type, records) else some
+        except json.JSONDecodeError:
+            break
+        if len(records) != len(some):
+            break
+        yield from enumerate(records, first)
+        first += len(some)
+    yield from reading.each(enumerate(chain(some, lines), first), _json_line)
 
 
 def _json_line(line: str) -> Any:
@@ -52,7 +70,7 @@ def message(line: str) -> str:
     return ""
 
 
-def json_document(lines: Iterator[str]) -> Numbered[Any]:
+def _document(lines: Iterator[str]) -> Numbered[Any]:
     """Its records are numbered in place of lines."""
     kept, size = [], 0
     for line in lines:
@@ -81,9 +99,10 @@ def table_of(reading: Reading, records: Numbered[Any], how: str) -> Table:
         keys += [role for role in USUAL if role not in columns]
     header = list(map(str, keys))
 
-    values = ((number, map(_named(one).get, keys)) for number, one in records)
-    rows = ((n, [one if type(one) is str else "" if one is None else str(one) for one in some]) for n, some in values)
-    return Table(rows, header, from_header(header, reading.mapping), how)
+    def row(record: Record) -> Row:
+        return ["" if (cell := record.get(key)) is None else f"{cell}" for key in keys]
+
+    return Table(((n, row(_named(one))) for n, one in records), header, from_header(header, reading.mapping), how)
 
 
 def _named(value: Any) -> Record:

@@ -1,11 +1,11 @@
-"""The entries of a roll log that has columns."""
+"""A roll log that has columns."""
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial, reduce
 from itertools import chain
-from operator import itemgetter
+from operator import add, itemgetter
 
 from zdice.errors import InputError, quoted
 from zdice.phrases import harmless, listed
@@ -13,10 +13,11 @@ from zdice.reading.spreadsheet import heading, whole_number
 from zdice.rules.dice import FACE_WORDS, squeezed
 from zdice.rules.ruleset import RuleSet
 from zdice.simulator.records import BUS, BUST, FACES, NO_SCORE, NONE, ROLL, STOP
-from zdice.validation.evidence import CORRECTIONS, NO_DICE, Dice
-from zdice.validation.read.reading import KEPT, CutOff, Reading
-from zdice.validation.read.tables import PAIRS, Columns, Row, Table
-from zdice.validation.read.turns import Entries, Entry, Said
+from zdice.validation.evidence import CORRECTIONS, NO_DICE, Dice, Turn
+from zdice.validation.read.parts import Said
+from zdice.validation.read.reading import KEPT, CutOff, Numbered, Reading
+from zdice.validation.read.tables import PAIRS, Columns, Row, Table, is_number
+from zdice.validation.read.turns import NO_ENDS, Entry, turns_of
 from zdice.validation.read.words import bus_die, dice_in, is_blank
 
 LARGEST = 10**9  # of a roll's number or a score
@@ -39,31 +40,53 @@ def dice_columns(rules: RuleSet, header: Row, columns: Columns, rows: list[Row])
         if missing := [role for role in chain(*pairs) if role not in columns]:
             raise InputError(f"a roll log needs a {missing[0]} column; name it with --column {missing[0]}=NAME")
         return [columns[role] for role in chain(*pairs)]
-    found = {}
     others = {columns.get(role) for role in ("player", "action", "bus", "gave_up", "bust", "total", "players", "rules")}
-    for place, name in enumerate(header):
-        if place not in others and not NOT_THE_ROLL.search(heading(name)):
-            cells = [row[place] for row in rows if place < len(row) and not is_blank(row[place])]
-            dice = [one for cell in cells if (one := dice_in(rules, cell)) != NO_DICE]
-            if len(dice) * 2 > len(cells):
-                found[place] = dice[0]
-    has_both = any(dice.kinds for dice in found.values()) and any(dice.faces for dice in found.values())
-    return list(found) if has_both else []
+    plain, piles = list[int](), list[int]()
+    for at, name in enumerate(header):
+        cells = [row[at] for row in rows if at < len(row) and not is_blank(row[at])]
+        if _label(rules, name):
+            piles += [] if any(map(is_number, cells)) else [at]
+        elif at not in others and not NOT_THE_ROLL.search(heading(name)):
+            plain += [at] if sum(dice_in(rules, cell) != NO_DICE for cell in cells) * 2 > len(cells) else []
+    places = plain or piles
+    texts = (" , ".join(_label(rules, header[at]) + row[at] for at in places if at < len(row)) for row in rows)
+    return places if any((dice := dice_in(rules, text)).kinds and dice.faces for text in texts) else []
+
+
+def _label(rules: RuleSet, name: str) -> str:
+    """What comes before the cells of a column that is a pile, such as `brains` or `green`."""
+    word = heading(name)
+    return f"{word}: " if len(word) > 1 and (word in rules.words or word in FACE_WORDS) else ""
 
 
 class _UnknownWord(InputError):
     """A cell that names no die, or no face. Its arguments are which of those, and the cell."""
 
 
-def entries(reading: Reading, table: Table, dice: list[int], head: list[Row]) -> Entries:
+def turns(reading: Reading, table: Table, dice: list[int], head: list[Row]) -> Iterator[Turn]:
     """`dice` are the `dice_columns`, and `head` the first rows."""
+    is_paired, columns = "face1" in table.columns, table.columns
+    for role in [role for role, at in columns.items() if at in dice and not is_paired]:
+        del columns[role]
+    is_brains = "score" in columns.keys() - reading.mapping and heading(table.header[columns["score"]]) == "brains"
+    if is_brains and all(table.cells("score", head)):
+        del columns["score"]  # it is a count after every roll, which a bust need not undo
+    table.describe(reading, "a roll log", dict.fromkeys(dice, "dice"))
+    if not columns.keys() & {"turn", "roll", "player", "action"}:
+        reading.doubt = NO_ENDS
+    entries = _entries(reading, table, dice, head)
+    return turns_of(reading, entries, whole="face2" in columns, turn_column=any(table.cells("turn", head)))
+
+
+def _entries(reading: Reading, table: Table, dice: list[int], head: list[Row]) -> Numbered[Entry]:
     last = max(*table.columns.values(), *dice, 0)
     blanks = [""] * (last + 1)  # to fill out a short row. The last of them stands for any column that is absent.
     labels_in = itemgetter(*(table.columns.get(role, -1) for role in ("game", "round", "player", "turn")))
     roles = ("roll", "score", "total", "action", "bus", "gave_up")
     rest_in = itemgetter(*(table.columns.get(role, -1) for role in roles), *dice)
-    dice_of = lru_cache(KEPT)(partial(_dice, reading.rules, "face1" in table.columns))
-    meaning = lru_cache(KEPT)(partial(_meaning, dice_of, "face1" in table.columns))
+    piles = None if "face1" in table.columns else [_label(reading.rules, table.header[at]) for at in dice]
+    dice_of = lru_cache(KEPT)(partial(_dice, reading.rules, piles))
+    meaning = lru_cache(KEPT)(partial(_meaning, dice_of, piles is None))
 
     def read(cells: Row) -> Entry:
         row = cells + blanks
@@ -94,10 +117,12 @@ def _meaning(dice_of: Callable[[str], Dice], paired: bool, cells: str) -> Said:
     return said
 
 
-def _dice(rules: RuleSet, paired: bool, cells: str) -> Dice:
+def _dice(rules: RuleSet, labels: list[str] | None, cells: str) -> Dice:
+    """From cells that have `labels`, or else are a die, a face, and so on."""
     bus, gave_up, *named = cells.split("\0")
-    parts = map(partial(_pair, rules), named[::2], named[1::2]) if paired else [dice_in(rules, " , ".join(named))]
-    return reduce(Dice.plus, [*parts, bus_die(rules, bus, gave_up)])
+    if labels:
+        return dice_in(rules, " , ".join(map(add, labels, named))).plus(bus_die(rules, bus, gave_up))
+    return reduce(Dice.plus, [*map(partial(_pair, rules), named[::2], named[1::2]), bus_die(rules, bus, gave_up)])
 
 
 def _pair(rules: RuleSet, die: str, face: str) -> Dice:
@@ -109,6 +134,7 @@ def _pair(rules: RuleSet, die: str, face: str) -> Dice:
     kinds = (rules.words[squeezed(die)],) if squeezed(die) in rules.words else dice_in(rules, die).kinds
     faces = (FACES.index(named),) if (named := FACE_WORDS.get(squeezed(face))) else dice_in(rules, face).faces
     if len(kinds) != 1 or len(faces) != 1:
+        dice_in(rules, f"{die} {face}")  # it refuses a die of another rule set
         raise _UnknownWord(*(("colour", die) if len(kinds) != 1 else ("face", face)))
     return Dice(kinds, faces)
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from zdice.errors import InputError, quoted, unknown
+from zdice.errors import InputError, quoted
 from zdice.reading.spreadsheet import heading, is_comment
 from zdice.validation.read.reading import Aside, Numbered, Reading, T, way_forward
 
-_NAMES = {
+NAMES = {
     "turn": "turn turnid turnno turnnumber turnnum turnindex gameturn trial sample id index",
     "roll": "roll rollid rollno rollnumber rollnum rollindex throw",
     "game": "game gameid gameno gamenumber gamenum match",
@@ -28,9 +28,9 @@ _NAMES = {
     "players": "players",
     "rules": "rules",
 }
-_NAMES |= {f"die{n}": f"die{n} dice{n} d{n} color{n} colour{n} c{n} die{n}color die{n}colour" for n in "123"}
-_NAMES |= {f"face{n}": f"face{n} f{n} icon{n} side{n} result{n} symbol{n} die{n}face" for n in "123"}
-ROLES = {word: role for role, words in _NAMES.items() for word in words.split()}
+NAMES |= {f"die{n}": f"die{n} dice{n} d{n} color{n} colour{n} c{n} die{n}color die{n}colour" for n in "123"}
+NAMES |= {f"face{n}": f"face{n} f{n} icon{n} side{n} result{n} symbol{n} die{n}face" for n in "123"}
+ROLES = {word: role for role, words in NAMES.items() for word in words.split()}
 
 PAIRS = [(f"die{n}", f"face{n}") for n in "123"]
 USUAL = [*chain(*PAIRS), "bus", "gave_up", "action", "score"]  # a roll log's columns, after `turn` and `roll`
@@ -42,9 +42,20 @@ Columns = dict[str, int]  # the place of each role
 
 class Table(NamedTuple):
     rows: Numbered[Row]
-    header: Row  # empty if there is none
+    header: Row
     columns: Columns
     how: str  # it was written
+
+    def cells(self, role: str, rows: list[Row]) -> list[str]:
+        at = self.columns.get(role)
+        return [row[at] for row in rows if at is not None and at < len(row) and any(row)]
+
+    def describe(self, reading: Reading, form: str, others: Mapping[int, str]) -> None:
+        """Say what it is read as. `others` are the columns that are used without a role."""
+        used = {**others, **{at: role for role, at in self.columns.items()}}
+        reading.read_as = f"{form} ({self.how}; columns: {', '.join(used[at] for at in sorted(used))})"
+        if unused := [name for at, name in enumerate(self.header) if name and at not in used]:
+            reading.notes.append(f"did not use the columns {quoted(', '.join(unused), 80)}")
 
     def each(self, reading: Reading, read: Callable[[Row], T]) -> Numbered[T]:
         """`read` each row that is data."""
@@ -53,7 +64,7 @@ class Table(NamedTuple):
             try:
                 if cells[0][:1].isalpha() and TOTALS.fullmatch(heading(cells[0])):
                     raise Aside("a row of totals")
-                if self.header and any(cells[len(self.header) :]):
+                if any(cells[len(self.header) :]):
                     raise InputError(way_forward("it has more cells than the header"))
                 return read(cells)
             except (InputError, IndexError) as error:
@@ -95,21 +106,11 @@ def from_header(cells: Row, mapping: Mapping[str, str], *, strict: bool = True) 
     if percent and columns.get("count") in (None, percent[0]):
         columns = {role: place for role, place in columns.items() if place != percent[0]} | {"share": percent[0]}
     for role, name in mapping.items():
-        if not name.isdecimal():
-            if heading(name) not in words:
-                return {}
-            place = words.index(heading(name))
-            columns = {other: at for other, at in columns.items() if at != place} | {role: place}
-    return columns | numbered(mapping)
-
-
-def numbered(mapping: Mapping[str, str]) -> Columns:
-    for role, name in mapping.items():
-        if role not in _NAMES:
-            raise unknown("column role", role, _NAMES)
-        if not name.strip():
-            raise InputError(f"--column {role}= needs the column's name or number")
-    return {role: max(int(name[:6]) - 1, 0) for role, name in mapping.items() if name.isdecimal()}
+        if not (name.isdecimal() or heading(name) in words):
+            return {}
+        place = max(int(name[:6]) - 1, 0) if name.isdecimal() else words.index(heading(name))
+        columns = {other: at for other, at in columns.items() if at != place} | {role: place}
+    return columns
 
 
 def is_number(cell: str) -> bool:

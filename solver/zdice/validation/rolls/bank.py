@@ -10,11 +10,12 @@ from zdice.simulator.records import NO_SCORE
 from zdice.validation.evidence import Turn
 from zdice.validation.report import Breach, Case, Suspect
 
+NOT_THE_BANK = "the total column is not each player's bank after the turn; if it is meant to be, it is wrong"
 WIPES = Suspect("bust-wipes-bank", FAULTS["bust-wipes-bank"])
 
 
 class Bank:
-    def __init__(self, rules: RuleSet, head: list[Turn], by_dice: list[int], notes: list[str]) -> None:
+    def __init__(self, rules: RuleSet, head: list[Turn], by_dice: list[int]) -> None:
         """`by_dice` is what each turn of the `head` that has dice should score."""
         self.target, self.breach = rules.target, Breach("a wrong total")
         self.game, self.totals, self.is_over = 0, dict[str, int](), False
@@ -27,8 +28,7 @@ class Bank:
             if turn.total != NO_SCORE
         ]
         self.is_used = bool(given) and not _means_something_else(given)
-        if given and not self.is_used:
-            notes.append("the total column is not each player's banked total after the turn, and is not used")
+        self.unseen = NOT_THE_BANK if given and not self.is_used else ""
 
     def see(self, turns: list[Turn]) -> None:
         """A turn with no score is given what it added to the total."""
@@ -59,9 +59,10 @@ class Bank:
 
     def case(self, known: Collection[str]) -> Case:
         is_named = WIPES.name in known and self.only_wipes and all(turn.is_bust for turn in self.wipes)
-        if is_named:
+        if is_named and self.breach.times:
             return Case([self.breach], suspects=[WIPES])
-        return Case([self.breach], rivals=() if self.game else ["ending"])  # unmarked games may have ended early
+        # Games that are not marked may have ended early.
+        return Case([self.breach], unseen=self.unseen, rivals=() if self.game else ["ending"])
 
 
 def _means_something_else(turns: list[Turn]) -> bool:

@@ -113,7 +113,7 @@ class _Check:
 def _joined(one: Case, other: Case) -> Case:
     """Two lots of evidence on one mechanism. If either is sure, so are both."""
     if not any(breach.times for breach in other.breaches):
-        return one
+        return one._replace(unseen=other.unseen or one.unseen)
     if not (one.suspects or any(breach.times for breach in one.breaches)):
         return other
     suspects = [*dict.fromkeys([*one.suspects, *other.suspects])] if one.suspects and other.suspects else []

@@ -20,7 +20,6 @@ from zdice.validation.rolls.engines import option_text
 from zdice.validation.rolls.logs import NO_BUSTS, Logging
 
 _AS_FAULTS = {"ending=instant": "instant-end", "ending=last-turn": "last-turn", "tiebreak=shared": "shared-ties"}
-_TO_FIRST = Suspect("tie-to-first", FAULTS["tie-to-first"])
 ENOUGH_GAMES = 10  # to tell a target that is far from ours, as any one game would fit several
 
 
@@ -29,11 +28,6 @@ class Game(NamedTuple):
     players: tuple[str, ...]  # by seat, as it begins
     last: bool  # of the log, and so perhaps unfinished
     gaps: bool  # turns that bust may be missing
-
-    @property
-    def winner(self) -> str | None:
-        """If one is named."""
-        return name if (name := self.turns[-1].winner) in self.players and name else None
 
 
 def other_games(rules: RuleSet) -> dict[Suspect, RuleSet]:
@@ -62,13 +56,12 @@ def simplest(suspects: Collection[Suspect]) -> list[Suspect]:
 class Ending:
     def __init__(self, rules: RuleSet, log: Logging) -> None:
         self.rules, self.log, self.games, self.breach = rules, log, 0, Breach("a game that breaks its rules")
-        self.first_won = False  # a tie was said to be won by the earliest seat
         self.uneven = 0  # faulty games that are not made of whole rounds, which no scores would explain
-        others = {_TO_FIRST: replace(rules, tiebreak="shared")} | other_games(rules)
         # Half the target would look just like scores that are banked twice.
         targets = [*range(rules.target // 2 + 2, rules.target), *range(rules.target + 2, 2 * rules.target)]
         self.far = {Suspect(f"target={n}", option_text("target", n)): replace(rules, target=n) for n in targets}
-        others = {one: other for one, other in (others | self.far).items() if one.name in log.known or "=" in one.name}
+        others = other_games(rules) | self.far
+        others = {one: other for one, other in others.items() if one.name in log.known or "=" in one.name}
         # What every game so far would fit: other rules or ours, and whether a bust wipes the bank.
         self.rivals: dict[tuple[Suspect | None, bool], RuleSet] = {(one, False): other for one, other in others.items()}
         if WIPES.name in log.known and not log.bank.is_used:
@@ -79,12 +72,9 @@ class Ending:
         self.games += 1
         standings, fault = _follow(self.rules, game)
         self.rivals = {
-            (one, wipes): other
-            for (one, wipes), other in self.rivals.items()
-            if not _follow(other, game, one == _TO_FIRST, wipes)[1]
+            (one, wipes): other for (one, wipes), other in self.rivals.items() if not _follow(other, game, wipes)[1]
         }
         if fault:
-            self.first_won |= game.winner is not None
             names = [turn.player for turn in game.turns]
             self.uneven += names != [*game.players] * (len(names) // len(game.players))
             told = [
@@ -114,7 +104,6 @@ class Ending:
 
     def _fitting(self, *, wipes: bool) -> list[Suspect]:
         found = [one for one, with_wipes in self.rivals if one and with_wipes == wipes]
-        found = [one for one in found if self.first_won or one != _TO_FIRST]
         found = [one for one in found if self.games >= ENOUGH_GAMES or one not in self.far]
         return simplest(sorted(found, key=lambda suspect: suspect.name not in FAULTS))
 
@@ -128,9 +117,7 @@ class Ending:
         return ""
 
 
-def _follow(
-    rules: RuleSet, game: Game, first_wins: bool = False, wipes: bool = False
-) -> tuple[list[Standing], str | None]:
+def _follow(rules: RuleSet, game: Game, wipes: bool = False) -> tuple[list[Standing], str | None]:
     """The standing before each turn, up to the first that is out of place; and what is wrong, if anything."""
     players, now, standings = game.players, Standing((0,) * len(game.players)), list[Standing]()
     for run in runs((CORRECTIONS.get(turn.actions[0], ""), turn) for turn in game.turns):
@@ -156,11 +143,9 @@ def _follow(
     if game.gaps:  # the rest of the round may have bust
         for _ in now.closing:
             now = after_turn(rules, now, -now.score if wipes else 0)
-    if not (now.winners or game.turns[-1].is_correction or (game.last and game.winner is None)):
+    if not (now.winners or game.turns[-1].is_correction or game.last):
         why = "with a turn still to play" if now.closing else f"before anyone has {rules.target}"
         return standings, f"the game ends at {seat_scores(now.scores)}, {why}"
-    if game.winner and game.winner not in [players[seat] for seat in now.winners[: 1 if first_wins else None]]:
-        return standings, f"seat {game.players.index(game.winner) + 1} is named the winner at {seat_scores(now.scores)}"
     return standings, None
 
 

@@ -30,7 +30,7 @@ class Players:
 
     def see(self, turns: list[Turn], batch: Replayed, is_last: bool) -> list[Bot]:
         """Check each game, and tell who played each turn that has dice."""
-        has_games = bool(turns[-1].game or turns[-1].winner)
+        has_games = bool(turns[-1].game)
         can_follow = has_games and (self.log.whole or (self.gaps and self.log.scored))
         if can_follow or self.log.bank.is_used:
             self._score_by_dice(turns, batch)
