@@ -405,6 +405,8 @@ def test_wins_in_words_or_as_a_table(content, checked):
         ("x" * 20_000, "longer than the limit"),
         (HEADER + "1,1,G,B,G,B,G,bran\n2,1,G,B,G,B,G,B\n", "line 2: unknown face 'bran'"),
         (HEADER + "1,1,hunk,F,G,B,G,B\n2,1,G,B,G,B,G,B\n", "--rules heroes"),
+        (HEADER + "x,1,G,F,G,B,G,B\n1,2,G,B,G,B,G,B\n2,1,G,B,G,B,G,B\n", "line 3: a turn begins after its first"),
+        ("Game 1: ann 3 | bo 13\nwho knows | bo 14\nGame 3: ann 3 | bo 13\n", "line 2: cannot read it"),
         (HEADER + "1,1,G,B,G,B,G,B\n1,3,G,B,G,B,G,B\n", "line 3: roll 3 follows roll 1"),
     ],
     ids=lambda value: value[-20:],

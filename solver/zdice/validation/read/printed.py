@@ -161,7 +161,7 @@ def final_scores(reading: Reading, lines: Iterator[str]) -> FinalScores:
     def read(line: str) -> dict[str, int]:
         if scores := _scores_in(line):
             return scores
-        if re.search(r"(?i)^\W*game\s*\d|\d\s*\|", line):
+        if re.search(r"(?i)^\W*game\s*\d|\|.*\d\W*$", line):
             raise CutOff(way_forward("cannot read it as a name and a score for each player"))
         raise Aside(line.strip(" \t|,;") and "a line of text")
 

@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice, pairwise
+from itertools import chain, combinations, islice, pairwise
 
 from zdice.rules.moves import resolve
 from zdice.simulator.records import BUST, FACES, NO_SCORE, NONE, STOP, bus_sides
 from zdice.storage.output import uncell
 from zdice.validation.evidence import CORRECTIONS, Turn
 from zdice.validation.read.parts import Placed, Said, joined, paired
-from zdice.validation.read.reading import Numbered, Reading, at_line
+from zdice.validation.read.reading import HEAD, Numbered, Reading, at_line
 from zdice.validation.read.tables import label_of
 
 RECENT = 2000  # turns, from which it is told whether the log was misread
@@ -46,9 +46,11 @@ def _placed(entries: Numbered[Entry]) -> Placed:
 
 def _grouped(reading: Reading, lines: Placed, turn_column: bool) -> Iterator[Turn]:
     """Each line is a correction, a remark on the last roll, the next roll, or the next turn."""
+    head = list(islice(lines, HEAD))
+    numbers = [said.roll for _, _, said in head if said.roll != NONE]
+    afresh = numbers != sorted(numbers)  # each turn's rolls are numbered from the start, and not on from the last
     turn, turn_place, last_number = None, None, 0
-    afresh = False  # whether each turn's rolls are numbered afresh, so that the numbers alone tell the turns
-    for line, place, (dice, number, action, score, total) in lines:
+    for line, place, (dice, number, action, score, total) in chain(head, lines):
         if action in CORRECTIONS:
             correction = Turn(place[0], place[2], [line], [], [action], score)
             if turn and (turn.is_closed or _breaks_off(correction, turn)):
@@ -62,7 +64,6 @@ def _grouped(reading: Reading, lines: Placed, turn_column: bool) -> Iterator[Tur
                 _remark(turn, action, score, total)
             continue
         reading.is_numbered &= number != NONE
-        afresh |= turn is not None and NONE < number <= last_number
         if here and turn and turn.rolls and dice and (turn_column or _goes_on(turn, last_number, number, afresh)):
             if number != last_number + 1 and NONE not in (number, last_number):
                 raise at_line(line, f"roll {number} follows roll {last_number}; {_MISSING}")
@@ -85,7 +86,7 @@ def _grouped(reading: Reading, lines: Placed, turn_column: bool) -> Iterator[Tur
 
 def _goes_on(turn: Turn, last_number: int, number: int, afresh: bool) -> bool:
     """Whether a roll is of the same turn as the last, where no column says: by its number, or by the last action."""
-    if afresh and NONE not in (number, last_number):
+    if NONE not in (number, last_number) and (afresh or number <= last_number):
         return number > last_number
     return turn.actions[-1] not in (STOP, BUST)
 
