@@ -54,7 +54,7 @@ def read_lines(path: str | os.PathLike[str], *, tidy: bool = True, longest: int 
 def _tidied(text: str, tidy: bool) -> str:
     text = text.replace("\ufeff", "").replace("\x1a", "")  # where files began and ended, before they were joined
     text = unicodedata.normalize("NFKC", text) if tidy else text
-    return _DRESSING.sub("", text) if tidy and ("\x1b" in text or "```" in text) else text
+    return _DRESSING.sub("", text) if tidy and ("\x1b" in text or "`" in text) else text
 
 
 def _opened(path: str | os.PathLike[str], stack: ExitStack) -> io.TextIOWrapper:

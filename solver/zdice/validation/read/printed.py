@@ -29,7 +29,7 @@ _TALLIED = re.compile(  # as in `3 brains: 405 ####`, or `scored 3 in 405 turns`
     r"(?:\s*(?::|=>?|->)\s*|\D+(?=[\d,]+ (?:time|turn)))(\d[\d,.]*%?)(?: times?| turns?)?(?:\s[^a-z]*)?"
 )
 _SCORED = re.compile(  # as in `Turn 1: scored 3`
-    r"(?i).*?\bturn\W*\d+\b(?:.*?\b(?:score[ds]?|banked|banks|ate)\W+(\d+)\b.*|\W+(\d+)(?: brains?)?|.*\bbust.*)"
+    r"(?i).{0,80}?\bturn\W*\d+\b(?:.*?\b(?:score[ds]?|banked|banks|ate)\W+(\d+)\b.*|\W+(\d+)(?: brains?)?|.*\bbust.*)"
 )
 _NUMBERS = re.compile(r'(?:[^\d\[]*[\[(])?[\s"]*\d[\d\s,;."]*[\])]*')  # a list, or a line of one
 
