@@ -20,6 +20,7 @@ from zdice.validation.rolls.draws import Draws
 CUP = ("reset", "feet", "draws")  # with a fault in one of these, it is not known what the cup holds
 IN_PLAY = {"refill": r.LOW_CUP, "rescue": r.TWO_HEROES, "item": r.AN_ITEM, "bus": r.THE_BUS}
 FEWEST = 5  # events; fewer may be strays
+USUAL = 0.4  # of later rolls. If the cup is low more often, other faults may seldom get to show with a full one.
 BY_CHANCE = 1e-3  # a pattern that is rarer than this is no accident
 
 
@@ -139,8 +140,9 @@ class Blame:
             clues = [clue for clue in clues if clue not in some]
             rivals = {other for other in IN_PLAY if all(other in clue.mechanisms for clue in some)}
             rivals |= self._broken({*CUP, *(other for clue in some for other in clue.mechanisms)})
-            share = sum(n for in_play, n in rolls.items() if in_play & IN_PLAY[name]) / sum(rolls.values())
-            if times[name] < FEWEST or share ** times[name] > BY_CHANCE:
+            later = {in_play: n for in_play, n in rolls.items() if not in_play & r.FIRST_ROLL}
+            share = sum(n for in_play, n in later.items() if in_play & IN_PLAY[name]) / max(sum(later.values()), 1)
+            if times[name] < FEWEST or share ** times[name] > BY_CHANCE or (name == "refill" and share > USUAL):
                 rivals |= {clue.causes.usual for clue in some}
             for clue in some:
                 self._lay(name, clue, rivals - {name})

@@ -45,7 +45,7 @@ class Decisions:
     def __init__(self, rules: RuleSet, known: Collection[str]) -> None:
         self.rules, self.known, self.judged, self.met = rules, known, 0, 0
         self.in_play = set[int]()  # at each departure
-        self.sees_dice = False
+        self.sees_dice = rules.refill == "never"  # whether the cup bears on where a turn ends
         # Departures from the strategy. Stops at a short cup, and rides on with no feet, may be the engine's doing.
         self.against: dict[str, Breach] = defaultdict(lambda: Breach("a decision against the strategy"))
         self.early_stops = self.left_bus = False
@@ -143,9 +143,10 @@ class Decisions:
     def cases(self, cases: dict[str, Case], blame: Blame, refills: int, stated: bool, whole: bool) -> dict[str, Case]:
         """Its own, and in place of `cases` those of the mechanisms that may have forced the bot's hand."""
         against, habit, refill, found = dict(self.against), simplest_rule(self.habits), cases["refill"], {}
-        if refill.breaches or refill.suspects or blame.rivals.keys() & {*CUP, "scores"}:
+        never = self.rules.refill == "never"  # so a short cup ends the turn by the rules, and is no fault of the refill
+        if refill.breaches or refill.suspects or blame.rivals.keys() & {*CUP, "scores"} or (never and blame.named):
             against.pop("refill", None)
-        elif "refill" in against and not refills:
+        elif "refill" in against and not (refills or never):
             own_choice = (
                 simplest_rule(self.habits + self.short_stops) if habit else self.early_stops and not self.suspects
             )
