@@ -65,7 +65,7 @@ def players_in(path: str, rules: RuleSet | None) -> list[Logged]:
         how = f"gets {listed(wrong)} wrong" if wrong else "breaks the rules"
         raise InputError(f"{path} {how}, so it cannot be graded; see: zdice validate {path}")
     rules, players = report.rules, np.array([turn.player for turn in turns if turn.rolls])
-    _, rolls, trace = Engine(rules).replayed(Logging(rules, turns, []).believed(turns))
+    _, rolls, trace = batch = Engine(rules).replayed(Logging(rules, turns, []).believed(turns))
     if not (trace["clear"] | trace["over"]).all():
         raise InputError(f"{path} does not say which brain was given up to Run Over; add a gave_up column")
     turn_of_roll = np.cumsum(rolls["roll"] == 1) - 1
@@ -78,7 +78,7 @@ def players_in(path: str, rules: RuleSet | None) -> list[Logged]:
         position, action = position_of(rules, trace[at]), list(Action)[actions[at]]
         decisions[players[turn_of_roll[at]]][position, int(rolls[at]["roll"]), action] += 1
         lost[turn_of_roll[at]] += cost(position, action)
-    scores = np.where(trace["dead"], 0, trace["brains"])[rolls["last"]][: len(players)]
+    scores = batch.scores()[: len(players)]
     found = [
         Logged(name or os.path.basename(path), rules, scores[players == name], lost[players == name], made)
         for name, made in decisions.items()

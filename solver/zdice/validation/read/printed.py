@@ -41,11 +41,13 @@ _IN_WORDS = (
     rf"\W*(?:ties|tied|draws)(?: games)?\W+(?P<shared>{_COUNT}).*",
     rf"(?P<shared>{_COUNT}) (?:ties|draws|games (?:were )?tied).*",
     rf"(?P<name>.{{1,80}}?\S):\s+(?P<count>{_COUNT}) wins\b[^a-z]*",
-    rf"(?P<name>.{{1,80}}?\S)\W*\s(?:has )?(?:wins|won)\W+(?P<count>{_COUNT})"
-    r"(?: (?:out )?of (?:the )?(?P<games>[\d,]+))?(?: games?| times?)?(?:\W*|\W+[\d.]+ ?%.*|\s*\(.*)",
+    rf"(?!\W*(?:game|round) ?#?\d)(?P<name>.{{1,80}}?\S)\W*\s(?:has )?(?:wins|won)\W+(?P<count>{_COUNT})"
+    r"(?: (?:out )?of (?:the )?(?P<games>[\d,]+))?(?: games?| matches| times?)?(?:\W*|\W+[\d.]+ ?%.*|\s*\(.*)",
     r".*?(?P<games>\d[\d,. ]{0,20}) games.*",
 )
-_NO_PLAYER = re.compile(r"(?i)\b(?:seat|start\w*|first|second|last|won|wins|(?:game|round) ?#?\d+)\b")
+_A_SEAT = re.compile(
+    r"(?i)\b(?:seat|start(?:er|ing)|won|wins|(?:first|second|last) (?:player|mover|to))\b|(?:^|ing )(?:first|second)$"
+)
 _FINAL = re.compile(r"([^|:]*?\S)\s*[\s=]\s*(\d{1,9})(?:\.0)?\s*(?:\||$)")
 
 
@@ -132,7 +134,7 @@ def wins(reading: Reading, lines: Iterator[str]) -> Tournament:
         totals |= {key: count_of(told[key]) for key in told.keys() & {"shared", "games"}}
         if name := told.get("name"):
             tally[name], rest = count_of(told["count"]), "" if title else line.removeprefix(name)
-            wordings.add((re.sub(r"\(.*|[\d\s.,s]", "", rest), bool(_NO_PLAYER.search(name))))
+            wordings.add((re.sub(r"\(.*|[\d\s.,s]", "", rest), bool(_A_SEAT.search(name))))
         if len(wordings) > 1 or len(tally) > MOST_NAMES:
             raise at_line(number, way_forward("this line is not surely one player's wins; give just those"))
     reading.read_as, (won, ties) = "a win table", counts.values()

@@ -38,6 +38,10 @@ class Replayed(NamedTuple):
     rolls: Records
     trace: Records
 
+    def scores(self) -> Records:
+        """What each turn's dice should score."""
+        return np.where(self.trace["dead"], 0, self.trace["brains"])[self.rolls["last"]]
+
     def blame(self, breach: Breach, places: Any, text: Callable[[int], str]) -> None:
         """Add the rolls at these `places` to a breach. `text` says what is wrong with one."""
         for at in places[: SHOWN - len(breach.events)]:

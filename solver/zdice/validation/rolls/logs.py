@@ -31,8 +31,7 @@ class Logging:
         self.totals: dict[str, int] = {}  # by player, in the game of `self.game`
         self.game, self.faults = NONE, dict[str, Breach]()
         _, rolls, trace = batch = Engine(rules).replayed(_logged(turns))
-        by_dice = np.where(trace["dead"], 0, trace["brains"])[rolls["last"]].tolist()
-        self.known, self.bank = known, Bank(rules, turns, by_dice)
+        self.known, self.bank = known, Bank(rules, turns, batch.scores().tolist())
         self.scored = bool((rolls["score"] != NO_SCORE).any()) or self.bank.is_used
         self.busts = int(trace["dead"].sum())
 

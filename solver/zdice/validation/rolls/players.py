@@ -3,8 +3,6 @@
 from itertools import groupby
 from operator import attrgetter
 
-import numpy as np
-
 from zdice.errors import InputError
 from zdice.rules.standing import MOST_PLAYERS, Standing
 from zdice.simulator.records import NO_SCORE
@@ -54,8 +52,7 @@ class Players:
 
     def _score_by_dice(self, turns: list[Turn], batch: Replayed) -> None:
         """Where the log gives no score. In one that has scores and lacks the busts, such a turn is a bust."""
-        lost = batch.trace["dead"] | (self.log.scored and not self.log.whole)
-        scores = np.where(lost, 0, batch.trace["brains"])[batch.rolls["last"]].tolist()
+        scores = (batch.scores() * (self.log.whole or not self.log.scored)).tolist()
         busts = batch.trace["dead"][batch.rolls["last"]].tolist()
         for turn, score, is_bust in zip((turn for turn in turns if turn.rolls), scores, busts, strict=True):
             turn.score = score if turn.score == NO_SCORE else turn.score
