@@ -259,6 +259,7 @@ def test_a_rows_own_number_is_not_taken_for_a_turns(refused, tmp_path):
 
 def test_a_printed_logs_own_scores_are_checked(checked):
     assert checked(PROSE)["example"].endswith("red brain, green brain, green feet | scores 3")
+    assert checked(PROSE)["findings"]["scores"]["text"].endswith("a score for each turn would")
     assert checked(PROSE.replace("Taking 3", "Taking 4"), status=1)["mechanisms"]["scores"] == "wrong"
     assert "cut off" in checked(PROSE + "Round 2, Player 1, Roll 1\nGreen Brain, Red Foo")["notes"][0]
 

@@ -151,7 +151,7 @@ class Dice:
             needed = f"{about(turns * REFILLS_TO_SEE / self.refills)} turns" if self.refills else "more turns"
             had = f"only {plural(self.refills, 'refill')}, too few to tell" if self.refills else "no refill"
             return f"the log has {had}; {needed} would show it, or a bolder bot"
-        unscored = name in ("scores", "rescue", "item", "bus") and not self.logging.scored
+        unscored = name in ("scores", "rescue", "item", "bus") and self.logging.lacks_scores
         remedy = "a score for each turn" if unscored else "more turns on the bus" if name == "bus" else "more turns"
         return f"the log would not show {FAULTS[left[0]]}; {remedy} would"
 

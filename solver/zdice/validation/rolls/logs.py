@@ -33,6 +33,7 @@ class Logging:
         _, rolls, trace = batch = Engine(rules).replayed(_logged(turns))
         self.known, self.bank = known, Bank(rules, turns, batch.scores().tolist())
         self.scored = bool((rolls["score"] != NO_SCORE).any()) or self.bank.is_used
+        self.lacks_scores = bool((rolls["score"][rolls["last"]] == NO_SCORE).any()) and not self.bank.is_used
         self.busts = int(trace["dead"].sum())
 
         if "running-total" in known and len(misscored := _misscored(trace)):
