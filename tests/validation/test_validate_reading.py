@@ -123,6 +123,7 @@ FORMS = {
         "{1} to play",
         lambda d: f"Thrown: [{joined('{d} {f}', d)}]\n Feet: [{joined('{d} {f}', [x for x in d if x[1] == 'feet'])}]",
     ),
+    "under a comment": lambda turns: ["# green, yellow, red: brain, feet, shotgun", *FORMS["emoji"](turns)],
     "under prompts": lambda turns: ["Name of player 1: Name of player 2: ", *FORMS["emoji"](turns)],
     "a scoreboard between": under(
         "Now playing\nCurrent player: {1}", lambda d: joined("{d}\t{f}", d, "\n") + "\nName\tBrains\nann\t0\nbo\t3"
@@ -295,6 +296,7 @@ SAVED = {
         "My run, March\n\n" + text.replace("\n", "\n,,\n", 3) + "Total,123\n"
     ).encode(),
     "decimals": lambda text: re.sub(r"\b(\d+)\b", r"\1.0", text).encode(),
+    "the header as a comment": lambda text: f"#score\n# {text}".encode(),
     "columns reversed": lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()).encode(),
     "quoted and gzipped": lambda text: gzip.compress(re.sub(r"[^,\n]+", r'"\g<0>"', text).encode()),
 }
@@ -321,6 +323,10 @@ def test_a_table_with_no_header_is_read_if_its_columns_are_sure(log, told, playe
     (tmp_path / "bare").write_text(played(TWO_SHOTGUNS, "--turns", 400, *log).partition("\n")[2])
     assert validate("bare", TWO_SHOTGUNS, **told).tests == validate("played.csv", TWO_SHOTGUNS).tests
     assert not told or "--snippet" in refused("validate", "bare", *BOT)
+
+
+def test_final_scores_with_no_header(checked):
+    assert checked("1,13,4\n2,3,14\n", "--column", "game=1")["sample"] == "2 games of 2 players"
 
 
 def test_json_lines_that_break_off_are_not_taken_to_be_whole(refused, tmp_path):

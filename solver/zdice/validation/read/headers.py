@@ -36,13 +36,15 @@ class Top(NamedTuple):
 
 
 def top_of(reading: Reading, head: list[str]) -> Top | None:
-    filled = [at for at, line in enumerate(head) if line.strip(" \t,;") and not line.startswith("# ")]
+    filled = [at for at, line in enumerate(head) if line.strip(" \t,;")]
     for place, at in enumerate(filled):
         nearby, rows = [head[one] for one in filled[place : place + NEARBY]], list[Row]()
         delimiter = spreadsheet.delimiter_of(nearby[:4])
         with suppress(InputError):  # a stray quotation mark matters only if this proves to be a table
             rows += (cells for _, cells in spreadsheet.rows(nearby, delimiter))
         first, *below = rows or [[]]
+        if len(first) == 1 and spreadsheet.is_comment(first[0]):
+            continue
         is_title = delimiter != " " and below and sum(map(bool, first)) == 1 < sum(map(bool, below[0]))
         is_written = not any(map(is_number, first))
         header, below = (first, below) if is_written else (_header_for(reading, first), rows)
@@ -61,9 +63,9 @@ def _is_sentence(reading: Reading, words: Row, below: list[Row]) -> bool:
 
 
 def _header_for(reading: Reading, row: Row) -> Row:
-    """Of a table that has none: blank for `--column` to number, or in the usual order for its form."""
+    """Of a table that has none: numbered for `--column`, or in the usual order for its form."""
     if reading.mapping:
-        return [""] * len(row)
+        return [f"column {place}" for place in range(1, len(row) + 1)]
     if len(row) >= 8 and is_number(row[0]) and is_number(row[1]) and squeezed(row[2]) in reading.rules.words:
         return ["turn", "roll", *USUAL] if len(row) in (8, 2 + len(USUAL)) else []
     order = _IN_ORDER.get(reading.form or "", [])

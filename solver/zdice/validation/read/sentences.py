@@ -83,7 +83,7 @@ def _meaning(rules: RuleSet, line: str, in_piles: bool) -> Sentence:
     if ends and not dice_in(rules, text[ends.end() :]).kinds:  # its count of brains is no face
         text = text[: ends.start()]
     text = text if in_piles else without_piles(rules, text)
-    speaker, dice = _dice(rules, text)
+    speaker, dice = ("", None) if line.startswith("# ") and not roll else _dice(rules, text)
     # A player who is named on any other line may be on a scoreboard, or may have just finished.
     is_their_turn = roll or heading or (dice and dice.kinds) or (not ends and _ANNOUNCED.fullmatch(text))
     names = [name for found in (named, heading) if found and is_their_turn for name in found.groups() if name]
