@@ -322,6 +322,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved, log, played, tmp_path
 def test_a_table_with_no_header_is_read_if_its_columns_are_sure(log, told, played, refused, tmp_path):
     (tmp_path / "bare").write_text(played(TWO_SHOTGUNS, "--turns", 400, *log).partition("\n")[2])
     assert validate("bare", TWO_SHOTGUNS, **told).tests == validate("played.csv", TWO_SHOTGUNS).tests
+    assert "no header" in validate("bare", TWO_SHOTGUNS, **told).read_as
     assert not told or "--snippet" in refused("validate", "bare", *BOT)
 
 
@@ -410,6 +411,9 @@ def test_wins_in_words_or_as_a_table(content, checked):
         ("name,score\na,14\nb,13\na,15\na,13\nb,7\n", "whole games' totals"),
         ("turn,face1,die2,face2\n1,brain,red,feet\n", "needs a die1 column"),
         ('score,note\n1,"oops\n2,\n3,\n', "line 2: a quotation mark is never closed"),
+        ("Turn 1: scored 3\nTurn 2: scored -1\nTurn 3: scored 2\n", "line 2: it is unlike"),
+        ("Turn 1: 3\nTurn 2: -1\nTurn 3: 2\n", "line 2: it is unlike"),
+        ("Wins:\nann 60%\nbo 40%\n", "line 2: these are percentages"),
         ("1,2\n2,3\n", "--snippet"),
         ("x" * 20_000, "longer than the limit"),
         (HEADER + "1,1,G,B,G,B,G,bran\n2,1,G,B,G,B,G,B\n", "line 2: unknown face 'bran'"),
@@ -540,6 +544,46 @@ def test_a_player_may_be_called_after_a_hero(table, checked):
 
 def test_players_may_be_called_after_dice(checked):
     assert checked("name,wins\nRed Brains,3\nGreen Feet,4\nYellow Shot,5\n")["sample"] == "12 games of 3 players"
+
+
+@pytest.mark.parametrize(
+    ("content", "sample"),
+    [
+        ("turn,brains,shotguns,feet,score\n1,2,1,0,2\n2,0,3,0,0\n", "2 turns"),
+        ("Brains, shotguns and feet\nTurn 1: scored 3\nTurn 2: scored 0\n", "2 turns"),
+    ],
+)
+def test_a_title_or_a_header_may_name_the_faces(content, sample, checked):
+    assert checked(content, *BOT)["sample"] == sample
+
+
+def test_a_table_that_shows_only_some_dice_condemns_nobody(turns, refused, tmp_path):
+    lines = [
+        f"{('bo', 'ann')[t % 2]},{joined('{d} {f}', dice[: 2 if r else 3], ' ')}\n"
+        for t, rolls in enumerate(turns)
+        for r, dice in enumerate(rolls)
+    ]
+    (tmp_path / "log").write_text("player,dice\n" + "".join(lines))
+    assert "fewer than three dice" in refused("validate", "log")
+
+
+def test_any_of_a_rolls_rows_may_have_its_action(checked):
+    turn = "ann,green,brain,stop\nann,green,brain,\nann,red,feet,\n"
+    assert checked("player,die,face,action\n" + turn * 2)["sample"] == "2 turns, 2 rolls"
+
+
+def test_a_cut_off_row_may_have_totals_under_it(checked):
+    assert checked(HEADER + "1,1,G,B,R,S,R,S\n2,1,G,B,G,bra\nTotal,2\n")["sample"] == "1 turn, 1 roll"
+
+
+def test_a_format_overrides_columns_of_dice(checked):
+    assert checked("turn,face1,score\n1,brain,2\n2,feet,0\n", *BOT, "--format", "scores")["sample"] == "2 turns"
+
+
+def test_printed_rolls_with_no_busts_condemn_nobody(played, refused, tmp_path):
+    turns = dice_of(played(TWO_SHOTGUNS, "--turns", 400, "--log", "rolls", "--fault", "busts-unlogged"))
+    (tmp_path / "log").write_text("\n".join(FORMS["a logger"](turns)))
+    assert "its busts or its scores may not mean" in refused("validate", "log")
 
 
 def test_printed_percentages(checked):

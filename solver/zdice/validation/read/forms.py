@@ -70,7 +70,7 @@ def from_table(reading: Reading, table: Table) -> Evidence:
     if names_rules(rules):
         reading.rules = played_with(rules, reading.rules if reading.rules_are_given else None)
 
-    dice = roll_rows.dice_columns(reading.rules, table.header, table.columns, head)
-    if dice and reading.form in (None, "rolls"):
+    may_be_rolls = reading.form in (None, "rolls")
+    if may_be_rolls and (dice := roll_rows.dice_columns(reading.rules, table.header, table.columns, head)):
         return roll_rows.turns(reading, table, dice, head)
     return counts.results(reading, table, head)

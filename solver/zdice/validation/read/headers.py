@@ -32,6 +32,7 @@ class Top(NamedTuple):
         last_line = len(self.above) + self.is_written
         rows = dropwhile(lambda row: row[0] <= last_line, spreadsheet.raw_rows(lines, self.delimiter))
         how = "one column" if len(self.header) == 1 else f"separated by {spreadsheet.SEPARATORS[self.delimiter]}"
+        how += "" if self.is_written else ", no header"
         return Table(rows, self.header, from_header(self.header, reading.mapping), how)
 
 

@@ -65,7 +65,9 @@ def joined(lines: Placed) -> Placed:
     for line, place, said in chain(head[1:], lines):
         is_same_roll = place == last_place and said.roll in (NONE, last.roll)
         if is_same_roll and last.dice and said.dice and _go_together(last.dice, said.dice, in_parts):
-            last = said._replace(dice=last.dice.plus(said.dice), roll=last.roll)
+            # Any of its lines may have the action or a score, which is higher than the mark for none.
+            action, score = max(last.action, said.action), max(last.score, said.score)
+            last = Said(last.dice.plus(said.dice), last.roll, action, score, max(last.total, said.total))
         else:
             yield last_line, last_place, last
             last_line, last_place, last = line, place, said

@@ -29,7 +29,8 @@ _TALLIED = re.compile(  # as in `3 brains: 405 ####`, or `scored 3 in 405 turns`
     r"(?:\s*(?::|=>?|->)\s*|\D+(?=[\d,]+ (?:time|turn)))(\d[\d,.]*%?)(?: times?| turns?)?(?:\s[^a-z]*)?"
 )
 _SCORED = re.compile(  # as in `Turn 1: scored 3`
-    r"(?i).{0,80}?\bturn\W*\d+\b(?:.*?\b(?:score[ds]?|banked|banks|ate)\W+(\d+)\b.*|\W+(\d+)(?: brains?)?|.*\bbust.*)"
+    r"(?i).{0,80}?\bturn\W*\d+\b(?:.*?\b(?:score[ds]?|banked|banks|ate)\W+(?<!-)(\d+)\b.*"
+    r"|\W+(?<!-)(\d+)(?: brains?)?|.*\bbust.*)"
 )
 _NUMBERS = re.compile(r'(?:[^\d\[]*[\[(])?[\s"]*\d[\d\s,;."]*[\])]*')  # a list, or a line of one
 
@@ -66,11 +67,12 @@ def score_table(reading: Reading, head: list[str], lines: Iterator[str]) -> Tabl
     is_listed = any("[" in line for line in lists) or len(lists) * 2 > len(head)
     if not is_listed or (len(lists) > 1 and 1 < max(len(_numbers_in(line)) for line in lists) < FEWEST_IN_A_ROW):
         return None
-    return _table(_listed(reading, lines), *(("count", "score") if reading.form == "histogram" else ("score", "turn")))
+    roles = ("count", "score") if reading.form == "histogram" else ("score", "")  # a turn's place is of no use
+    return _table(_listed(reading, lines), *roles)
 
 
 def _table(rows: Numbered[Row], *roles: str) -> Table:
-    return Table(rows, [*roles], {role: at for at, role in enumerate(roles)}, "printed")
+    return Table(rows, [*roles], {role: at for at, role in enumerate(roles) if role}, "printed")
 
 
 def _sentences(reading: Reading, lines: Iterator[str], pattern: re.Pattern[str], like_one: str) -> Numbered[Row]:
@@ -124,19 +126,28 @@ def wins(reading: Reading, lines: Iterator[str]) -> Tournament:
     """Under the titles `Wins:` and `Ties:`, or as `ann won 512 games`."""
     counts, title, totals = {"wins": Counter[str](), "ties": Counter[str]()}, "", dict[str, int]()
     wordings = set[tuple[str, bool]]()  # of the players' lines: all but the name and the numbers, and if it is a seat
-    for number, line in short_lines(line.strip(' \t",;') for line in lines):
-        told = {} if line.lower().startswith("total") else _told(line, _UNDER_A_TITLE if title else _IN_WORDS)
-        if not told and line:
-            reading.skip("a line of text", number)
-        tally = counts[(title := told.get("title", title).lower()) or "wins"]
+
+    def read(line: str) -> tuple[dict[str, str], dict[str, int]]:
+        """Its parts, and those that are numbers."""
+        if (line := line.strip(' \t",;')).lower().startswith("total"):
+            raise Aside("a row of totals")
+        if not (told := _told(line, _UNDER_A_TITLE if title else _IN_WORDS)):
+            raise Aside(line and "a line of text")
+        if name := told.get("name"):
+            rest = "" if title else line.removeprefix(name)
+            wordings.add((re.sub(r"\(.*|[\d\s.,s]", "", rest), bool(_A_SEAT.search(name))))
+        if len(wordings) > 1:
+            raise InputError(way_forward("this line is not surely one player's wins; give just those, a line each"))
+        return told, {key: count_of(told[key]) for key in told.keys() & {"count", "shared", "games"}}
+
+    for number, (told, numbers) in reading.each(short_lines(lines), read):
+        tally, totals = counts[(title := told.get("title", title).lower()) or "wins"], totals | numbers
         if ("title" in told and tally) or told.get("name") in tally:
             raise at_line(number, way_forward("a second tournament seems to begin here; give one at a time"))
-        totals |= {key: count_of(told[key]) for key in told.keys() & {"shared", "games"}}
-        if name := told.get("name"):
-            tally[name], rest = count_of(told["count"]), "" if title else line.removeprefix(name)
-            wordings.add((re.sub(r"\(.*|[\d\s.,s]", "", rest), bool(_A_SEAT.search(name))))
-        if len(wordings) > 1 or len(tally) > MOST_NAMES:
-            raise at_line(number, way_forward("this line is not surely one player's wins; give just those"))
+        if "name" in told:
+            tally[told["name"]] = numbers["count"]
+        if len(tally) > MOST_NAMES:
+            raise at_line(number, f"more than the limit of {MOST_NAMES} players")
     reading.read_as, (won, ties) = "a win table", counts.values()
     if ties.keys() - won.keys():
         raise InputError(way_forward("the ties name a player that the wins do not"))

@@ -11,11 +11,19 @@ from zdice.validation.read import sentences
 from zdice.validation.read.reading import Numbered, Reading, peek, short_lines, way_forward
 from zdice.validation.read.sentences import Labelled
 from zdice.validation.read.turns import NO_ENDS, Entry, turns_of
+from zdice.validation.read.words import dice_in
+
+TITLES = 2  # lines. If no more than these name a face, they are a title or a header, and not rolls.
 
 
 def has_rolls(rules: RuleSet, head: list[str]) -> bool:
-    """Whether these lines give a roll of three dice. If they name dice that cannot be read, they are refused."""
-    return _gives_a_roll(rules, head, in_piles=False) or _gives_a_roll(rules, head, in_piles=True)
+    """Whether these lines give a roll of three dice. If several name dice that cannot be read, they are refused."""
+    try:
+        return _gives_a_roll(rules, head, in_piles=False) or _gives_a_roll(rules, head, in_piles=True)
+    except InputError:
+        if sum(bool(dice_in(rules, line).faces) for line in head) > TITLES:
+            raise
+        return False
 
 
 def _gives_a_roll(rules: RuleSet, head: list[str], in_piles: bool) -> bool:

@@ -1,6 +1,5 @@
 """The state of reading a simulator's output, and the ways in which a line may fail to be data."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -23,7 +22,7 @@ class Aside(InputError):
 
 
 class CutOff(InputError):
-    """A line that cannot be read, which is forgiven if it is the last."""
+    """A line that cannot be read, which is forgiven if no data follow it."""
 
 
 @dataclass
@@ -48,19 +47,26 @@ class Reading:
     def skip(self, what: str, line: int) -> None:
         self.skipped.setdefault(what, [0, line])[0] += 1
 
-    def each(self, lines: Numbered[Any], read: Callable[[Any], T]) -> Numbered[T]:
+    def each(self, lines: Iterable[tuple[int, Any]], read: Callable[[Any], T]) -> Numbered[T]:
         """`read` each line or row. One that cannot be read stops the run, unless it is an `Aside` or `CutOff`."""
+        cut_off = None
         for number, line in lines:
             try:
-                yield number, read(line)
+                value = read(line)
             except Aside as aside:
                 if str(aside):
                     self.skip(str(aside), number)
             except InputError as error:
-                if not isinstance(error, CutOff) or any(re.search(r"\w", str(later)) for _, later in lines):
-                    raise at_line(number, error) from None
-                self.cut_off = at_line(number, error)
-                self.notes.append(f"the last line, {number}, is cut off, and is left out")
+                if cut_off or not isinstance(error, CutOff):
+                    raise cut_off or at_line(number, error) from None
+                cut_off, note = at_line(number, error), f"the last line, {number}, is cut off, and is left out"
+            else:
+                if cut_off and str(line).strip(' \t",;-=*_~'):
+                    raise cut_off
+                yield number, value
+        if cut_off:
+            self.cut_off = cut_off
+            self.notes.append(note)
 
 
 def peek(rows: Numbered[T]) -> tuple[list[T], Numbered[T]]:

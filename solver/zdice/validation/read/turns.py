@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice, pairwise
 
 from zdice.rules.moves import resolve
+from zdice.rules.ruleset import HAND
 from zdice.simulator.records import BUST, FACES, NO_SCORE, NONE, STOP, bus_sides
 from zdice.storage.output import uncell
 from zdice.validation.evidence import CORRECTIONS, Turn
@@ -26,7 +27,7 @@ def turns_of(reading: Reading, entries: Numbered[Entry], *, whole: bool, turn_co
     """If the entries are `whole`, none has a part of a roll, or more than one."""
     lines = _placed(entries) if whole else joined(paired(_placed(entries)))
     turns = _grouped(reading, lines, turn_column)
-    return _vetted(reading, turns if turn_column else _split(reading, turns))
+    return _vetted(reading, turns if turn_column else _split(reading, turns), turn_column)
 
 
 def _placed(entries: Numbered[Entry]) -> Placed:
@@ -119,14 +120,14 @@ def _split(reading: Reading, turns: Iterator[Turn]) -> Iterator[Turn]:
         yield turn
 
 
-def _vetted(reading: Reading, turns: Iterator[Turn]) -> Iterator[Turn]:
+def _vetted(reading: Reading, turns: Iterator[Turn], turn_column: bool) -> Iterator[Turn]:
     """Leave out a last turn that is cut off, which ends unlike those before it; and say if the reading is in doubt."""
     if not (recent := deque(islice(turns, 1), RECENT)):
         return
     for turn in turns:
         yield recent[-1]
         recent.append(turn)
-    reading.doubt = _doubt(reading, [turn for turn in recent if turn.rolls])
+    reading.doubt = _doubt(reading, [turn for turn in recent if turn.rolls], turn_column)
     last, short = recent[-1], [roll for turn in recent for roll in turn.rolls if not roll.is_whole]
     ends_short = short and short[-1:] == last.rolls[-1:] and (reading.cut_off or (len(short) == 1 and len(recent) > 1))
     ends_open = not reading.is_printed and sum(turn.is_closed for turn in recent) * 2 >= len(recent)
@@ -136,7 +137,7 @@ def _vetted(reading: Reading, turns: Iterator[Turn]) -> Iterator[Turn]:
         reading.notes.append(f"the last turn, from line {last.lines[0]}, is cut off, and is left out")
 
 
-def _doubt(reading: Reading, turns: list[Turn]) -> str:
+def _doubt(reading: Reading, turns: list[Turn], turn_column: bool) -> str:
     """Signs of misreading: turns and rolls that are unlike those of any engine, sound or not."""
     rolls = [roll for turn in turns for roll in turn.rolls]
     lists = [one for roll in set(rolls) for one in enumerate((roll.kinds, roll.faces))]
@@ -144,12 +145,13 @@ def _doubt(reading: Reading, turns: list[Turn]) -> str:
     is_many = len(set(rolls)) > FEW
     if is_many and not any(one != other and (at, other, one) in pairs for at, one, other in pairs):
         return "its colours and its faces each seem to be sorted, and so do not pair up"
-    if sum(not roll.is_whole for roll in rolls) > (0.1 * len(rolls) if reading.is_printed else max(len(rolls) - 1, 3)):
+    # A faulty engine's rolls may well be short. With a turn column, the log is in doubt only if all are.
+    if sum(not roll.is_whole for roll in rolls) > (max(len(rolls) - 1, HAND) if turn_column else 0.1 * len(rolls)):
         return "many rolls have fewer than three dice, and may be misread"
     if reading.is_numbered:  # the numbers, which follow on, settle any other doubt
         return ""
     if is_many and sum(one == other for one, other in pairwise(rolls)) > 0.4 * len(rolls):
         return "many rolls seem to be logged twice"  # by chance, about one in a hundred is like the one before
     is_one_each = len(rolls) == len(turns) > (1 if reading.is_printed else FEW)
-    is_all_in_one = reading.is_printed and len(rolls) > len(turns) == 1
+    is_all_in_one = not turn_column and len(rolls) > len(turns) == 1 and (reading.is_printed or not turns[0].is_closed)
     return NO_ENDS if is_all_in_one or (is_one_each and not any(turn.is_closed for turn in turns)) else reading.doubt
