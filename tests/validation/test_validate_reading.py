@@ -90,7 +90,7 @@ FORMS = {
     ],
     "warnings between": under("Turn {}", lambda dice: f"{dice}\nNobody has won yet, but one more and you are dead"),
     "numbered scores between": under("Turn {}", lambda dice: f"{dice}\nPlayer 1: 3  Player 2: 5"),
-    "a prompt as wide as a roll": under(
+    "a prompt with a column's name": under(
         "Turn {}", lambda d: f"Dice: {joined('{d} {f}', d)}\nPress enter to roll or not, Ann"
     ),
     "a pile a line": under("Turn {}", lambda d: "\n".join(f"{k}: {', '.join(v)}" for k, v in by_face(d).items())),

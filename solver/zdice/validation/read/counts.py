@@ -33,7 +33,9 @@ def results(reading: Reading, table: Table, head: list[Row]) -> Evidence:
     form = reading.form or ("wins" if "wins" in columns else counted if "score" in columns else "games")
     if form == "games":
         return _final_scores(reading, table, head[0])
-    needed = "wins" if form == "wins" else "count" if form == "histogram" != counted else "score"
+    needed = {"scores": "score", "histogram": "score" if counted == form else "count", "wins": "wins"}.get(
+        form, "score"
+    )
     if needed not in columns:
         raise InputError(f"found no {needed} column; name it with --column {needed}=NAME")
     if form == "wins":

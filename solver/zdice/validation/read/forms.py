@@ -34,7 +34,8 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     if top and top.has_rolls:
         return from_table(reading, top.table(reading, lines))
 
-    # 3. Printed rolls. A table among them is only a scoreboard, but its rows are not searched for dice.
+    # 3. Printed rolls. If there are any, a table among them is only a scoreboard. Its own rows are left out of
+    # the search, as a player may be called Red Brains.
     text = [line if not top or not is_number(line.rpartition(top.delimiter)[2]) else "" for line in head]
     if may_be_prose and prose.has_rolls(reading.rules, [line for line in text if len(line) <= LONGEST_LINE]):
         return prose.turns(reading, head, lines)
@@ -43,7 +44,7 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     if top:
         return from_table(reading, top.table(reading, lines))
     if reading.mapping:
-        raise InputError(f"found no table with the columns {quoted(', '.join(reading.mapping.values()))}")
+        raise _no_such_columns(reading)
 
     # 5. Printed scores, wins or games.
     if reading.form in (None, "scores", "histogram") and (table := printed.score_table(reading, filled, lines)):
@@ -56,9 +57,13 @@ def from_lines(reading: Reading, lines: Iterator[str]) -> Evidence:
     raise InputError(way_forward(_NOTHING))
 
 
+def _no_such_columns(reading: Reading) -> InputError:
+    return InputError(f"found no table with the columns {quoted(', '.join(reading.mapping.values()))}")
+
+
 def from_table(reading: Reading, table: Table) -> Evidence:
     if reading.mapping.keys() - table.columns.keys():
-        raise InputError(f"found no table with the columns {quoted(', '.join(reading.mapping.values()))}")
+        raise _no_such_columns(reading)
     head, rows = peek(table.rows)
     if not head:
         raise InputError("there are no rows under the header")

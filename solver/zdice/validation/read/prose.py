@@ -50,7 +50,7 @@ def _entries(reading: Reading, lines: Numbered[Labelled]) -> Numbered[Entry]:
     has_players, breaks = any(line.player for _, line in head), _breaks(head)
     labels, player, headings = dict.fromkeys(("game", "round", "turn"), ""), "", 0
     of_roll, has_ended = None, False
-    wordings, told_by = set[frozenset[str]](), set[str]()  # of the rolls, and of the turns
+    wordings, told_by = set[frozenset[str]](), set[str]()  # how the rolls are worded, and what told the turns apart
     for number, (new_labels, line) in lines:
         labels, player = labels | new_labels, (line.player if has_players else line.speaker) or player
         headings += line.mark in breaks
@@ -66,7 +66,7 @@ def _entries(reading: Reading, lines: Numbered[Labelled]) -> Numbered[Entry]:
         if of_roll:
             yield number, (of_roll, line.said)
         has_ended |= line.mark == "end"
-    if len(told_by) > 1:  # so one way misses some, or the other is chatter
+    if len(told_by) > 1:  # either some headings were missed, or some words did not really end a turn
         reading.doubt = NO_ENDS
     if len(wordings) > 1:
         reading.doubt = "its rolls have no numbers, and some lines that name dice are unlike its rolls"
@@ -80,11 +80,14 @@ def _breaks(head: list[Labelled]) -> tuple[str, ...]:
     if is_named or any(labels or line.said.roll != NONE for labels, line in head):
         return ("heading",)
     if max(sizes, default=0) > HAND:
-        return "", "end"
+        return "", "end"  # a turn to a line, and such a line has no mark unless it tells of the turn's end
     return ("gap",) if gaps > 1 and sum(sizes) > (HAND + 1) * (gaps + 1) else ()
 
 
 def _labels(labels: dict[str, str], player: str, headings: int) -> tuple[str, ...]:
-    """Games are followed only if the players have numbers, as a name may be misread."""
+    """The game, round, player and turn of an `Entry`. The turn's is made up, and changes with any label or heading.
+
+    Games are followed only if the players have numbers, as a name may be misread.
+    """
     game, round_ = (labels["game"], labels["round"]) if player.isdecimal() else ("", "")
     return game, round_, player, "x".join((str(headings), *labels.values()))

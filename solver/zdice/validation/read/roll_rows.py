@@ -134,7 +134,7 @@ def _pair(rules: RuleSet, die: str, face: str) -> Dice:
     kinds = (rules.words[squeezed(die)],) if squeezed(die) in rules.words else dice_in(rules, die).kinds
     faces = (FACES.index(named),) if (named := FACE_WORDS.get(squeezed(face))) else dice_in(rules, face).faces
     if len(kinds) != 1 or len(faces) != 1:
-        dice_in(rules, f"{die} {face}")  # it refuses a die of another rule set
+        dice_in(rules, f"{die} {face}")  # this raises a clearer error if the die is of another rule set
         raise _UnknownWord(*(("colour", die) if len(kinds) != 1 else ("face", face)))
     return Dice(kinds, faces)
 

@@ -29,6 +29,7 @@ _HEADING = re.compile(
     r"\b(\w+)['\u2019]s? (?:turn|go)\b|\b(\w+) (?:to play|is up|starts|begins)\b|\bturn(?: of| for|:) ([^\W\d]\w*)"
     r"|\b(?:new|next|your|start\w*|begin\w*)(?: of)?(?: a)? turn\b|^\W*turn\W*$"
 )
+# All that is left of a line such as `Now playing: Player 2` without its player.
 _ANNOUNCED = re.compile(r"\W*(?:current\D*|(?:(?:active|next|now|is|playing|rolling|rolls)\W*)*)")
 _ROLLED = r"\b(?:roll(?:s|ed)|thr[eo]ws?|g[eo]ts?|dr[ae]ws?)\b"
 _SPEAKER = re.compile(rf".*?\b([^\W\d]\w*(?: ?\d+)?)\s+{_ROLLED}|[\W\d]*([^\W\d]\w*(?: ?\d+)?) ?[^\w\s,.'\"=_]")
@@ -43,6 +44,7 @@ _NOT_THE_ROLL = re.compile(
 _FACE = r"(?:brains?|shot(?:gun)?s?|blasts?|feet|foot\w*|runners?|steps?|[bsf])"
 _COUNTS = re.compile(rf"\b\d+\s*{_FACE}\b|\b{_FACE}['\"]?\s*[:=]?\s*\d+")
 _BANKS = re.compile(r"\b(?:taking|banks|banking) (\d{1,5}) brain")
+# Words that tell of a stop, a bust or the end of a game.
 _ENDS = re.compile(
     r"\b(?:(?:taking|bank\w+|scor(?:es|ed)) \d|stop(?:s|ped|ping)|turn (?:over|ends)|end of|wins|game"
     r"|bust(?:s|ed)(?!\W*(?:false|no|0))|killed|shotgunned|die[sd]\b|(?:is|was|got) shot\W*$)|^\W*(?:bust|stop)\b"

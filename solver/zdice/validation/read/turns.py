@@ -93,7 +93,7 @@ def _goes_on(turn: Turn, last_number: int, number: int, afresh: bool) -> bool:
 
 
 def _breaks_off(correction: Turn, turn: Turn) -> bool:
-    """Any other correction comes before the turn under way."""
+    """Whether it ends the game or passes the turn on. Any other correction comes before the turn under way."""
     word = CORRECTIONS[correction.actions[0]]
     return word == "wins" or (word == "turn" and correction.player != turn.player)
 

@@ -41,6 +41,7 @@ def dice_in(rules: RuleSet, text: str) -> Dice:
 
 
 def without_piles(rules: RuleSet, text: str, labels: Container[str] = FACE_WORDS) -> str:
+    """The text less any piles with these `labels`: by default those by face, such as `brains: green, red`."""
     return _LIST.sub(lambda one: " " if one[1] in labels and _pile(rules, one[1], one[2]) else one[0], text)
 
 

@@ -20,7 +20,9 @@ from zdice.validation.rolls.draws import Draws
 CUP = ("reset", "feet", "draws")  # with a fault in one of these, it is not known what the cup holds
 IN_PLAY = {"refill": r.LOW_CUP, "rescue": r.TWO_HEROES, "item": r.AN_ITEM, "bus": r.THE_BUS}
 FEWEST = 5  # events; fewer may be strays
-USUAL = 0.4  # of later rolls. If the cup is low more often, other faults may seldom get to show with a full one.
+# If the cup is low for more than this share of the rolls after a turn's first, then other mechanisms' faults may show
+# only with a low cup too. So that is no longer a reason to blame the refill.
+OFTEN_LOW = 0.4
 BY_CHANCE = 1e-3  # a pattern that is rarer than this is no accident
 
 
@@ -133,6 +135,7 @@ class Blame:
         for clue in [clue for clue in clues if clue.causes.usual in plainly]:
             self._lay(clue.causes.usual, clue, self.rivals[clue.causes.usual])
             clues.remove(clue)
+        later = {in_play: n for in_play, n in rolls.items() if not in_play & r.FIRST_ROLL}
         while clues:
             times = {name: sum(c.breach.times for c in clues if name in c.causes.if_in_play) for name in IN_PLAY}
             name = max(times, key=times.__getitem__)
@@ -140,9 +143,8 @@ class Blame:
             clues = [clue for clue in clues if clue not in some]
             rivals = {other for other in IN_PLAY if all(other in clue.mechanisms for clue in some)}
             rivals |= self._broken({*CUP, *(other for clue in some for other in clue.mechanisms)})
-            later = {in_play: n for in_play, n in rolls.items() if not in_play & r.FIRST_ROLL}
             share = sum(n for in_play, n in later.items() if in_play & IN_PLAY[name]) / max(sum(later.values()), 1)
-            if times[name] < FEWEST or share ** times[name] > BY_CHANCE or (name == "refill" and share > USUAL):
+            if times[name] < FEWEST or share ** times[name] > BY_CHANCE or (name == "refill" and share > OFTEN_LOW):
                 rivals |= {clue.causes.usual for clue in some}
             for clue in some:
                 self._lay(name, clue, rivals - {name})

@@ -52,7 +52,8 @@ class Players:
 
     def _score_by_dice(self, turns: list[Turn], batch: Replayed) -> None:
         """Where the log gives no score. In one that has scores and lacks the busts, such a turn is a bust."""
-        scores = (batch.scores() * (self.log.whole or not self.log.scored)).tolist()
+        are_busts = self.log.scored and not self.log.whole
+        scores = [0 if are_busts else score for score in batch.scores().tolist()]
         busts = batch.trace["dead"][batch.rolls["last"]].tolist()
         for turn, score, is_bust in zip((turn for turn in turns if turn.rolls), scores, busts, strict=True):
             turn.score = score if turn.score == NO_SCORE else turn.score
